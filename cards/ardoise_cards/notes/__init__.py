@@ -1,0 +1,1 @@
+"""Notes, deck files, and how their text is rendered."""

@@ -1,0 +1,101 @@
+"""Gaps in a text: `{{1::hidden}}` or `{{1::hidden::hint}}`, in prose, code or formulas."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ardoise_cards.notes.spans import Span, find_spans
+
+MAX_NUMBER = 499  # Anki makes no card for a higher one.
+MAX_DEPTH = 8
+
+_PIECE = re.compile(r"\{\{c?(?P<number>[0-9]{1,9})::|\\.|::|[{}\[\]]", re.DOTALL)
+
+
+class ClozeError(ValueError):
+    def __init__(self, offset: int, message: str) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+
+@dataclass(frozen=True)
+class Gap:
+    number: int
+    text: str
+    hint: str
+    in_maths: bool
+
+
+@dataclass
+class _Opening:
+    number: int
+    start: int
+    span: Span | None
+    pieces: list[str] = field(default_factory=list)
+    hint_from: int | None = None
+    braces: int = 0
+    brackets: int = 0
+
+    def take(self, sign: str) -> None:
+        # `X[::2]` and anything in a formula are content, not the start of a hint.
+        in_maths = self.span is not None and self.span.kind != "code"
+        if sign == "::" and not (self.brackets or self.braces or in_maths) and self.hint_from is None:
+            self.hint_from = len(self.pieces)
+        self.braces += (sign == "{") - (sign == "}")
+        self.brackets += (sign == "[") - (sign == "]")
+        self.pieces.append(sign)
+
+    def gap(self) -> Gap:
+        cut = len(self.pieces) if self.hint_from is None else self.hint_from
+        text, hint = "".join(self.pieces[:cut]), "".join(self.pieces[cut + 1 :])
+        if not text.strip():
+            raise ClozeError(self.start, f"cloze {self.number} is empty; write the hidden text after ::")
+        return Gap(self.number, text, hint, self.span is not None and self.span.kind != "code")
+
+
+def rewrite(text: str, fill: Callable[[Gap], str]) -> str:
+    """Replace each gap, inner ones first. TeX braces are balanced, so `{{1::\\frac{1}{n}}}` works."""
+    spans = {offset: span for span in find_spans(text) for offset in range(span.start, span.end)}
+    stack = [_Opening(0, 0, None)]
+    position = 0
+    while piece := _PIECE.search(text, position):
+        current, span = stack[-1], spans.get(piece.start())
+        current.pieces.append(text[position : piece.start()])
+        position = piece.end()
+        if piece["number"]:
+            stack.append(_open(int(piece["number"]), piece.start(), span, len(stack)))
+        elif span is not current.span:
+            current.pieces.append(piece[0])
+        elif len(stack) > 1 and not current.braces and text.startswith("}}", piece.start()):
+            position += 1
+            stack.pop()
+            stack[-1].pieces.append(fill(current.gap()))
+        else:
+            current.take(piece[0])
+    if len(stack) > 1:
+        remedy = "end it with }}, balance its braces, and keep it inside a formula or around a whole one"
+        raise ClozeError(stack[-1].start, f"cloze {stack[-1].number} is never closed; {remedy}")
+    return "".join(stack[0].pieces) + text[position:]
+
+
+def numbers(text: str) -> list[int]:
+    found = set()
+
+    def record(gap: Gap) -> str:
+        found.add(gap.number)
+        return gap.text
+
+    rewrite(text, record)
+    return sorted(found)
+
+
+def revealed(text: str) -> str:
+    return rewrite(text, lambda gap: f"{{{gap.text}}}" if gap.in_maths else gap.text)
+
+
+def _open(number: int, start: int, span: Span | None, depth: int) -> _Opening:
+    if not 1 <= number <= MAX_NUMBER:
+        raise ClozeError(start, f"cloze {number} is out of range; number clozes from 1 to {MAX_NUMBER}")
+    if depth > MAX_DEPTH:
+        raise ClozeError(start, f"clozes nest more than {MAX_DEPTH} deep; close the earlier ones with }}}}")
+    return _Opening(number, start, span)

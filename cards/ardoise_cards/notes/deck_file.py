@@ -1,0 +1,122 @@
+"""Reading a deck file: TOML front matter, then one `## id` section per note."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Note, Translations
+from ardoise_cards.notes.sections import ID, LineError, Section, read_moment, read_note, split_sections
+
+MAX_FILE_BYTES = 20_000_000
+MAX_NAME_CHARACTERS = 200
+_SETTINGS = ("deck", "title", "namespace", "revised")
+
+
+class DeckFileError(Exception):
+    """Each problem reads `file:line: cause; remedy`."""
+
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class DeckFile:
+    path: Path
+    name: str
+    title: Translations
+    namespace: str | None
+    notes: tuple[Note, ...]
+    sections: Mapping[str, Section]
+    """By note id: where each was written."""
+
+
+def read_deck_file(path: Path) -> DeckFile:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DeckFileError([f"{path}: the file is over {MAX_FILE_BYTES // 10**6} MB; split the deck"])
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise DeckFileError([f"{path}: cannot be read ({error.strerror})"]) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DeckFileError([f"{path}:{line}: the file is not in UTF-8; save it again as UTF-8"]) from None
+    return parse_deck_file(text, path)
+
+
+def parse_deck_file(text: str, path: Path) -> DeckFile:
+    lines = text.split("\n")
+    try:
+        settings, body_start = _front_matter(lines)
+        sections = split_sections(lines, body_start)
+    except LineError as error:
+        raise DeckFileError([f"{path}:{error.line}: {error}"]) from None
+    notes, problems = [], []
+    by_id: dict[str, Section] = {}
+    for section in sections:
+        try:
+            if (first := by_id.setdefault(section.id, section)) is not section:
+                raise LineError(
+                    section.line, f"the id {section.id} is taken by line {first.line}; choose another"
+                )
+            notes.append(read_note(section, settings.get("revised")))
+        except LineError as error:
+            problems.append(f"{path}:{error.line}: {error}")
+    if problems:
+        raise DeckFileError(problems)
+    return DeckFile(path, settings["deck"], settings["title"], settings.get("namespace"), tuple(notes), by_id)
+
+
+def _front_matter(lines: list[str]) -> tuple[dict[str, Any], int]:
+    """The settings, and the index of the first line after them."""
+    start = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    if lines[start].strip() != "+++":
+        raise LineError(start + 1, 'no front matter; begin with three lines: +++, deck = "name", +++')
+    end = next((index for index in range(start + 1, len(lines)) if lines[index].strip() == "+++"), None)
+    if end is None:
+        raise LineError(start + 1, "the front matter is never closed; end it with a line +++")
+    try:
+        # Padded, so that TOML counts lines as the file does.
+        settings = tomllib.loads("\n" * (start + 1) + "\n".join(lines[start + 1 : end]) + "\n")
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else end
+        raise LineError(
+            line, f'bad front matter ({cause}); write key = "value" with straight quotes'
+        ) from None
+    if "deck" not in settings and settings.keys() <= set(_SETTINGS):
+        raise LineError(start + 1, 'the deck has no name; add deck = "name" to the front matter')
+    checked: dict[str, Any] = {"title": {}}
+    for key, value in settings.items():
+        line = next((n + 1 for n in range(start, end) if lines[n].lstrip("[ ").startswith(key)), start + 1)
+        checked[key] = _setting(key, value, line)
+    return checked, end + 1
+
+
+def _setting(key: str, value: Any, line: int) -> Any:
+    match key, value:
+        case "deck", str() if len(value) <= MAX_NAME_CHARACTERS:
+            levels = [" ".join(level.split()) for level in value.split("::")]
+            if all(level and level.isprintable() for level in levels):
+                return "::".join(levels)
+        case "title", str():
+            return {ANY_LANGUAGE: value}
+        case "title", dict() if all(code in LANGUAGES and isinstance(t, str) for code, t in value.items()):
+            return value
+        case "namespace", str() if ID.fullmatch(value):
+            return value
+        case "revised", _:
+            return read_moment(str(value), line)
+    remedies = {
+        "deck": f'write a name such as "ml::trees", with no empty level and at most {MAX_NAME_CHARACTERS} characters',
+        "title": 'write title = "...", or title.fr and title.en',
+        "namespace": "use letters, digits, dots and hyphens, in quotes",
+    }
+    if key in remedies:
+        raise LineError(line, f"bad {key}; {remedies[key]}")
+    suggestion = " or ".join(get_close_matches(key.lower(), _SETTINGS, 1) or _SETTINGS)
+    raise LineError(line, f"unknown setting {key}; use {suggestion}")

@@ -1,0 +1,89 @@
+"""Markdown with maths, as HTML. Authors' own HTML is shown as text."""
+
+import re
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ardoise_cards.notes.maths import FormulaError, to_mathml
+from ardoise_cards.notes.spans import Span, find_spans
+
+Typesetter = Callable[[Span], str]
+
+# Rare punctuation stands in for each formula while Markdown runs: emphasis treats it as it would `$`.
+_OPEN, _CLOSE = "\u2e00", "\u2e01"
+_STAND_IN = re.compile(rf"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
+_STAND_IN_WITH_PUNCTUATION = re.compile(rf"(\(?){_STAND_IN.pattern}([.,)]*(?:\u00a0?[:;?!])?)")
+
+
+def as_mathml(formula: Span) -> str:
+    """A formula that fails shows its source, so that the card still opens."""
+    try:
+        mathml = to_mathml(formula.content, formula.kind == "display")
+    except FormulaError:
+        return f'<code class="bad-maths">{escape(formula.content)}</code>'
+    return f'<span class="maths {formula.kind}">{mathml}</span>'
+
+
+def render(text: str, typeset: Typesetter = as_mathml, *, inline: bool = False) -> str:
+    formulas = [span for span in find_spans(text) if span.kind != "code"]
+    pieces, position = [], 0
+    for index, formula in enumerate(formulas):
+        pieces += [text[position : formula.start], f"{_OPEN}{index}{_CLOSE}"]
+        position = formula.end
+
+    def typeset_in_place(found: re.Match[str]) -> str:
+        before, index, after = found.groups()
+        if int(index) >= len(formulas):
+            return found[0]
+        formula = formulas[int(index)]
+        html = before + typeset(formula) + after
+        glued = typeset is as_mathml and formula.kind == "inline" and (before or after)
+        return f'<span class="unbroken">{html}</span>' if glued else html
+
+    def source(found: re.Match[str]) -> str:
+        index = int(found[1])
+        return (
+            escape(text[formulas[index].start : formulas[index].end]) if index < len(formulas) else found[0]
+        )
+
+    convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
+    html: str = convert("".join([*pieces, text[position:]]), {"typeset": typeset_in_place})
+    # Stand-ins still there sit in an attribute or an indented code block, where no markup may go.
+    return _STAND_IN.sub(source, html).strip()
+
+
+def problems(text: str) -> list[tuple[int, str]]:
+    """What will not render as meant, each with its offset in the text."""
+    found = []
+    prose = text
+    for span in find_spans(text):
+        prose = prose[: span.start] + " " * (span.end - span.start) + prose[span.end :]
+        if span.kind != "code":
+            try:
+                to_mathml(span.content, span.kind == "display")
+            except FormulaError as error:
+                found.append((span.start, f"this formula does not render ({error}); correct its TeX"))
+    if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose):
+        remedy = "enclose it in $...$ with no space just inside the dollars, or in backticks if it is code"
+        found.append((stray.start(), f"{stray[0]} stands outside any formula; {remedy}"))
+    if image := re.search(r"!\[[^\]]*\]\(", prose):
+        found.append((image.start(), "cards cannot hold images; remove this one"))
+    return found
+
+
+def _text_rule(
+    _renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Any]
+) -> str:
+    # French sets a space before these marks, where a line must not break.
+    text = re.sub(r" (?=[?!:;»%])|(?<=«) ", "\u00a0", tokens[index].content)
+    return _STAND_IN_WITH_PUNCTUATION.sub(env["typeset"], escape(text, quote=False))
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+_MARKDOWN.add_render_rule("text", _text_rule)
+_MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="table"><table>\n')
+_MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>\n")

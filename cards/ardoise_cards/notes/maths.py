@@ -1,0 +1,35 @@
+"""TeX to MathML, on the server."""
+
+import re
+
+from math_core import LatexError, LatexToMathML
+
+# Common in course notes, but defined neither here nor in Anki's MathJax.
+_SHORTHANDS = {
+    "bm": r"\boldsymbol",
+    "mathds": r"\mathbb",
+    "argmin": r"\operatorname*{arg\,min}",
+    "argmax": r"\operatorname*{arg\,max}",
+    **{letter: rf"{{\mathbb{{{letter}}}}}" for letter in "RNZE"},
+}
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+
+
+class FormulaError(ValueError):
+    pass
+
+
+def portable(tex: str) -> str:
+    """On one line, without comments or shorthands."""
+
+    def expand(found: re.Match[str]) -> str:
+        return "" if found[0].startswith("%") else _SHORTHANDS.get(found[0][1:], found[0])
+
+    return re.sub(r"\s*\n\s*", " ", re.sub(r"\\[a-zA-Z]+|\\.|%.*", expand, tex)).strip()
+
+
+def to_mathml(tex: str, display: bool) -> str:
+    try:
+        return _CONVERTER.convert_with_local_state(portable(tex), displaystyle=display)
+    except LatexError as error:
+        raise FormulaError(re.sub(r"^\d+: ", "", str(error))) from None

@@ -1,0 +1,50 @@
+"""A note is what an author writes; each of its slots is a card with its own schedule."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from ardoise_cards.notes import cloze
+
+LANGUAGES = ("fr", "en")
+ANY_LANGUAGE = "*"
+
+Translations = Mapping[str, str]
+Fields = Mapping[str, Translations]
+
+
+class Kind(StrEnum):
+    BASIC = "basic"
+    REVERSED = "reversed"
+    CLOZE = "cloze"
+    EXERCISE = "exercise"
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    kind: Kind
+    fields: Fields
+    """Among question, answer, text (with clozes), extra and family."""
+    tags: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    revised: datetime | None = None
+
+
+def in_language(translations: Translations, language: str) -> str:
+    """The text in that language, else in the one there is."""
+    return translations.get(language) or next(iter(translations.values()), "")
+
+
+def field_text(fields: Fields, name: str, language: str) -> str:
+    return in_language(fields.get(name, {}), language)
+
+
+def slots(note: Note) -> list[str]:
+    match note.kind:
+        case Kind.REVERSED:
+            return ["forward", "reverse"]
+        case Kind.CLOZE:
+            return [f"c{number}" for number in cloze.numbers(field_text(note.fields, "text", ANY_LANGUAGE))]
+    return ["forward"]

@@ -1,0 +1,1 @@
+"""Typed answers: notation, grammar, exact value, verdict."""

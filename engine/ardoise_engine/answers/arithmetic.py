@@ -1,0 +1,123 @@
+"""Arithmetic without floats or tolerance.
+
+A value is a fraction whenever that can be proved. Otherwise it is an interval that surely holds it,
+with its canonical form if it has one. mpmath's low-level functions take the precision as an argument,
+so threads share no state.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from mpmath import libmp
+
+from ardoise_engine.answers import canonical
+from ardoise_engine.answers.canonical import Form, bits
+from ardoise_engine.answers.messages import UnreadableError
+
+MAX_POWER_BITS = 4096
+_PRECISION_BITS = 1280
+_MAX_EXPONENTIAL = 231  # e^231 is just over 1e100
+# Values are at least 1e-100, so an interval this narrow around zero means agreement to 150 digits.
+_NEGLIGIBLE = Fraction(1, 10**250)
+
+Interval = tuple[Any, Any]
+
+
+@dataclass(frozen=True)
+class Real:
+    """A value not known to be rational. Its interval never holds zero."""
+
+    interval: Interval
+    form: Form | None
+
+
+Value = Fraction | Real
+
+
+def approximate(value: Value) -> Fraction:
+    """The value itself if it is rational, else good to hundreds of digits."""
+    return value if isinstance(value, Fraction) else Fraction(*libmp.to_rational(value.interval[0]))
+
+
+def add(left: Value, right: Value) -> Value:
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left + right
+    return _apply(libmp.mpi_add, canonical.add, left, right)
+
+
+def subtract(left: Value, right: Value) -> Value:
+    return add(left, multiply(Fraction(-1), right))
+
+
+def multiply(left: Value, right: Value) -> Value:
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return left * right
+    return _apply(libmp.mpi_mul, canonical.multiply, left, right)
+
+
+def divide(left: Value, right: Value) -> Value:
+    return multiply(left, _whole_power(right, -1))
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if isinstance(exponent, Fraction) and exponent.denominator == 1:
+        return _whole_power(base, exponent.numerator)
+    if base == 0 and approximate(exponent) > 0:
+        return base
+    if approximate(base) <= 0:
+        raise UnreadableError("power-domain")
+    return exponential(multiply(exponent, logarithm(base)))
+
+
+def logarithm(argument: Value) -> Value:
+    if approximate(argument) <= 0:
+        raise UnreadableError("log-domain")
+    return _apply(libmp.mpi_log, canonical.logarithm, argument)
+
+
+def exponential(argument: Value) -> Value:
+    if abs(approximate(argument)) > _MAX_EXPONENTIAL:
+        raise UnreadableError("too-large")
+    return _apply(libmp.mpi_exp, canonical.exponential, argument)
+
+
+def _whole_power(base: Value, exponent: int) -> Value:
+    if base == 0 and exponent <= 0:
+        raise UnreadableError("zero-division" if exponent else "power-domain")
+    cost = bits(base) - 1 if isinstance(base, Fraction) else 8
+    if abs(exponent) > 1 and cost * abs(exponent) > MAX_POWER_BITS:
+        raise UnreadableError("too-large")
+    if isinstance(base, Fraction):
+        return base**exponent
+    return _apply(
+        lambda interval, precision: libmp.mpi_pow_int(interval, exponent, precision),
+        lambda form: canonical.power(form, Fraction(exponent)),
+        base,
+    )
+
+
+def _apply(
+    on_intervals: Callable[..., Interval], on_forms: Callable[..., Form | None], *values: Value
+) -> Value:
+    forms = [canonical.of_rational(value) if isinstance(value, Fraction) else value.form for value in values]
+    form = None if None in forms else on_forms(*forms)
+    if form is not None and (rational := canonical.as_rational(form)) is not None:
+        return rational
+    low, high = on_intervals(*map(_interval, values), _PRECISION_BITS)
+    if libmp.mpf_sign(low) * libmp.mpf_sign(high) > 0:
+        return Real((low, high), form)
+    if Fraction(*libmp.to_rational(libmp.mpf_sub(high, low))) > _NEGLIGIBLE:
+        raise UnreadableError("too-large")
+    return Fraction(0)
+
+
+def _interval(value: Value) -> Interval:
+    if isinstance(value, Real):
+        return value.interval
+    top, bottom = value.as_integer_ratio()
+    return (
+        libmp.from_rational(top, bottom, _PRECISION_BITS, libmp.round_floor),
+        libmp.from_rational(top, bottom, _PRECISION_BITS, libmp.round_ceiling),
+    )

@@ -1,0 +1,115 @@
+"""A canonical form for sums of logarithms, roots and exponentials of rationals.
+
+A form is a sum of rational multiples of products of atoms: ln(p), p^q with 0 < q < 1, and e^q, for
+primes p. Equal forms prove equal values. Functions return None for a value that has no such form.
+"""
+
+from fractions import Fraction
+from math import floor
+from typing import Literal
+
+Atom = tuple[Literal["ln", "root", "e"], int]
+Product = frozenset[tuple[Atom, Fraction]]
+Form = dict[Product, Fraction]
+
+_ONE: Product = frozenset()
+_E: Atom = ("e", 0)
+_PRIMES = [n for n in range(2, 200) if all(n % divisor for divisor in range(2, n))]
+# Past these sizes a form costs more than it proves, and intervals decide alone.
+_MAX_TERMS = 16
+_MAX_BITS = 512
+
+
+def of_rational(value: Fraction) -> Form:
+    return {_ONE: value} if value else {}
+
+
+def as_rational(form: Form) -> Fraction | None:
+    return form.get(_ONE, Fraction(0)) if form.keys() <= {_ONE} else None
+
+
+def bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def add(left: Form, right: Form) -> Form | None:
+    total = {product: left.get(product, 0) + right.get(product, Fraction(0)) for product in left | right}
+    total = {product: factor for product, factor in total.items() if factor}
+    return total if len(total) <= _MAX_TERMS and all(bits(q) <= _MAX_BITS for q in total.values()) else None
+
+
+def multiply(left: Form, right: Form) -> Form | None:
+    if len(left) * len(right) > _MAX_TERMS:
+        return None
+    total: Form | None = {}
+    for left_product, left_factor in left.items():
+        for right_product, right_factor in right.items():
+            term = _term(left_factor * right_factor, [*left_product, *right_product])
+            total = None if total is None or term is None else add(total, term)
+    return total
+
+
+def power(base: Form, exponent: Fraction) -> Form | None:
+    if len(base) != 1:
+        return None
+    [(product, factor)] = base.items()
+    if bits(factor) > _MAX_BITS or (factor < 0 and exponent.denominator != 1):
+        return None
+    sign = -1 if factor < 0 and exponent.numerator % 2 else 1
+    atoms = [*product, *_prime_powers(abs(factor))]
+    return _term(Fraction(sign), [(atom, count * exponent) for atom, count in atoms])
+
+
+def logarithm(argument: Form) -> Form | None:
+    if len(argument) != 1:
+        return None
+    [(product, factor)] = argument.items()
+    if bits(factor) > _MAX_BITS or any(kind == "ln" for (kind, _), _ in product):
+        return None
+    total: Form | None = {}
+    for (kind, prime), count in [*product, *_prime_powers(factor)]:
+        term = _ONE if kind == "e" else frozenset({(("ln", prime), Fraction(1))})
+        total = None if total is None else add(total, {term: count})
+    return total
+
+
+def exponential(argument: Form) -> Form | None:
+    atoms: list[tuple[Atom, Fraction]] = []
+    for product, factor in argument.items():
+        match list(product):
+            case []:
+                atoms.append((_E, factor))
+            case [(("ln", prime), 1)]:
+                atoms.append((("root", prime), factor))
+            case _:
+                return None
+    return _term(Fraction(1), atoms)
+
+
+def _term(factor: Fraction, atoms: list[tuple[Atom, Fraction]]) -> Form | None:
+    """Gather like atoms, and move whole powers of primes into the factor."""
+    counts: dict[Atom, Fraction] = {}
+    for atom, count in atoms:
+        counts[atom] = counts.get(atom, 0) + count
+    for (kind, prime), count in counts.items():
+        if kind == "root":
+            if abs(count) * prime.bit_length() > _MAX_BITS:
+                return None
+            factor *= Fraction(prime) ** floor(count)
+            counts[kind, prime] = count % 1
+    return {frozenset((atom, count) for atom, count in counts.items() if count): factor}
+
+
+def _prime_powers(value: Fraction) -> list[tuple[Atom, Fraction]]:
+    """What small primes leave over stays whole: equal forms still mean equal values."""
+    powers: list[tuple[Atom, Fraction]] = []
+    for rest, sign in ((value.numerator, 1), (value.denominator, -1)):
+        for prime in _PRIMES:
+            count = 0
+            while rest % prime == 0:
+                rest, count = rest // prime, count + 1
+            if count:
+                powers.append((("root", prime), Fraction(sign * count)))
+        if rest > 1:
+            powers.append((("root", rest), Fraction(sign)))
+    return powers

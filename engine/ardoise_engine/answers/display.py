@@ -1,0 +1,88 @@
+"""A tree as TeX, to show how an answer was read. The grammar reads all of it back."""
+
+import re
+from decimal import Decimal
+
+from ardoise_engine.answers.tree import Call, Grid, Negation, Node, Number, Operation, Variable
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+
+def grid_tex(grid: Grid, language: str) -> str:
+    cells = [localise(tex(cell), language) for cell in grid.cells]
+    if not grid.shape:
+        return cells[0]
+    if len(grid.shape) == 1:
+        return r"\left(" + (r" \,;\, " if language == "fr" else r",\ ").join(cells) + r"\right)"
+    width = grid.shape[1]
+    rows = (" & ".join(cells[start : start + width]) for start in range(0, len(cells), width))
+    return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
+
+
+def localise(formula: str, language: str) -> str:
+    """French decimal commas, braced so that TeX puts no space after them."""
+    return re.sub(r"(?<=\d)\.(?=\d)", "{,}", formula) if language == "fr" else formula
+
+
+def tex(node: Node) -> str:
+    match node:
+        case Number(value):
+            return decimal_tex(value)
+        case Variable(name):
+            return name
+        case Negation(operand):
+            return "-" + _at_least(_PRODUCT, operand)
+        case Call():
+            return _call_tex(node)
+        case Operation("/", left, right):
+            return rf"\frac{{{tex(left)}}}{{{tex(right)}}}"
+        case Operation("^", left, right):
+            return f"{_at_least(_ATOM, left)}^{{{tex(right)}}}"
+        case Operation("*", left, right):
+            factor = _at_least(_PRODUCT, right)
+            sign = r" \times " if re.match(r"\d|\\frac", factor) else " "
+            return _at_least(_PRODUCT, left) + sign + factor
+        case _:
+            return f"{tex(node.left)} {node.operator} {_at_least(_PRODUCT, node.right)}"
+
+
+def decimal_tex(value: Decimal) -> str:
+    if not _is_scientific(value):
+        return f"{value:f}"
+    mantissa, exponent = f"{value:e}".split("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}"
+
+
+def _is_scientific(value: Decimal) -> bool:
+    return int(value.as_tuple().exponent) > 0 or value.adjusted() < -6
+
+
+def _call_tex(call: Call) -> str:
+    argument = tex(call.argument)
+    if call.function == "sqrt":
+        return rf"\sqrt{{{argument}}}"
+    if call.function == "exp":
+        return "e" if argument == "1" else f"e^{{{argument}}}"
+    name = r"\sigma" if call.function == "sigmoid" else "\\" + call.function
+    return name + ("" if call.base is None else f"_{{{call.base}}}") + bracketed(argument)
+
+
+def bracketed(formula: str) -> str:
+    return rf"\left({formula}\right)" if r"\frac" in formula else f"({formula})"
+
+
+def _at_least(level: int, node: Node) -> str:
+    return tex(node) if _level(node) >= level else bracketed(tex(node))
+
+
+def _level(node: Node) -> int:
+    match node:
+        case Negation() | Operation("+" | "-"):
+            return _SUM
+        case Operation("*" | "/"):
+            return _PRODUCT
+        case Number(value) if _is_scientific(value):
+            return _PRODUCT
+        case Operation() | Call():
+            return _POWER
+    return _ATOM

@@ -1,0 +1,122 @@
+"""The value of a tree, and whether two trees are equal."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+
+from ardoise_engine.answers import arithmetic
+from ardoise_engine.answers.arithmetic import Value
+from ardoise_engine.answers.canonical import bits
+from ardoise_engine.answers.messages import UnreadableError
+from ardoise_engine.answers.tree import Call, Negation, Node, Number, Operation, Variable, variables, walk
+
+Domains = Mapping[str, str]
+"""Each variable's domain: "real", "positive", or "unit" for the open interval (0, 1)."""
+
+_LARGEST = Fraction(10**100)
+_SMALLEST = 1 / _LARGEST
+_MAX_FRACTION_BITS = 2 * arithmetic.MAX_POWER_BITS
+_POINTS = 8
+_ENOUGH_POINTS = 2
+_OPERATIONS = {
+    "+": arithmetic.add,
+    "-": arithmetic.subtract,
+    "*": arithmetic.multiply,
+    "/": arithmetic.divide,
+    "^": arithmetic.power,
+}
+
+
+def evaluate(node: Node, point: Mapping[str, Value] | None = None, log_base: str | None = None) -> Value:
+    """`log_base` is what a bare `log` means: "e", "2" or "10". Without it, the base must cancel."""
+    point = point or {}
+    value = _evaluate(node, point, log_base or "e")
+    if (
+        log_base is None
+        and any(map(_is_bare_log, walk(node)))
+        and not _same(value, _evaluate(node, point, "10"))
+    ):
+        raise UnreadableError("log")
+    return value
+
+
+@lru_cache(maxsize=1024)
+def constant(node: Node, log_base: str | None = None) -> Value:
+    """The value of a tree without variables. It is kept, as marking meets the same trees again and again."""
+    return evaluate(node, None, log_base)
+
+
+def equal(key: Node, answer: Node, domains: Domains, log_base: str | None) -> bool:
+    """Expressions in variables are compared at exact points, skipping those where one is undefined."""
+    if not variables(key) | variables(answer):
+        return _same(constant(key), constant(answer, log_base))
+    agreements, refusal = 0, UnreadableError("power-domain")
+    # Seeded by the answer: the verdict is repeatable, yet no answer can be fitted to the points.
+    for point in sample_points(domains, Random(repr(answer))):
+        try:
+            if not _same(evaluate(key, point), evaluate(answer, point, log_base)):
+                return False
+            agreements += 1
+        except UnreadableError as error:
+            if error.cause == "log":
+                raise
+            refusal = error
+    if agreements < _ENOUGH_POINTS:
+        raise refusal
+    return True
+
+
+def sample_points(domains: Domains, rng: Random) -> Iterator[dict[str, Fraction]]:
+    """Near zero and far from it, with every pattern of signs for up to three variables."""
+    for index in range(_POINTS):
+        point = {}
+        for place, (name, domain) in enumerate(sorted(domains.items())):
+            value = Fraction(rng.randrange(1, 9973), 9973)
+            if domain == "unit":
+                value = (value + (index + 3 * place) % _POINTS) / _POINTS
+            else:
+                value = (1 + value) * (Fraction(1, 4), 1, 3, 8)[(index // 2 + place) % 4]
+            point[name] = -value if domain == "real" and index >> place % 3 & 1 else value
+        yield point
+
+
+def _same(left: Value, right: Value) -> bool:
+    return arithmetic.subtract(left, right) == 0
+
+
+def _is_bare_log(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "log" and node.base is None
+
+
+def _evaluate(node: Node, point: Mapping[str, Value], log_base: str) -> Value:
+    value: Value
+    match node:
+        case Number(decimal):
+            value = Fraction(decimal)
+        case Variable(name):
+            value = point[name]
+        case Negation(operand):
+            value = arithmetic.multiply(Fraction(-1), _evaluate(operand, point, log_base))
+        case Operation(operator, left, right):
+            value = _OPERATIONS[operator](_evaluate(left, point, log_base), _evaluate(right, point, log_base))
+        case Call(function, argument, base):
+            value = _call(function, _evaluate(argument, point, log_base), log_base if base is None else base)
+    size = abs(arithmetic.approximate(value))
+    if size and (not _SMALLEST <= size <= _LARGEST or bits(size) > _MAX_FRACTION_BITS):
+        raise UnreadableError("too-large")
+    return value
+
+
+def _call(function: str, argument: Value, base: str | int) -> Value:
+    one = Fraction(1)
+    if function == "sqrt":
+        return arithmetic.power(argument, one / 2)
+    if function == "exp":
+        return arithmetic.exponential(argument)
+    if function == "sigmoid":
+        odds_against = arithmetic.exponential(arithmetic.multiply(-one, argument))
+        return arithmetic.divide(one, arithmetic.add(one, odds_against))
+    if function == "ln" or base == "e":
+        return arithmetic.logarithm(argument)
+    return arithmetic.divide(arithmetic.logarithm(argument), arithmetic.logarithm(Fraction(base)))

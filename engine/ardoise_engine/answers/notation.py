@@ -1,0 +1,83 @@
+"""From what people type or paste to the few symbols that the grammar knows."""
+
+import re
+
+from ardoise_engine.answers.messages import UnreadableError
+
+MAX_CHARACTERS = 300
+
+# An explicit table, because Unicode's own NFKC would turn 3² into 32.
+_CHARACTERS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒", "-"),
+        **dict.fromkeys("×·⋅∙∗", "*"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f", " "),
+        **dict.fromkeys("\r\u200b\u200c\u200d\u2060\ufeff$", ""),
+        **dict.fromkeys("≈≃~", "="),
+        **{
+            glyph: rf"\frac{{{top}}}{{{bottom}}}"
+            for glyph, (top, bottom) in zip(
+                "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞",
+                ("12", "13", "23", "14", "34", "15", "25", "35", "45", "16", "56", "18", "38", "58", "78"),
+                strict=True,
+            )
+        },
+        "ˆ": "^",
+        "ᵀ": "^T",
+        "√": " sqrt ",
+        "σ": " sigmoid ",
+    }
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+_ARGUMENT = r"\s*(\{[^{}]*\}|\w)"
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\begin\{[pb]?matrix\}", "["),
+        (r"(?:\\\\\s*)?\\end\{[pb]?matrix\}", "]"),
+        (r"\\\\", ";"),
+        (r"&", ", "),
+        (r"\\[()\[\]!]|\\(?:left|right|displaystyle|[bB]igg?[lr]?)(?![a-zA-Z])", ""),
+        (r"\\[,;: ]|\\q?quad", " "),
+        (r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}", r" \1"),
+        (r"\{,\}", ","),
+        (r"\\%", "%"),
+        (r"\\(?:times|cdot)", "*"),
+        (r"\\div", "/"),
+        (r"\\(?:approx|simeq)", "="),
+        (r"\^\s*\{?\s*(?:\\top|T)\s*\}?", "^T"),
+        (r"\\[dt]frac", r"\\frac"),
+        # TeX takes one character as an argument: \frac16 is a sixth.
+        (rf"\\frac{_ARGUMENT}{_ARGUMENT}", r"\\frac{\1}{\2}"),
+        (r"\\sqrt\s*\[(\d+)\]\s*(\{[^{}]*\})", r"(\2^(1/\1))"),
+        (r"\\?theta", "θ"),
+        (r"\\?lambda", "λ"),
+        (r"\\(?=sqrt|ln|log|exp|sigma)", " "),
+        (r"\*\*", "^"),
+        (r" +", " "),
+    )
+]
+# A name such as "w", "dL/dz" or "G(p)". A calculation is no label: "1/6 = 0.2" claims two things.
+_LABEL = re.compile(
+    r"(?:(?:[^\W\d]|[∂∇‖|\\]|\(\s*[^\W\d])(?:[\w ∂∇‖|\\/'’′(){}^,;*\u0300-\u036f]|(?<=\D)-)*)?=+"
+)
+
+
+def normalise(text: str) -> str:
+    """The answer alone, without its label or final full stop, in plain notation."""
+    if len(text) > MAX_CHARACTERS:
+        raise UnreadableError("too-long", MAX_CHARACTERS)
+    text = text.translate(_CHARACTERS)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", lambda run: f"^({run[0].translate(_RAISED)})", text)
+    text = re.sub("[₀-₉]+", lambda run: f"_({run[0].translate(_LOWERED)})", text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    text = text.strip()
+    if label := _LABEL.match(text):
+        text = text[label.end() :]
+    if "=" in text:
+        raise UnreadableError("several")
+    return text.strip().removesuffix(".").strip()

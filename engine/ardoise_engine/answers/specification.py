@@ -1,0 +1,117 @@
+"""What a part expects, and reading an answer against it. Reading says nothing of right or wrong."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from math import prod
+from random import Random
+from string import ascii_letters
+from typing import Literal
+
+from ardoise_engine.answers.arithmetic import approximate
+from ardoise_engine.answers.decimals import as_decimal, shortest_accepted
+from ardoise_engine.answers.display import grid_tex
+from ardoise_engine.answers.evaluation import constant, evaluate, sample_points
+from ardoise_engine.answers.grammar import parse
+from ardoise_engine.answers.messages import UnreadableError
+from ardoise_engine.answers.notation import normalise
+from ardoise_engine.answers.shapes import read_grid, read_key_grid
+from ardoise_engine.answers.tree import Call, Grid, Negation, Node, Number, Operation, variables, walk
+
+MAX_FUNCTIONS = 40
+_KEY_LETTERS = frozenset(ascii_letters + "θλ") - {"e", "E"}
+
+Typed = str | Sequence[str]
+"""One text, or one text per cell of a vector or matrix, row by row."""
+
+AnswerForm = Literal["any", "number", "count"]
+"""Any equal expression; a worked-out decimal or fraction; or the same with no rounding allowed."""
+
+
+@dataclass(frozen=True)
+class Specification:
+    key: str
+    form: AnswerForm = "any"
+    domains: Mapping[str, str] = field(default_factory=dict)
+    log_base: str | None = None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return read_key(self.key).shape
+
+
+@lru_cache(maxsize=1024)
+def read_key(key: str) -> Grid:
+    """Keys are in plain syntax: `3/4*log2(3)-1`, `[-1, 2]`, `[[4, 10], [10, 30]]`."""
+    return read_key_grid(key.strip(), lambda cell: parse(cell.replace("**", "^"), "en", _KEY_LETTERS))
+
+
+@lru_cache(maxsize=1024)
+def rounded_key(key: str) -> Grid:
+    """The key in the shortest decimals that pass for it. Expressions in variables stay as they are."""
+
+    def rounded(cell: Node) -> Node:
+        if variables(cell):
+            return cell
+        digits = shortest_accepted(approximate(constant(cell)))
+        return Negation(Number(digits.copy_abs())) if digits < 0 else Number(digits)
+
+    exact = read_key(key)
+    return Grid(exact.shape, tuple(map(rounded, exact.cells)))
+
+
+def key_forms(key: str, language: str) -> list[str]:
+    """The key as TeX: exact, then in decimals where that reads differently."""
+    return list(dict.fromkeys(grid_tex(grid, language) for grid in (read_key(key), rounded_key(key))))
+
+
+def read(expected: Specification, typed: Typed, language: str) -> Grid:
+    """Raises UnreadableError for anything ambiguous, undefined, unfinished or past a limit."""
+
+    @cache
+    def scalar(text: str) -> Node:
+        return parse(text, language, expected.domains)
+
+    if isinstance(typed, str):
+        answer = read_grid(normalise(typed), expected.shape, scalar)
+    elif len(typed) == prod(expected.shape):
+        answer = Grid(expected.shape, tuple(scalar(normalise(cell)) for cell in typed))
+    else:
+        raise UnreadableError("shape")
+    if sum(_is_costly(part) for cell in answer.cells for part in walk(cell)) > MAX_FUNCTIONS:
+        raise UnreadableError("too-many-functions", MAX_FUNCTIONS)
+    for cell in answer.cells:
+        _require_defined(cell, expected)
+        if expected.form != "any" and not _is_worked_out(cell):
+            raise UnreadableError("work-it-out")
+    return answer
+
+
+def _is_costly(node: Node) -> bool:
+    return isinstance(node, Call) or (isinstance(node, Operation) and node.operator == "^")
+
+
+def _require_defined(node: Node, expected: Specification) -> None:
+    if not variables(node):
+        constant(node, expected.log_base)
+        return
+    *points, last = sample_points(expected.domains, Random(0))
+    for point in points:
+        with suppress(UnreadableError):
+            evaluate(node, point, expected.log_base)
+            return
+    evaluate(node, last, expected.log_base)
+
+
+def _is_worked_out(node: Node) -> bool:
+    match node:
+        case Negation(operand):
+            return _is_worked_out(operand)
+        case (
+            Operation("/", Number() as top, Number() as bottom)
+            | Operation("/", Negation(Number() as top), Number() as bottom)
+            | Operation("/", Number() as top, Negation(Number() as bottom))
+        ):
+            return top.is_integer and bottom.is_integer
+    return as_decimal(node) is not None

@@ -1,0 +1,96 @@
+"""Cutting normalised text into numbers, names and signs."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from ardoise_engine.answers.messages import UnreadableError
+
+_MAX_EXPONENT = 400
+
+_NUMBER = re.compile(
+    r"(?P<digits>(?:[0-9]+(?: [0-9]{3}(?![0-9]))*|(?=[.,][0-9]))(?:[.,]+[0-9]+)*\.?)"
+    r"(?:[eE](?P<exponent>[-+]?[0-9]+))?(?P<percent> ?%)?"
+)
+_FUNCTION = re.compile(
+    r"sqrt|racine|exp|sigmo[iï]de?|sigma|ln|log(?: ?_ ?[({]? ?(?P<sub>[0-9]+)(?: ?[)}])?|(?P<base>2|10)(?![0-9.,]))?",
+    re.IGNORECASE | re.ASCII,
+)
+_FUNCTION_BY_INITIALS = {"sq": "sqrt", "ra": "sqrt", "ex": "exp", "si": "sigmoid", "ln": "ln", "lo": "log"}
+_WORD = re.compile(r"\\?[^\W\d_]+")
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Literal["number", "variable", "euler", "function", "frac", "sign", "end"]
+    text: str
+    number: Decimal = Decimal(0)
+    base: int | None = None
+
+
+def tokenise(text: str, language: str, variables: Collection[str]) -> Iterator[Token]:
+    if re.search(r"[0-9] [eE][-+][0-9]", text):
+        raise UnreadableError("e-notation")
+    position = 0
+    while position < len(text):
+        if text[position].isspace():
+            position += 1
+            continue
+        token, position = _token_at(text, position, language, variables)
+        yield token
+    yield Token("end", "")
+
+
+def _token_at(text: str, start: int, language: str, variables: Collection[str]) -> tuple[Token, int]:
+    character = text[start]
+    if found := _NUMBER.match(text, start):
+        return Token("number", found[0], _decimal(found, language)), found.end()
+    if found := _FUNCTION.match(text, start):
+        base = found["sub"] or found["base"]
+        name = _FUNCTION_BY_INITIALS[found[0][:2].lower()]
+        return Token("function", name, base=int(base) if base else None), found.end()
+    if text.startswith(r"\frac", start):
+        return Token("frac", r"\frac"), start + len(r"\frac")
+    if character in "+-*/^()[]{}":
+        return Token("sign", character), start + 1
+    if token := _letter(text, start, variables):
+        return token, start + 1
+    if character in ";,":
+        raise UnreadableError("several")
+    for word in _WORD.finditer(text):
+        if word.start() <= start < word.end():
+            raise UnreadableError("several" if word[0] in ("ou", "or") else "word", word[0])
+    raise UnreadableError("character", character if character.isprintable() else f"U+{ord(character):04X}")
+
+
+def _letter(text: str, start: int, variables: Collection[str]) -> Token | None:
+    # Phones capitalise the first letter typed.
+    for letter in (text[start], text[start].lower()):
+        if letter in variables:
+            return Token("variable", letter)
+    if text[start] in "eE":
+        return Token("euler", "e")
+    if text[start] in "xX" and text[:start].strip() and text[start + 1 :].strip():
+        return Token("sign", "*")
+    return None
+
+
+def _decimal(found: re.Match[str], language: str) -> Decimal:
+    exponent = int(found["exponent"] or 0) - (2 if found["percent"] else 0)
+    if abs(exponent) > _MAX_EXPONENT:
+        raise UnreadableError("too-large")
+    return Decimal(f"{_without_grouping(found['digits'], language)}e{exponent}")
+
+
+def _without_grouping(digits: str, language: str) -> str:
+    if " " in digits and not re.match(r"[1-9][0-9]{0,2} ", digits):
+        raise UnreadableError("side-by-side")
+    if language == "en" and re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", digits):
+        if digits.count(",") == 1 and "." not in digits:
+            raise UnreadableError("thousands", digits)
+        return digits.replace(",", "")
+    if digits.count(",") + digits.count(".") > 1:
+        raise UnreadableError("number", digits)
+    return digits.replace(" ", "").replace(",", ".")

@@ -1,0 +1,69 @@
+"""What an answer is read into. Learners' text is never evaluated in any other form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Number:
+    # A Decimal keeps the digits as typed: 0.30 claims more than 0.3.
+    value: Decimal
+
+    @property
+    def is_integer(self) -> bool:
+        return self.value.as_tuple().exponent == 0
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True)
+class Negation:
+    operand: "Node"
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: Literal["+", "-", "*", "/", "^"]
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function: sqrt, exp, sigmoid, ln, or log with its base (None if it was not written)."""
+
+    function: str
+    argument: "Node"
+    base: int | None = None
+
+
+Node = Number | Variable | Negation | Operation | Call
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A scalar (shape `()`), a vector `(n,)` or a matrix `(rows, columns)`, with its cells row by row."""
+
+    shape: tuple[int, ...]
+    cells: tuple[Node, ...]
+
+
+def walk(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        match node:
+            case Negation(inner) | Call(_, inner):
+                pending.append(inner)
+            case Operation(_, left, right):
+                pending += (left, right)
+
+
+def variables(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Variable)}

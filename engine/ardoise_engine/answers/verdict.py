@@ -1,0 +1,75 @@
+"""Marking an answer against a key."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ardoise_engine.answers.arithmetic import approximate
+from ardoise_engine.answers.decimals import as_decimal, judge_rounding
+from ardoise_engine.answers.display import grid_tex
+from ardoise_engine.answers.evaluation import constant, equal
+from ardoise_engine.answers.messages import MESSAGES, UnreadableError
+from ardoise_engine.answers.specification import Specification, Typed, read, read_key
+from ardoise_engine.answers.tree import Grid, Node, variables
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+    IMPRECISE = "imprecise"
+    INVALID = "invalid"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reading: str
+    """How the answer was read, as TeX; empty if it could not be."""
+    message: str
+
+
+def check(expected: str, answer: str, locale: str = "fr") -> Verdict:
+    """Mark `answer`, as a learner typed it, against `expected`, a key such as `3/4*log2(3)-1`.
+
+    The key's single letters are its variables: `p` and `y` lie in (0, 1), the others are real.
+    Any answer gets a verdict. A bad key, or a locale other than "fr" and "en", raises ValueError.
+    """
+    if locale not in ("fr", "en"):
+        raise ValueError(f"locale must be 'fr' or 'en', not {locale!r}")
+    try:
+        letters: set[str] = set()
+        for cell in read_key(expected).cells:
+            letters |= variables(cell)
+            if not variables(cell):
+                constant(cell)
+    except UnreadableError as error:
+        raise ValueError(f"cannot read the key {expected!r}: {error.message('en')}") from None
+    domains = {letter: "unit" if letter in "py" else "real" for letter in letters}
+    return judge(Specification(expected, domains=domains), answer, locale)
+
+
+def judge(expected: Specification, typed: Typed, language: str) -> Verdict:
+    try:
+        answer = read(expected, typed, language)
+        status = compare(expected, answer)
+    except UnreadableError as error:
+        return Verdict(Status.INVALID, "", error.message(language))
+    cause = status if answer.shape == expected.shape else "shape"
+    return Verdict(status, grid_tex(answer, language), MESSAGES[cause][language])
+
+
+def compare(expected: Specification, answer: Grid) -> Status:
+    key = read_key(expected.key)
+    if answer.shape != key.shape:
+        return Status.INCORRECT
+    statuses = {_compare_cell(expected, *pair) for pair in zip(key.cells, answer.cells, strict=True)}
+    return next(worst for worst in (Status.INCORRECT, Status.IMPRECISE, Status.CORRECT) if worst in statuses)
+
+
+def _compare_cell(expected: Specification, key: Node, answer: Node) -> Status:
+    if equal(key, answer, expected.domains, expected.log_base):
+        return Status.CORRECT
+    typed = as_decimal(answer)
+    if typed is None or expected.form == "count" or variables(key):
+        return Status.INCORRECT
+    value = approximate(constant(key))
+    return Status(judge_rounding(typed, value)) if value else Status.INCORRECT

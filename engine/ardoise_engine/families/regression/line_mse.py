@@ -1,0 +1,155 @@
+"""The mean squared error of a given line."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+from sympy import Matrix, Rational
+
+from ardoise_engine.families import draws
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.printing import added, decimal, result, table
+from ardoise_engine.text import Text
+
+STATEMENT = Text(
+    fr=r"""
+On prédit $y$ par la droite $\hat y = <<line>>$.
+
+<<data>>
+
+Calculez l’erreur quadratique moyenne (MSE) sur ces <<n>> points : la somme des carrés des résidus
+$r = y - \hat y$, divisée par $n$.
+""",
+    en=r"""
+We predict $y$ with the line $\hat y = <<line>>$.
+
+<<data>>
+
+Compute the mean squared error (MSE) on these <<n>> points: the sum of the squared residuals
+$r = y - \hat y$, divided by $n$.
+""",
+)
+HINTS = (
+    Text(
+        fr="Calculez la prédiction en chaque point, puis son écart à la valeur observée.",
+        en="Work out the prediction at each point, then its gap to the observed value.",
+    ),
+    Text.same(r"$\mathrm{MSE} = \dfrac{1}{n}\sum_i (y_i - \hat y_i)^2$"),
+)
+SOLUTION = Text(
+    fr=r"""
+En chaque point, on calcule la prédiction, le résidu $r = y - \hat y$, puis son carré.
+
+<<work>>
+
+On additionne les carrés, puis on divise par $n = <<n>>$.
+$$\mathrm{SSE} = <<squares>> = <<sse>>$$
+$$\mathrm{MSE} = \frac{<<sse>>}{<<n>>} = <<mse>>$$
+""",
+    en=r"""
+At each point, compute the prediction, the residual $r = y - \hat y$, then its square.
+
+<<work>>
+
+Add the squares, then divide by $n = <<n>>$.
+$$\mathrm{SSE} = <<squares>> = <<sse>>$$
+$$\mathrm{MSE} = \frac{<<sse>>}{<<n>>} = <<mse>>$$
+""",
+)
+FLIPPED = Wrong(
+    "flipped",
+    Text(
+        fr=r"Vous avez calculé $\hat y - y$. Le résidu est l’observé moins le prédit : $y - \hat y$.",
+        en=r"You computed $\hat y - y$. A residual is observed minus predicted: $y - \hat y$.",
+    ),
+)
+NO_MEAN = Wrong(
+    "no 1/n",
+    Text(
+        fr="Vous avez donné la somme des carrés, sans la diviser par $n$.",
+        en="You gave the sum of squares without dividing it by $n$.",
+    ),
+)
+SAMPLE_DIVISOR = Wrong(
+    "sample divisor",
+    Text(
+        fr="Vous avez divisé par $n - 1$, comme pour une variance corrigée. La MSE se divise par $n$.",
+        en="You divided by $n - 1$, as for a sample variance. The MSE divides by $n$.",
+    ),
+)
+SQUARED_LATE = Wrong(
+    "squared late",
+    Text(
+        fr="Vous avez additionné les résidus avant d’élever au carré : leurs signes se sont compensés.",
+        en="You added the residuals before squaring, so their signs cancelled.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    x: tuple[int, ...]
+    y: tuple[int, ...]
+    b: Rational
+    w: Rational
+
+
+def draw(rng: Generator) -> Given | None:
+    x = draws.distinct_integers(rng, 0, 6, draws.integer(rng, 3, 5))
+    b, w = Rational(draws.integer(rng, -4, 10), 2), Rational(draws.choice(rng, (-3, -2, -1, 1, 2, 3, 4)), 2)
+    y = tuple(int(b + w * xi) + draws.integer(rng, -2, 2) for xi in x)
+    return Given(x, y, b, w) if all(-3 <= yi <= 9 for yi in y) else None
+
+
+def build(given: Given) -> Sheet:
+    n = len(given.x)
+    predictions = Matrix([given.b + given.w * x for x in given.x])
+    r = Matrix(given.y) - predictions
+    sse = r.dot(r)
+    squares = [ri**2 for ri in r]
+    return Sheet(
+        statement=STATEMENT,
+        asks=(
+            Ask(
+                "residuals",
+                Text(fr="Résidus", en="Residuals"),
+                r,
+                {FLIPPED: -r},
+                step=True,
+                cell_labels=[Text.same(f"$r_{index + 1}$") for index in range(n)],
+            ),
+            Ask("sse", Text(fr="Somme des carrés (SSE)", en="Sum of squares (SSE)"), sse, step=True),
+            Ask(
+                "mse",
+                Text.same("MSE"),
+                sse / n,
+                {NO_MEAN: sse, SAMPLE_DIVISOR: sse / (n - 1), SQUARED_LATE: sum(r) ** 2 / n},
+            ),
+        ),
+        hints=HINTS,
+        solution=SOLUTION,
+        values={
+            "n": n,
+            "line": line_tex(given.b, given.w),
+            "data": table([["x", *map(decimal, given.x)], ["y", *map(decimal, given.y)]]),
+            "work": table(
+                [
+                    ["x", "y", r"\hat y", "r", "r^2"],
+                    *(
+                        [*map(decimal, row)]
+                        for row in zip(given.x, given.y, predictions, r, squares, strict=True)
+                    ),
+                ]
+            ),
+            "squares": added(map(decimal, squares)),
+            "sse": decimal(sse),
+            "mse": result(sse / n),
+        },
+    )
+
+
+def line_tex(b: Rational, w: Rational) -> str:
+    slope = {1: "x", -1: "-x"}.get(w, rf"{decimal(w)}\,x")
+    return added(term for term, value in ((decimal(b), b), (slope, w)) if value) or "0"
+
+
+FAMILY = Family("line-mse", Text(fr="MSE d’une droite", en="MSE of a line"), draw, build)

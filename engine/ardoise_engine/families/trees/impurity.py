@@ -1,0 +1,81 @@
+"""Nodes, splits and the three impurities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from numpy.random import Generator
+from sympy import Expr, Integer, Rational, factorrat
+from sympy.codegen.cfunctions import log2
+
+from ardoise_engine.families import draws
+
+Impurity = Callable[[Rational], Expr]
+
+
+class Node(NamedTuple):
+    positives: int
+    negatives: int
+
+    @property
+    def size(self) -> int:
+        return self.positives + self.negatives
+
+    @property
+    def p(self) -> Rational:
+        return Rational(self.positives, self.size)
+
+
+@dataclass(frozen=True)
+class Split:
+    left: Node
+    right: Node
+
+    @property
+    def children(self) -> tuple[Node, Node]:
+        return self.left, self.right
+
+    @property
+    def parent(self) -> Node:
+        return Node(self.left.positives + self.right.positives, self.left.negatives + self.right.negatives)
+
+    def share(self, child: Node) -> Rational:
+        return Rational(child.size, self.parent.size)
+
+
+def error_rate(p: Rational) -> Expr:
+    return min(p, 1 - p)
+
+
+def gini(p: Rational) -> Expr:
+    return 2 * p * (1 - p)
+
+
+def entropy(p: Rational) -> Expr:
+    """In bits, written with logarithms of primes so that like terms gather."""
+    terms = (-q * power * log2(prime) for q in (p, 1 - p) if q for prime, power in factorrat(q).items())
+    return sum(terms, Integer(0))
+
+
+def weighted_impurity(split: Split, impurity: Impurity) -> Expr:
+    return sum(split.share(child) * impurity(child.p) for child in split.children)
+
+
+def gain(split: Split, impurity: Impurity) -> Expr:
+    return impurity(split.parent.p) - weighted_impurity(split, impurity)
+
+
+IMPURITIES: dict[str, Impurity] = {"error": error_rate, "gini": gini, "entropy": entropy}
+
+
+def draw_split(rng: Generator) -> Split:
+    """Children of different sizes, 12 examples at most, sometimes scaled by 10 or 100."""
+    size = draws.integer(rng, 5, 12)
+    left = draws.choice(rng, [count for count in range(2, size - 1) if 2 * count != size])
+    scale = draws.choice(rng, (1, 1, 10, 100))
+
+    def child(count: int) -> Node:
+        positives = draws.integer(rng, 0, count)
+        return Node(scale * positives, scale * (count - positives))
+
+    return Split(child(left), child(size - left))

@@ -1,0 +1,191 @@
+"""The gain of a split, under one of the three impurities."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+from sympy import Rational, log
+
+from ardoise_engine.answers.specification import AnswerForm
+from ardoise_engine.families import draws
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.printing import factor, result, tex
+from ardoise_engine.families.trees.impurity import (
+    IMPURITIES,
+    Node,
+    Split,
+    draw_split,
+    gain,
+    weighted_impurity,
+)
+from ardoise_engine.text import Text
+
+STATEMENT = Text(
+    fr="""
+Un arbre de décision coupe un nœud en deux enfants.
+
+| Enfant | Positifs | Négatifs |
+|:--|--:|--:|
+| gauche | <<left_counts>> |
+| droit | <<right_counts>> |
+
+Calculez le gain de cette coupure pour <<criterion>>, où $p$ est la proportion de positifs.
+""",
+    en="""
+A decision tree splits a node into two children.
+
+| Child | Positives | Negatives |
+|:--|--:|--:|
+| left | <<left_counts>> |
+| right | <<right_counts>> |
+
+Compute the gain of this split for <<criterion>>, where $p$ is the share of positives.
+""",
+)
+CRITERIA = {
+    "error": Text(
+        fr=r"le **taux d’erreur** $e = \min(p \,;\, 1 - p)$", en=r"the **error rate** $e = \min(p, 1 - p)$"
+    ),
+    "gini": Text(fr="l’**impureté de Gini** $G = 2p(1 - p)$", en="the **Gini impurity** $G = 2p(1 - p)$"),
+    "entropy": Text(fr="l’**entropie** $H(p)$, en bits", en="the **entropy** $H(p)$, in bits"),
+}
+SYMBOLS = {"error": "e", "gini": "G", "entropy": "H"}
+HINTS = (
+    Text(
+        fr="Le gain est l’impureté perdue en passant du parent aux enfants. Le parent réunit les deux "
+        "enfants, et un gros enfant compte plus qu’un petit.",
+        en="The gain is the impurity lost between the parent and its children. The parent pools both "
+        "children, and a large child counts for more than a small one.",
+    ),
+    Text(
+        fr=r"$$\text{gain} = <<f>>(p) - \frac{n_g}{n}\,<<f>>(p_g) - \frac{n_d}{n}\,<<f>>(p_d)$$ <<reminder>>",
+        en=r"$$\text{gain} = <<f>>(p) - \frac{n_L}{n}\,<<f>>(p_L) - \frac{n_R}{n}\,<<f>>(p_R)$$ <<reminder>>",
+    ),
+)
+ENTROPY_FORMULA = r"$$H(p) = -p \log_2 p - (1 - p) \log_2(1 - p)$$"
+SOLUTION = Text(
+    fr=r"""
+On calcule l’impureté du parent, qui compte <<positives>> positifs sur <<size>>, puis celles de l’enfant
+gauche et de l’enfant droit. <<reminder>>
+$$<<parent>>$$
+$$<<left>>$$
+$$<<right>>$$
+Chaque enfant pèse selon son effectif.
+$$I = <<average>>$$
+$$I = <<weighted>>$$
+Le gain est l’impureté du parent moins $I$. <<remark>>
+$$\text{gain} = <<gain>>$$
+""",
+    en=r"""
+Compute the impurity of the parent, which has <<positives>> positives out of <<size>>, then those of the
+left and right children. <<reminder>>
+$$<<parent>>$$
+$$<<left>>$$
+$$<<right>>$$
+Each child is weighted by its size.
+$$I = <<average>>$$
+$$I = <<weighted>>$$
+The gain is the parent’s impurity minus $I$. <<remark>>
+$$\text{gain} = <<gain>>$$
+""",
+)
+BLIND = Text(
+    fr="Il est nul : les enfants ne sont pas strictement de part et d’autre de ½, donc le vote majoritaire "
+    "se trompe autant de fois qu’avant.",
+    en="It is zero: the children are not strictly on opposite sides of ½, so the majority vote makes as "
+    "many errors as before.",
+)
+UNWEIGHTED = Wrong(
+    "unweighted",
+    Text(
+        fr="Vous avez fait la moyenne des enfants sans les pondérer par leurs effectifs.",
+        en="You averaged the children without weighting them by their sizes.",
+    ),
+)
+STOPS_EARLY = Wrong(
+    "stops early",
+    Text(
+        fr="Vous avez donné l’impureté pondérée des enfants. Il reste à la retrancher de celle du parent.",
+        en="You gave the children’s weighted impurity. It still has to be subtracted from the parent’s.",
+    ),
+)
+NATS = Wrong(
+    "nats",
+    Text(
+        fr=r"Vous avez utilisé $\ln$, qui donne des nats. Pour des bits, il faut $\log_2$.",
+        en=r"You used $\ln$, which gives nats. Bits need $\log_2$.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    left: Node
+    right: Node
+    criterion: str
+
+
+def draw(rng: Generator) -> Given | None:
+    split, criterion = draw_split(rng), draws.choice(rng, ("error", "gini", "gini", "entropy", "entropy"))
+    too_fine = criterion == "entropy" and any(node.p.q > 6 for node in (split.parent, *split.children))
+    return None if too_fine or split.left.p == split.right.p else Given(split.left, split.right, criterion)
+
+
+def build(given: Given) -> Sheet:
+    split, impurity = Split(given.left, given.right), IMPURITIES[given.criterion]
+    parent, left, right = (impurity(node.p) for node in (split.parent, *split.children))
+    weighted, key = weighted_impurity(split, impurity), gain(split, impurity)
+    in_bits = given.criterion == "entropy"
+    form: AnswerForm = "any" if in_bits else "number"
+    wrong = {UNWEIGHTED: parent - (left + right) / 2, STOPS_EARLY: weighted}
+    if in_bits:
+        wrong[NATS] = key * log(2)
+
+    def step(name: str, label: Text, value: Rational) -> Ask:
+        return Ask(name, label, value, form=form, step=True)
+
+    return Sheet(
+        statement=STATEMENT,
+        asks=(
+            step("parent", Text(fr="Impureté du parent", en="Parent’s impurity"), parent),
+            step("left", Text(fr="Impureté de l’enfant gauche", en="Left child’s impurity"), left),
+            step("right", Text(fr="Impureté de l’enfant droit", en="Right child’s impurity"), right),
+            step(
+                "weighted",
+                Text(fr="Impureté pondérée des enfants", en="Children’s weighted impurity"),
+                weighted,
+            ),
+            Ask("gain", Text.same("Gain"), key, wrong, form),
+        ),
+        hints=HINTS,
+        solution=SOLUTION,
+        values={
+            "left_counts": " | ".join(map(str, given.left)),
+            "right_counts": " | ".join(map(str, given.right)),
+            "criterion": CRITERIA[given.criterion],
+            "f": SYMBOLS[given.criterion],
+            "reminder": ENTROPY_FORMULA if in_bits else "",
+            "positives": split.parent.positives,
+            "size": split.parent.size,
+            "parent": _impurity_tex(given.criterion, split.parent),
+            "left": _impurity_tex(given.criterion, split.left),
+            "right": _impurity_tex(given.criterion, split.right),
+            "average": " + ".join(
+                rf"\frac{{{child.size}}}{{{split.parent.size}}} \times "
+                + (rf"H\left({tex(child.p)}\right)" if in_bits else factor(tex(impurity(child.p))))
+                for child in split.children
+            ),
+            "weighted": result(weighted),
+            "gain": result(key) if in_bits else f"{tex(parent)} - {tex(weighted)} = {result(key)}",
+            "remark": "" if key else BLIND,
+        },
+    )
+
+
+def _impurity_tex(criterion: str, node: Node) -> str:
+    value = IMPURITIES[criterion](node.p)
+    work = rf"2 \times {tex(node.p)} \times {tex(1 - node.p)} = " if criterion == "gini" else ""
+    shown = result(value) if criterion == "entropy" else tex(value)
+    return rf"{SYMBOLS[criterion]}\left(\frac{{{node.positives}}}{{{node.size}}}\right) = {work}{shown}"
+
+
+FAMILY = Family("split-gain", Text(fr="Gain d’une coupure", en="Gain of a split"), draw, build)
