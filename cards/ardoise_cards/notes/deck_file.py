@@ -112,7 +112,8 @@ def _setting(key: str, value: Any, line: int) -> Any:
         case "revised", _:
             return read_moment(str(value), line)
     remedies = {
-        "deck": f'write a name such as "ml::trees", with no empty level and at most {MAX_NAME_CHARACTERS} characters',
+        "deck": f'write a name such as "ml::trees", with no empty level '
+        f"and at most {MAX_NAME_CHARACTERS} characters",
         "title": 'write title = "...", or title.fr and title.en',
         "namespace": "use letters, digits, dots and hyphens, in quotes",
     }

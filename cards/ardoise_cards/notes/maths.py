@@ -30,6 +30,9 @@ def portable(tex: str) -> str:
 
 def to_mathml(tex: str, display: bool) -> str:
     try:
-        return _CONVERTER.convert_with_local_state(portable(tex), displaystyle=display)
+        mathml = _CONVERTER.convert_with_local_state(portable(tex), displaystyle=display)
     except LatexError as error:
         raise FormulaError(re.sub(r"^\d+: ", "", str(error))) from None
+    # Browsers misplace these two glyphs, so the stylesheet has to find them.
+    mathml = mathml.replace('<mo stretchy="true">\u0332</mo>', '<mo class="rule">\u0332</mo>')
+    return re.sub("<mo>(?=[′″‴]</mo></msu)", '<mo class="prime">', mathml)

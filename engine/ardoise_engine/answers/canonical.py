@@ -68,7 +68,7 @@ def logarithm(argument: Form) -> Form | None:
         return None
     total: Form | None = {}
     for (kind, prime), count in [*product, *_prime_powers(factor)]:
-        term = _ONE if kind == "e" else frozenset({(("ln", prime), Fraction(1))})
+        term: Product = _ONE if kind == "e" else frozenset({(("ln", prime), Fraction(1))})
         total = None if total is None else add(total, {term: count})
     return total
 

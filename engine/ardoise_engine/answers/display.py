@@ -62,7 +62,9 @@ def _call_tex(call: Call) -> str:
     if call.function == "sqrt":
         return rf"\sqrt{{{argument}}}"
     if call.function == "exp":
-        return "e" if argument == "1" else f"e^{{{argument}}}"
+        # A stacked fraction in an exponent is too small to read.
+        exponent = re.sub(r"^(-?)\\frac\{(\d+)\}\{(\d+)\}$", r"\1\2/\3", argument)
+        return "e" if exponent == "1" else f"e^{{{exponent}}}"
     name = r"\sigma" if call.function == "sigmoid" else "\\" + call.function
     return name + ("" if call.base is None else f"_{{{call.base}}}") + bracketed(argument)
 

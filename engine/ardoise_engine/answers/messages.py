@@ -1,10 +1,12 @@
 """What the checker says, by cause."""
 
+import re
+
 from ardoise_engine.text import Text
 
 
 class UnreadableError(Exception):
-    """The text cannot be marked. `cause` is a key of MESSAGES, `detail` fills its `{}`."""
+    """The text cannot be marked. `cause` is a key of _MESSAGES, `detail` fills its `{}`."""
 
     def __init__(self, cause: str, detail: object = "") -> None:
         super().__init__(cause, detail)
@@ -12,10 +14,15 @@ class UnreadableError(Exception):
         self.detail = detail
 
     def message(self, language: str) -> str:
-        return MESSAGES[self.cause][language].format(self.detail)
+        return say(self.cause, language).format(self.detail)
 
 
-MESSAGES = {
+def say(cause: str, language: str) -> str:
+    # French sets a space before these marks, where a line must not break.
+    return re.sub(r" (?=[?:»])|(?<=«) ", "\u00a0", _MESSAGES[cause][language])
+
+
+_MESSAGES = {
     "correct": Text(fr="C’est juste.", en="Correct."),
     "incorrect": Text(fr="Ce n’est pas juste.", en="Not right."),
     "imprecise": Text(

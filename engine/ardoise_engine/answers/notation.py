@@ -1,6 +1,7 @@
 """From what people type or paste to the few symbols that the grammar knows."""
 
 import re
+from unicodedata import normalize
 
 from ardoise_engine.answers.messages import UnreadableError
 
@@ -16,12 +17,8 @@ _CHARACTERS = str.maketrans(
         **dict.fromkeys("\r\u200b\u200c\u200d\u2060\ufeff$", ""),
         **dict.fromkeys("≈≃~", "="),
         **{
-            glyph: rf"\frac{{{top}}}{{{bottom}}}"
-            for glyph, (top, bottom) in zip(
-                "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞",
-                ("12", "13", "23", "14", "34", "15", "25", "35", "45", "16", "56", "18", "38", "58", "78"),
-                strict=True,
-            )
+            glyph: r"\frac{" + normalize("NFKD", glyph).replace("⁄", "}{") + "}"
+            for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
         },
         "ˆ": "^",
         "ᵀ": "^T",

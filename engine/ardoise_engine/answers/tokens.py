@@ -15,7 +15,8 @@ _NUMBER = re.compile(
     r"(?:[eE](?P<exponent>[-+]?[0-9]+))?(?P<percent> ?%)?"
 )
 _FUNCTION = re.compile(
-    r"sqrt|racine|exp|sigmo[iï]de?|sigma|ln|log(?: ?_ ?[({]? ?(?P<sub>[0-9]+)(?: ?[)}])?|(?P<base>2|10)(?![0-9.,]))?",
+    r"sqrt|racine|exp|sigmo[iï]de?|sigma|ln|"
+    r"log(?: ?_ ?[({]? ?(?P<sub>[0-9]+)(?: ?[)}])?|(?P<base>2|10)(?![0-9.,]))?",
     re.IGNORECASE | re.ASCII,
 )
 _FUNCTION_BY_INITIALS = {"sq": "sqrt", "ra": "sqrt", "ex": "exp", "si": "sigmoid", "ln": "ln", "lo": "log"}

@@ -7,7 +7,7 @@ from ardoise_engine.answers.arithmetic import approximate
 from ardoise_engine.answers.decimals import as_decimal, judge_rounding
 from ardoise_engine.answers.display import grid_tex
 from ardoise_engine.answers.evaluation import constant, equal
-from ardoise_engine.answers.messages import MESSAGES, UnreadableError
+from ardoise_engine.answers.messages import UnreadableError, say
 from ardoise_engine.answers.specification import Specification, Typed, read, read_key
 from ardoise_engine.answers.tree import Grid, Node, variables
 
@@ -54,7 +54,7 @@ def judge(expected: Specification, typed: Typed, language: str) -> Verdict:
     except UnreadableError as error:
         return Verdict(Status.INVALID, "", error.message(language))
     cause = status if answer.shape == expected.shape else "shape"
-    return Verdict(status, grid_tex(answer, language), MESSAGES[cause][language])
+    return Verdict(status, grid_tex(answer, language), say(cause, language))
 
 
 def compare(expected: Specification, answer: Grid) -> Status:

@@ -44,10 +44,10 @@ def decimal(value: Exact) -> str:
     return display.decimal_tex(digits) if is_exact else tex(value)
 
 
-def result(value: Exact) -> str:
-    """The end of a calculation: the exact value, then its decimals."""
+def result(value: Exact, written: str | None = None) -> str:
+    """The end of a calculation: the exact value, as `written` if given, then its decimals."""
     digits, is_exact = _digits(value)
-    exact, rounded = tex(value), display.decimal_tex(digits)
+    exact, rounded = written or tex(value), display.decimal_tex(digits)
     return exact if exact == rounded else exact + (" = " if is_exact else r" \approx ") + rounded
 
 

@@ -33,7 +33,8 @@ HINTS = (
         en="Everything depends on the margin $m = yz$: is it negative, between 0 and 1, or beyond 1?",
     ),
     Text(
-        fr=r"La perte hinge vaut $\max(0 \,;\, 1 - m)$. La log-loss vaut $\ln(1 + e^{-m})$, de pente $-\sigma(-m)$.",
+        fr=r"La perte hinge vaut $\max(0 \,;\, 1 - m)$. "
+        r"La log-loss vaut $\ln(1 + e^{-m})$, de pente $-\sigma(-m)$.",
         en=r"The hinge is $\max(0, 1 - m)$. The log-loss is $\ln(1 + e^{-m})$, with slope $-\sigma(-m)$.",
     ),
 )
@@ -43,18 +44,18 @@ La marge vaut $m = yz = <<margin>>$. <<zero_one>>
 
 <<hinge>>
 
-La log-loss et sa pente ne s’annulent jamais.
+La log-loss, puis sa pente $-\sigma(-m)$, qui ne s’annulent jamais, valent :
 $$\ln(1 + e^{-m}) = <<log_loss>>$$
-$$-\sigma(-m) = -\frac{1}{1 + e^{m}} = <<log_slope>>$$
+$$-\frac{1}{1 + e^{m}} = <<log_slope>>$$
 """,
     en=r"""
 The margin is $m = yz = <<margin>>$. <<zero_one>>
 
 <<hinge>>
 
-The log-loss and its slope are never zero.
+The log-loss and its slope $-\sigma(-m)$, which are never zero, come to:
 $$\ln(1 + e^{-m}) = <<log_loss>>$$
-$$-\sigma(-m) = -\frac{1}{1 + e^{m}} = <<log_slope>>$$
+$$-\frac{1}{1 + e^{m}} = <<log_slope>>$$
 """,
 )
 RIGHT_SIDE = Text(
@@ -102,10 +103,10 @@ WRONG_TAIL = Wrong(
     ),
 )
 
-# Logarithms give a rational slope. Zero and ±1 are left out: the 0/1 loss jumps, the hinge has its kink.
-_SIZES = [Rational(quarters, 4) for quarters in range(1, 41) if quarters != 4] + [
-    log(k) for k in range(2, 21)
-]
+# Sizes of the score. Zero and 1 are left out: the 0/1 loss jumps at one, the hinge has its kink at the other.
+_NEAR = sorted({Rational(n, parts) for parts in (4, 10) for n in range(1, 3 * parts + 1)} - {1})
+_FAR = [Rational(quarters, 4) for quarters in range(13, 41)]
+_LOGARITHMS = [log(k) for k in range(2, 21)]  # These give a rational slope.
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,9 @@ class Given:
 
 
 def draw(rng: Generator) -> Given:
-    return Given(draws.choice(rng, (-1, 1)), draws.choice(rng, (-1, 1)) * draws.choice(rng, _SIZES))
+    # Far from the boundary every example looks alike, so most scores are near it.
+    sizes = draws.choice(rng, (_NEAR, _NEAR, _NEAR, _LOGARITHMS, _LOGARITHMS, _FAR))
+    return Given(draws.choice(rng, (-1, 1)), draws.choice(rng, (-1, 1)) * draws.choice(rng, sizes))
 
 
 def build(given: Given) -> Sheet:
@@ -169,8 +172,12 @@ def build(given: Given) -> Sheet:
             "hinge_work": f"1 - m = 1 - {factor(decimal(margin))} = {decimal(hinge)}"
             if margin.is_Rational
             else f"1 - m = {result(hinge)}",
-            "log_loss": result(log_loss),
-            "log_slope": result(log_slope),
+            "log_loss": result(
+                log_loss, rf"\ln(1 + e^{{{decimal(-margin)}}})" if margin.is_Rational else None
+            ),
+            "log_slope": result(
+                log_slope, rf"-\frac{{1}}{{1 + e^{{{decimal(margin)}}}}}" if margin.is_Rational else None
+            ),
         },
     )
 

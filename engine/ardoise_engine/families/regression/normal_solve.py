@@ -27,7 +27,8 @@ Solve the normal equation for $\theta = (b, w)$.
 )
 HINTS = (
     Text(
-        fr=r"L’équation normale s’écrit $A^\top A\,\theta = A^\top y$ : il reste à inverser une matrice 2 × 2.",
+        fr=r"L’équation normale s’écrit $A^\top A\,\theta = A^\top y$ : "
+        "il reste à inverser une matrice 2 × 2.",
         en=r"The normal equation is $A^\top A\,\theta = A^\top y$: all that is left is a 2 × 2 inverse.",
     ),
     Text.same(

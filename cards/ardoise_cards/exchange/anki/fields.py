@@ -1,0 +1,72 @@
+"""Notes as the HTML fields that Anki stores."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from ardoise_cards.notes import cloze
+from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.maths import portable
+from ardoise_cards.notes.note import Fields, Kind, field_text
+from ardoise_cards.notes.spans import Span
+
+# Rare punctuation carries Anki's {{c, :: and }} through Markdown, apart from the text's own.
+_OPEN, _SEPARATOR, _CLOSE = "\u2e02", "\u2e04", "\u2e03"
+_CLOZE_SYNTAX = {_OPEN: "{{c", _SEPARATOR: "::", _CLOSE: "}}"}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One drawn question of an exercise, in Markdown."""
+
+    statement: str
+    solution: str
+
+
+def text_fields(kind: Kind, fields: Fields, language: str) -> dict[str, str]:
+    def text(name: str) -> str:
+        return field_text(fields, name, language)
+
+    if kind is Kind.CLOZE:
+        return {"Text": _cloze_html(text("text")), "Extra": _html(text("extra"))}
+    return {"Front": _html(text("question")), "Back": _html(text("answer")), "Extra": _html(text("extra"))}
+
+
+def exercise_fields(title: str, variants: Sequence[Variant]) -> dict[str, str]:
+    def pool(texts: list[str]) -> str:
+        return "".join(f'<div class="variant">{_html(text)}</div>' for text in texts)
+
+    return {
+        "Title": escape(title),
+        "Questions": pool([variant.statement for variant in variants]),
+        "Solutions": pool([variant.solution for variant in variants]),
+    }
+
+
+def _as_mathjax(formula: Span) -> str:
+    tex = escape(portable(formula.content), quote=False)
+    return rf"\[{tex}\]" if formula.kind == "display" else rf"\({tex}\)"
+
+
+def _html(markdown: str) -> str:
+    # U+001F separates fields, and Anki would play or compile what looks like one of its own tags.
+    html = render(markdown.replace("\x1f", " "), _as_mathjax)
+    return re.sub(r"\[(?=sound:|anki:|latex\]|\$+\])", "&#91;", html)
+
+
+def _cloze_html(markdown: str) -> str:
+    def mark(gap: cloze.Gap) -> str:
+        marked = f"{_OPEN}{gap.number}{_SEPARATOR}{gap.text}{gap.hint and _SEPARATOR}{gap.hint}{_CLOSE}"
+        return f"{{ {marked} }}" if gap.in_maths else marked
+
+    depth = 0
+
+    def translate(found: re.Match[str]) -> str:
+        nonlocal depth
+        sign = found[0]
+        depth += (sign == _OPEN) - (sign == _CLOSE)
+        # Inside a gap, Anki would take the text's own }} for the end and its :: for a hint.
+        return _CLOZE_SYNTAX.get(sign) or (f"&#{ord(sign)};" if depth else sign)
+
+    return re.sub(f"[{_OPEN}{_SEPARATOR}{_CLOSE}:}}]", translate, _html(cloze.rewrite(markdown, mark)))

@@ -1,0 +1,1 @@
+"""When a card comes back. No clock: the time is always an argument."""

@@ -1,0 +1,22 @@
+"""Spreading intervals a little, so that cards learnt together do not stay together."""
+
+from collections.abc import Mapping
+from random import Random
+
+# Each day of an interval within these bounds widens the spread by that share of a day.
+_BANDS = ((2.5, 7, 0.15), (7, 20, 0.10), (20, float("inf"), 0.05))
+
+
+def fuzz_range(days: int) -> tuple[int, int]:
+    if days < 3:
+        return days, days
+    spread = 1 + sum(share * max(0, min(days, end) - start) for start, end, share in _BANDS)
+    return round(days - spread), round(days + spread)
+
+
+def lightest(low: int, high: int, load: Mapping[int, int], seed: str) -> int:
+    """The interval with the fewest cards due on its day; the seed breaks ties."""
+    fewest = min(load.get(days, 0) for days in range(low, high + 1))
+    ties = [days for days in range(low, high + 1) if load.get(days, 0) == fewest]
+    # random() is the one draw that Python promises to keep from version to version.
+    return ties[int(Random(seed).random() * len(ties))]

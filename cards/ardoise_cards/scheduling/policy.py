@@ -1,0 +1,40 @@
+"""The settings that scheduling obeys."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from ardoise_cards.scheduling.day import study_day
+
+LEARN_AHEAD = timedelta(minutes=20)
+MAX_EXERCISE_INTERVAL_DAYS = 180
+
+
+@dataclass(frozen=True)
+class Policy:
+    zone: ZoneInfo
+    rollover_hour: int = 4
+    retention: float = 0.9
+    new_per_day: int = 20
+    reviews_per_day: int = 200
+    max_interval_days: int = 36_500
+    learning_steps: tuple[timedelta, ...] = (timedelta(minutes=1), timedelta(minutes=10))
+    relearning_steps: tuple[timedelta, ...] = (timedelta(minutes=10),)
+    fsrs_parameters: tuple[float, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if not 0.7 <= self.retention <= 0.99:
+            raise ValueError(f"retention must be between 0.70 and 0.99, not {self.retention}")
+
+    def day(self, moment: datetime) -> date:
+        return study_day(moment, self.zone, self.rollover_hour)
+
+    def for_exercises(self) -> "Policy":
+        """Exercises are long: one success is enough for a day. A miss returns a few cards later."""
+        step = (timedelta(minutes=3),)
+        return replace(
+            self,
+            learning_steps=step,
+            relearning_steps=step,
+            max_interval_days=min(self.max_interval_days, MAX_EXERCISE_INTERVAL_DAYS),
+        )

@@ -1,0 +1,77 @@
+"""What each of the four ratings would do to a card. Button labels and grading both come from here."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from ardoise_cards.scheduling import fuzz
+from ardoise_cards.scheduling.memory import after_review
+from ardoise_cards.scheduling.policy import Policy
+from ardoise_cards.scheduling.state import Phase, Rating, State
+
+Load = Callable[[date, date], Mapping[date, int]]
+"""How many cards are due on each day from the first to the last."""
+
+
+def outcomes(state: State, now: datetime, policy: Policy, card_id: int, load: Load) -> dict[Rating, State]:
+    # If the clock has gone backwards, no time has passed.
+    day = max(policy.day(now), state.last_review_day or date.min)
+    elapsed_days = (day - (state.last_review_day or day)).days
+    results = {}
+    shortest = 1
+    for rating in Rating:
+        memory = after_review(state, rating, elapsed_days, policy)
+        after = replace(
+            state,
+            stability=memory.stability,
+            difficulty=memory.difficulty,
+            last_review_day=day,
+            reviews=state.reviews + 1,
+            lapses=state.lapses + (state.phase is Phase.REVIEW and rating is Rating.AGAIN),
+            buried_until=None,
+        )
+        if stepped := _next_step(state, rating, policy):
+            phase, step, delay = stepped
+            results[rating] = replace(
+                after, phase=phase, step=step, due_at=now + delay, due_day=None, interval_days=0
+            )
+            continue
+        low, high = _interval_range(memory.interval_days, state.interval_days, shortest, policy)
+        due = load(day + timedelta(low), day + timedelta(high)) if low < high else {}
+        counts = {(due_day - day).days: count for due_day, count in due.items()}
+        days = fuzz.lightest(low, high, counts, seed=f"{card_id}/{state.reviews}")
+        results[rating] = replace(
+            after, phase=Phase.REVIEW, step=0, due_at=None, due_day=day + timedelta(days), interval_days=days
+        )
+        shortest = days + 1
+    return results
+
+
+def wait(outcome: State, now: datetime) -> timedelta:
+    """How long an outcome keeps the card away."""
+    return outcome.due_at - now if outcome.due_at else timedelta(days=outcome.interval_days)
+
+
+def _next_step(state: State, rating: Rating, policy: Policy) -> tuple[Phase, int, timedelta] | None:
+    """None if the card goes to review, or stays there."""
+    is_learning = state.phase in (Phase.NEW, Phase.LEARNING)
+    phase = Phase.LEARNING if is_learning else Phase.RELEARNING
+    steps = policy.learning_steps if is_learning else policy.relearning_steps
+    if rating is Rating.AGAIN:
+        return phase, 0, steps[0]
+    if state.phase is Phase.REVIEW or rating is Rating.EASY:
+        return None
+    step = min(state.step, len(steps) - 1)
+    if rating is Rating.HARD:
+        # On the first step, repeating it would make Hard the same as Again.
+        first_delay = (steps[0] + steps[1]) / 2 if len(steps) > 1 else steps[0] * 1.5
+        return phase, step, steps[step] if step else first_delay
+    return (phase, step + 1, steps[step + 1]) if step + 1 < len(steps) else None
+
+
+def _interval_range(ideal: int, previous: int, shortest: int, policy: Policy) -> tuple[int, int]:
+    low, high = fuzz.fuzz_range(min(ideal, policy.max_interval_days))
+    # Fuzz must not take back the growth that a success earned.
+    earned = previous + 1 if ideal > previous else 1
+    low = min(max(low, earned, shortest), policy.max_interval_days)
+    return low, min(max(high, low), policy.max_interval_days)

@@ -1,0 +1,69 @@
+"""Where one learner stands with one card, and the log that leads there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import IntEnum, StrEnum
+
+
+class Rating(IntEnum):
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+
+class Phase(StrEnum):
+    NEW = "new"
+    LEARNING = "learning"
+    REVIEW = "review"
+    RELEARNING = "relearning"
+
+
+class EventKind(StrEnum):
+    REVIEW = "review"
+    UNDO = "undo"
+    RESET = "reset"
+    SUSPEND = "suspend"
+    RESUME = "resume"
+    BURY = "bury"
+    RESCHEDULE = "reschedule"
+    CRAM = "cram"
+    SNAPSHOT = "snapshot"
+
+
+@dataclass(frozen=True)
+class State:
+    phase: Phase = Phase.NEW
+    step: int = 0
+    stability: float | None = None
+    difficulty: float | None = None
+    due_at: datetime | None = None
+    """While learning or relearning."""
+    due_day: date | None = None
+    """Once in review."""
+    interval_days: int = 0
+    last_review_day: date | None = None
+    reviews: int = 0
+    lapses: int = 0
+    suspended: bool = False
+    buried_until: date | None = None
+
+
+@dataclass(frozen=True)
+class LoggedEvent:
+    id: int
+    state: State | None
+    """The state that resulted. None for imported history, which a snapshot follows."""
+    undoes_id: int | None = None
+
+
+def replay(events: Iterable[LoggedEvent]) -> State:
+    """Fold one card's events, in order. The scheduler is not run again: settings change over time."""
+    standing: dict[int, State] = {}
+    for event in events:
+        if event.undoes_id is not None:
+            del standing[event.undoes_id]
+        elif event.state is not None:
+            standing[event.id] = event.state
+    return next(reversed(standing.values()), State())
