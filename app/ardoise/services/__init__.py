@@ -1,0 +1,1 @@
+"""One module per use case. Each public function owns its transactions, and takes `now` and `rng`."""

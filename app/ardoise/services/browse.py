@@ -1,0 +1,82 @@
+"""Finding cards."""
+
+from dataclasses import dataclass
+from html import escape
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import contains_eager, joinedload
+
+from ardoise.services import decks
+from ardoise.services.learners import Learner
+from ardoise.store import log
+from ardoise.store.database import Database
+from ardoise.store.search import fold
+from ardoise.store.tables import CardRow, EventRow, NoteRow
+from ardoise_cards.notes.faces import Faces, faces
+from ardoise_cards.notes.note import Kind, field_text
+from ardoise_cards.scheduling.state import EventKind
+from ardoise_engine.families import catalogue
+
+
+@dataclass(frozen=True)
+class FoundCard:
+    id: int
+    deck: str
+    kind: str
+    tags: list[str]
+    front: str
+    back: str
+    reviews: int
+
+
+@dataclass(frozen=True)
+class Found:
+    total: int
+    cards: list[FoundCard]
+
+
+def find(database: Database, learner: Learner, words: str, limit: int, offset: int = 0) -> Found:
+    """Cards whose note holds every word, in either language."""
+    reviews = (
+        select(func.count())
+        .where(EventRow.user_id == learner.id, EventRow.card_id == CardRow.id)
+        .where(EventRow.kind == EventKind.REVIEW, log.stands())
+        .scalar_subquery()
+    )
+    with database.reading() as session:
+        conditions = [
+            CardRow.deck_id.in_(decks.ids_under(session, learner, None)),
+            CardRow.retired_at.is_(None),
+            *(NoteRow.search_text.contains(word, autoescape=True) for word in set(fold(words).split())),
+        ]
+        total = session.execute(
+            select(func.count(CardRow.id)).join(CardRow.note).where(*conditions)
+        ).scalar_one()
+        page = (
+            select(CardRow, reviews)
+            .join(CardRow.note)
+            .options(contains_eager(CardRow.note), joinedload(CardRow.deck))
+            .where(*conditions)
+            .order_by(CardRow.position, CardRow.id)
+            .limit(limit)
+            .offset(offset)
+        )
+        cards = []
+        for card, count in session.execute(page):
+            shown, note = card_faces(card, learner.language), card.note
+            cards.append(
+                FoundCard(card.id, card.deck.name, note.kind, note.tags, shown.front, shown.back, count)
+            )
+        return Found(total, cards)
+
+
+def card_faces(card: CardRow, language: str) -> Faces:
+    """Outside a review, an exercise shows its family's title."""
+    note = card.note
+    if note.kind == Kind.EXERCISE:
+        return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
+    return faces(Kind(note.kind), note.fields, card.slot, language)
+
+
+def family_of(note: NoteRow) -> str:
+    return field_text(note.fields, "family", "")

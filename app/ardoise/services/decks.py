@@ -1,0 +1,67 @@
+"""The decks that a learner can see."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError
+from ardoise.services.learners import Learner
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, DeckRow
+from ardoise_cards.notes.note import in_language
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    title: str
+    ids: tuple[int, ...]
+    """Two, if the learner has added cards to a deck of the course."""
+    total: int
+
+
+def listing(database: Database, learner: Learner) -> list[Deck]:
+    with database.reading() as session:
+        return visible(session, learner)
+
+
+def require(database: Database, learner: Learner, name: str | None) -> None:
+    with database.reading() as session:
+        ids_under(session, learner, name)
+
+
+def visible(session: Session, learner: Learner) -> list[Deck]:
+    """Those that hold cards, in teaching order."""
+    query = (
+        select(DeckRow, func.count())
+        .join(CardRow, CardRow.deck_id == DeckRow.id)
+        .where(DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id), CardRow.retired_at.is_(None))
+        .group_by(DeckRow.id)
+        .order_by(func.min(CardRow.position))
+    )
+    decks: dict[str, Deck] = {}
+    for row, total in session.execute(query):
+        deck = decks.get(row.name) or Deck(row.name, title(row, learner.language), (), 0)
+        decks[row.name] = Deck(deck.name, deck.title, (*deck.ids, row.id), deck.total + total)
+    return list(decks.values())
+
+
+def title(deck: DeckRow, language: str) -> str:
+    return in_language(deck.title, language) or deck.name
+
+
+def ids_under(session: Session, learner: Learner, name: str | None) -> list[int]:
+    """A deck and those below it, so `ml` takes in `ml::arbres`. With no name, all of them."""
+    query = select(DeckRow.id, DeckRow.name).where(
+        DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id)
+    )
+    ids = [
+        deck_id for deck_id, path in session.execute(query) if not name or f"{path}::".startswith(f"{name}::")
+    ]
+    if name and not ids:
+        names = ", ".join(deck.name for deck in visible(session, learner))
+        raise NotFoundError(
+            "There is no deck named “%(name)s”. The decks are: %(names)s.", name=name, names=names
+        )
+    return ids

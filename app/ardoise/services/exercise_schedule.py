@@ -1,0 +1,85 @@
+"""What the outcome of a question does to the schedule. These steps run inside a transaction."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager
+
+from ardoise.errors import ConflictError
+from ardoise.services import browse, decks, grading
+from ardoise.services.grading import Action
+from ardoise.services.learners import Learner
+from ardoise.store import log
+from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling.state import EventKind, Rating
+from ardoise_engine.marking import Standing
+
+_RATINGS = {Standing.UNAIDED: Rating.GOOD, Standing.RETRIED: Rating.HARD}
+
+
+def exercise_cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
+    query = (
+        select(CardRow)
+        .join(CardRow.note)
+        .options(contains_eager(CardRow.note))
+        .where(NoteRow.kind == Kind.EXERCISE, CardRow.retired_at.is_(None))
+        .where(CardRow.deck_id.in_(decks.ids_under(session, learner, deck)))
+        .order_by(CardRow.position)
+    )
+    return list(session.scalars(query))
+
+
+def close(
+    session: Session, learner: Learner, row: QuestionRow, outcome: Standing, action: Action
+) -> EventRow | None:
+    row.outcome, row.closed_at = outcome, action.now
+    rating = _RATINGS.get(outcome, Rating.AGAIN)
+    if row.card_id is not None:
+        return grading.review(session, learner, session.get_one(CardRow, row.card_id), rating, action, row.id)
+    cards = exercise_cards(session, learner) if row.quiz_id is not None else []
+    card = next((card for card in cards if browse.family_of(card.note) == row.family), None)
+    return _after_quiz_question(session, learner, card, row, rating, action) if card else None
+
+
+def standing_event(session: Session, row: QuestionRow) -> EventRow | None:
+    return session.scalar(log.undoable(row.user_id).where(EventRow.question_id == row.id).limit(1))
+
+
+def can_raise_to_easy(session: Session, row: QuestionRow) -> bool:
+    event = standing_event(session, row)
+    return bool(
+        event
+        and event.rating == Rating.GOOD
+        and event.seq == log.current(session, row.user_id, event.card_id)[0]
+    )
+
+
+def raise_to_easy(session: Session, learner: Learner, row: QuestionRow, now: datetime) -> None:
+    event = standing_event(session, row)
+    if event and event.rating == Rating.EASY:
+        return
+    if event is None or not can_raise_to_easy(session, row):
+        raise ConflictError("Only an exercise just solved first time, without hints, can be rated Easy.")
+    grading.undo(session, learner, event, Action(None, now))
+    card = session.get_one(CardRow, event.card_id)
+    grading.review(session, learner, card, Rating.EASY, Action(None, event.at, event.duration_ms), row.id)
+
+
+def _after_quiz_question(
+    session: Session, learner: Learner, card: CardRow, row: QuestionRow, rating: Rating, action: Action
+) -> EventRow | None:
+    """A quiz stands in for a review that was due. Otherwise a miss brings the exercise forward."""
+    _, state = log.current(session, learner.id, card.id)
+    today = learner.policy.day(action.now)
+    tomorrow = today + timedelta(days=1)
+    if state.suspended:
+        return None
+    if (state.due_day and state.due_day <= today) or (state.due_at and state.due_at <= action.now):
+        return grading.review(session, learner, card, rating, action, row.id)
+    if rating is Rating.AGAIN and state.due_day and state.due_day > tomorrow:
+        event = grading.new_event(learner, card.id, EventKind.RESCHEDULE, action.request_id, action.now)
+        event.question_id = row.id
+        return log.append(session, event, replace(state, due_day=tomorrow))
+    return None

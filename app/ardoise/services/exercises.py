@@ -1,0 +1,200 @@
+"""Working on one drawn question, whether it is scheduled, in a quiz or extra practice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError
+from ardoise.services import browse, exercise_schedule, grading, question_view
+from ardoise.services.grading import Action, Receipt
+from ardoise.services.learners import Learner
+from ardoise.services.question_view import QuestionView, Reading
+from ardoise.store import log
+from ardoise.store.database import Database
+from ardoise.store.tables import AttemptRow, QuestionRow
+from ardoise_cards.notes.note import Kind
+from ardoise_engine.answers.specification import Typed
+from ardoise_engine.families import catalogue
+from ardoise_engine.marking import Standing, mark_submission, standing
+from ardoise_engine.question import Question, from_stored, to_stored
+
+
+@dataclass(frozen=True)
+class Marked:
+    question: QuestionView
+    receipt: Receipt | None
+    """What it did to the schedule, if anything."""
+
+
+@dataclass(frozen=True)
+class QuestionPage:
+    question: QuestionView
+    receipt: Receipt | None
+    can_raise_to_easy: bool
+    quiz_id: int | None
+    """The quiz to go on with, for extra practice too."""
+
+
+def draw(learner: Learner, family: str, now: datetime, rng: Random) -> QuestionRow:
+    question = catalogue()[family].question(rng.getrandbits(53))
+    return QuestionRow(
+        user_id=learner.id, family=family, content=to_stored(question), created_at=now, hints_used=0
+    )
+
+
+def question_for_card(
+    database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
+) -> QuestionView:
+    with database.reading() as session:
+        if row := _open_question(session, learner, card_id):
+            return question_view.view(row, learner.language)
+        family = browse.family_of(grading.find_card(session, learner, card_id).note)
+    drawn = draw(learner, family, now, rng)
+    drawn.card_id = card_id
+    with database.writing() as session:
+        row = _open_question(session, learner, card_id) or drawn
+        session.add(row)
+        session.flush()
+        return question_view.view(row, learner.language)
+
+
+def practise_again(database: Database, learner: Learner, question_id: int, now: datetime, rng: Random) -> int:
+    """The same family with new numbers, outside any schedule or score."""
+    with database.reading() as session:
+        origin = _find(session, learner, question_id)
+    row = draw(learner, origin.family, now, rng)
+    row.origin_id = origin.origin_id or origin.id
+    with database.writing() as session:
+        session.add(row)
+    return row.id
+
+
+def show(database: Database, learner: Learner, question_id: int) -> QuestionPage:
+    with database.reading() as session:
+        row = _find(session, learner, question_id)
+        event = exercise_schedule.standing_event(session, row)
+        return QuestionPage(
+            question_view.view(row, learner.language),
+            grading.receipt(event) if event else None,
+            exercise_schedule.can_raise_to_easy(session, row),
+            session.get_one(QuestionRow, row.origin_id or row.id).quiz_id,
+        )
+
+
+def read(database: Database, learner: Learner, question_id: int, part_id: str, typed: Typed) -> Reading:
+    with database.reading() as session:
+        question = from_stored(_find(session, learner, question_id).content)
+    _require_parts(question, {part_id: typed})
+    [part] = [part for part in question.parts if part.id == part_id]
+    return question_view.reading_of(part.expected, typed, learner.language, learner.language)
+
+
+def answer_card(
+    database: Database, learner: Learner, card_id: int, seq: int, answers: Mapping[str, Typed], action: Action
+) -> Marked:
+    with database.reading() as session:
+        earlier = _attempt_of(session, learner, action)
+        if earlier:
+            row = session.get(QuestionRow, earlier.question_id)
+        else:
+            if grading.find_card(session, learner, card_id).note.kind != Kind.EXERCISE:
+                raise RefusalError("This card is not an exercise: send a rating from 1 to 4.")
+            grading.require_seq(session, learner, card_id, seq)
+            row = _open_question(session, learner, card_id)
+    if row is None:
+        raise ConflictError("This exercise has no numbers yet. Ask for the next card first.")
+    if row.card_id != card_id:
+        raise grading.reused_request()
+    return answer(database, learner, row.id, answers, action)
+
+
+def answer(
+    database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], action: Action
+) -> Marked:
+    with database.reading() as session:
+        question = from_stored(_find(session, learner, question_id).content)
+    _require_parts(question, answers)
+    marks = mark_submission(question, answers, learner.language)
+    with database.writing() as session:
+        row, earlier = _find(session, learner, question_id), _attempt_of(session, learner, action)
+        event = log.by_request(session, learner.id, action.request_id)
+        if (earlier.question_id != row.id) if earlier else event:
+            raise grading.reused_request()
+        if earlier is None:
+            _require_open(row)
+            row.attempts += [
+                AttemptRow(
+                    user_id=learner.id,
+                    request_id=action.request_id,
+                    part_id=part_id,
+                    at=action.now,
+                    typed=answers.get(part_id, ""),
+                    language=learner.language,
+                    verdict=mark.status,
+                    mistake=mark.mistake,
+                )
+                for part_id, mark in marks.items()
+            ]
+            history = [question_view.marks(submission) for submission in question_view.submissions(row)]
+            if (outcome := standing(question, history, row.hints_used > 0)).is_closed:
+                event = exercise_schedule.close(session, learner, row, outcome, action)
+    shown = question_view.view(row, learner.language, action.request_id)
+    return Marked(shown, grading.receipt(event) if event else None)
+
+
+def take_hint(database: Database, learner: Learner, question_id: int, number: int) -> None:
+    """Hints are asked for by number, so asking twice gives no more."""
+    with database.writing() as session:
+        row = _find(session, learner, question_id)
+        _require_open(row)
+        row.hints_used = max(row.hints_used, min(number, len(from_stored(row.content).hints)))
+
+
+def show_solution(database: Database, learner: Learner, question_id: int, action: Action) -> None:
+    with database.writing() as session:
+        row = _find(session, learner, question_id)
+        if row.outcome is None:
+            if log.by_request(session, learner.id, action.request_id):
+                raise grading.reused_request()
+            exercise_schedule.close(session, learner, row, Standing.SHOWN, action)
+
+
+def raise_to_easy(database: Database, learner: Learner, question_id: int, now: datetime) -> None:
+    with database.writing() as session:
+        exercise_schedule.raise_to_easy(session, learner, _find(session, learner, question_id), now)
+
+
+def _find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
+    row = session.get(QuestionRow, question_id, options=[selectinload(QuestionRow.attempts)])
+    if row is None or row.user_id != learner.id:
+        raise NotFoundError("There is no question %(id)s.", id=question_id)
+    return row
+
+
+def _open_question(session: Session, learner: Learner, card_id: int) -> QuestionRow | None:
+    return session.scalar(select(QuestionRow).filter_by(user_id=learner.id, card_id=card_id, outcome=None))
+
+
+def _attempt_of(session: Session, learner: Learner, action: Action) -> AttemptRow | None:
+    return session.scalar(
+        select(AttemptRow).filter_by(user_id=learner.id, request_id=action.request_id).limit(1)
+    )
+
+
+def _require_open(row: QuestionRow) -> None:
+    if row.outcome is not None:
+        raise ConflictError("This question is already finished.")
+
+
+def _require_parts(question: Question, answers: Mapping[str, Typed]) -> None:
+    known = [part.id for part in question.parts]
+    if unknown := sorted(answers.keys() - set(known)):
+        raise RefusalError(
+            "This question has no part “%(name)s”. Its parts are: %(names)s.",
+            name=unknown[0],
+            names=", ".join(known),
+        )

@@ -1,0 +1,21 @@
+"""The tables, as migrations create them. No foreign key cascades: nothing may erase the log by accident."""
+
+from ardoise.store.tables.content import CardRow, DeckRow, NoteRow, NoteTypeRow, OverlayRow
+from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
+from ardoise.store.tables.study import EventRow, StateRow
+from ardoise.store.tables.users import ImportRow, UserRow
+
+__all__ = [
+    "AttemptRow",
+    "CardRow",
+    "DeckRow",
+    "EventRow",
+    "ImportRow",
+    "NoteRow",
+    "NoteTypeRow",
+    "OverlayRow",
+    "QuestionRow",
+    "QuizRow",
+    "StateRow",
+    "UserRow",
+]

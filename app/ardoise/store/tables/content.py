@@ -1,0 +1,94 @@
+"""Decks, notes and cards. Those with no owner are the bundled course."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from ardoise.store.base import Base
+
+
+def _unique_when_bundled(name: str, *columns: str) -> Index:
+    # To a unique constraint, two missing owners are different owners.
+    bundled = text("owner_id IS NULL")
+    return Index(name, *columns, unique=True, sqlite_where=bundled, postgresql_where=bundled)
+
+
+class DeckRow(Base):
+    __tablename__ = "decks"
+    __table_args__ = (UniqueConstraint("owner_id", "name"), _unique_when_bundled("uq_decks_bundled", "name"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    name: Mapped[str]
+    title: Mapped[dict[str, Any]]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+
+class NoteTypeRow(Base):
+    """The fields, templates and style of notes in Anki's HTML format."""
+
+    __tablename__ = "note_types"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    definition: Mapped[dict[str, Any]]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+
+class NoteRow(Base):
+    __tablename__ = "notes"
+    __table_args__ = (
+        UniqueConstraint("owner_id", "namespace", "permanent_id"),
+        UniqueConstraint("owner_id", "anki_guid"),
+        _unique_when_bundled("uq_notes_bundled", "namespace", "permanent_id"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    namespace: Mapped[str]
+    permanent_id: Mapped[str]
+    # "markdown", or "anki" for HTML fields that come with a note type and a guid.
+    format: Mapped[str] = mapped_column(default="markdown")
+    note_type_id: Mapped[int | None] = mapped_column(ForeignKey("note_types.id"))
+    anki_guid: Mapped[str | None]
+    kind: Mapped[str]
+    fields: Mapped[dict[str, Any]]
+    tags: Mapped[list[Any]]
+    needs: Mapped[list[Any]]
+    search_text: Mapped[str]
+    revised_at: Mapped[datetime]
+    retired_at: Mapped[datetime | None]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+    cards: Mapped[list["CardRow"]] = relationship(back_populates="note", order_by="CardRow.position")
+
+
+class OverlayRow(Base):
+    """One user's edit of a note that is not theirs. Upgrades rewrite the note and leave this alone."""
+
+    __tablename__ = "overlays"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), primary_key=True)
+    fields: Mapped[dict[str, Any]]
+    tags: Mapped[list[Any]]
+    revised_at: Mapped[datetime]
+
+
+class CardRow(Base):
+    __tablename__ = "cards"
+    __table_args__ = (UniqueConstraint("note_id", "slot"), Index(None, "deck_id", "position"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"))
+    slot: Mapped[str]
+    deck_id: Mapped[int] = mapped_column(ForeignKey("decks.id"))
+    # The order in which new cards arrive.
+    position: Mapped[int] = mapped_column(index=True)
+    retired_at: Mapped[datetime | None]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+    note: Mapped[NoteRow] = relationship(back_populates="cards")
+    deck: Mapped[DeckRow] = relationship()

@@ -1,0 +1,80 @@
+"""Drawn questions, what was typed for them, and quizzes."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from ardoise.store.base import Base
+
+_IN_REVIEW = text("card_id IS NOT NULL AND outcome IS NULL")
+
+
+class QuizRow(Base):
+    __tablename__ = "quizzes"
+    __table_args__ = (UniqueConstraint("user_id", "request_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    request_id: Mapped[str]
+    created_at: Mapped[datetime]
+
+    questions: Mapped[list["QuestionRow"]] = relationship(
+        order_by="QuestionRow.position", back_populates="quiz"
+    )
+
+
+class QuestionRow(Base):
+    """Asked for a scheduled card, in a quiz, or as extra practice after another question."""
+
+    __tablename__ = "questions"
+    __table_args__ = (
+        UniqueConstraint("quiz_id", "position"),
+        Index(
+            "uq_questions_one_open_per_card",
+            "user_id",
+            "card_id",
+            unique=True,
+            sqlite_where=_IN_REVIEW,
+            postgresql_where=_IN_REVIEW,
+        ),
+        Index(None, "user_id", "closed_at"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    card_id: Mapped[int | None] = mapped_column(ForeignKey("cards.id"))
+    quiz_id: Mapped[int | None] = mapped_column(ForeignKey("quizzes.id"))
+    position: Mapped[int | None]
+    # For extra practice: the scheduled or quiz question that the learner set out from.
+    origin_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
+    family: Mapped[str]
+    # Stored whole, since a seed no longer reproduces a question once its family or numpy changes.
+    content: Mapped[dict[str, Any]]
+    created_at: Mapped[datetime]
+    hints_used: Mapped[int] = mapped_column(default=0)
+    outcome: Mapped[str | None]
+    closed_at: Mapped[datetime | None]
+
+    quiz: Mapped[QuizRow | None] = relationship(back_populates="questions")
+    attempts: Mapped[list["AttemptRow"]] = relationship(order_by="AttemptRow.id")
+
+
+class AttemptRow(Base):
+    """One part of one submission."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (UniqueConstraint("user_id", "request_id", "part_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    question_id: Mapped[int] = mapped_column(ForeignKey("questions.id"), index=True)
+    request_id: Mapped[str]
+    part_id: Mapped[str]
+    at: Mapped[datetime]
+    # As typed: one text, or one per cell. The language decides what a comma meant.
+    typed: Mapped[str | list[str]] = mapped_column(JSON)
+    language: Mapped[str]
+    verdict: Mapped[str | None]
+    mistake: Mapped[str | None]

@@ -1,0 +1,59 @@
+"""The event log, which is the truth, and each card's state, which is a cache of it."""
+
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ardoise.store.base import Base
+
+
+class EventRow(Base):
+    __tablename__ = "events"
+    __table_args__ = (
+        UniqueConstraint("user_id", "request_id"),
+        UniqueConstraint("user_id", "card_id", "seq"),
+        Index(None, "user_id", "day"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"))
+    # Counts this user's events on this card from 1, undos included.
+    seq: Mapped[int]
+    kind: Mapped[str]
+    request_id: Mapped[str | None]
+    at: Mapped[datetime]
+    day: Mapped[date]
+    rating: Mapped[int | None]
+    duration_ms: Mapped[int | None]
+    phase_before: Mapped[str | None]
+    # The state that resulted. Imported history has none: a snapshot follows it.
+    state: Mapped[dict[str, Any] | None]
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("events.id"), unique=True)
+    question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+
+class StateRow(Base):
+    """A card with no row is new. Besides `seq`, the columns are the fields of scheduling's State."""
+
+    __tablename__ = "states"
+    __table_args__ = (Index(None, "user_id", "due_day"), Index(None, "user_id", "due_at"))
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), primary_key=True)
+    seq: Mapped[int]
+    phase: Mapped[str]
+    step: Mapped[int]
+    stability: Mapped[float | None]
+    difficulty: Mapped[float | None]
+    due_at: Mapped[datetime | None]
+    due_day: Mapped[date | None]
+    interval_days: Mapped[int]
+    last_review_day: Mapped[date | None]
+    reviews: Mapped[int]
+    lapses: Mapped[int]
+    suspended: Mapped[bool]
+    buried_until: Mapped[date | None]

@@ -1,0 +1,39 @@
+"""Learners, and the imports they made."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from ardoise.store.base import Base
+
+
+class UserRow(Base):
+    """A setting left empty follows the default, or the machine for the language and time zone."""
+
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    created_at: Mapped[datetime]
+    # Random, for notes whose file names none: two people's "q1" must not collide in Anki.
+    namespace: Mapped[str] = mapped_column(unique=True)
+    language: Mapped[str | None]
+    time_zone: Mapped[str | None]
+    rollover_hour: Mapped[int | None]
+    retention: Mapped[float | None]
+    new_per_day: Mapped[int | None]
+    reviews_per_day: Mapped[int | None]
+    max_interval_days: Mapped[int | None]
+    fsrs_parameters: Mapped[list[Any] | None]
+
+
+class ImportRow(Base):
+    """Every row that an import added carries its id, so that it can be undone."""
+
+    __tablename__ = "imports"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    file_name: Mapped[str]
+    created_at: Mapped[datetime]
