@@ -1,0 +1,177 @@
+"""The `ardoise` command. Each command imports what it needs, so that none pays for sympy or Flask in vain."""
+
+import json
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ardoise.config import data_folder
+from ardoise.errors import RefusalError
+from ardoise_cards.notes.deck_file import DeckFileError
+from ardoise_cards.notes.note import LANGUAGES, slots
+
+if TYPE_CHECKING:
+    from ardoise.services.learners import Learner
+    from ardoise.store.database import Database
+
+DEFAULT_PORT = 8642
+_MAX_PROBLEMS_SHOWN = 50
+
+_language_option = click.option(
+    "--lang", type=click.Choice(LANGUAGES), help="The language; by default, the one you study in."
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RefusalError as error:
+            raise click.ClickException(str(error)) from None
+        except DeckFileError as error:
+            click.echo("\n".join(error.problems[:_MAX_PROBLEMS_SHOWN]), err=True)
+            if (hidden := len(error.problems) - _MAX_PROBLEMS_SHOWN) > 0:
+                click.echo(f"... and {hidden} more.", err=True)
+            ctx.exit(1)
+
+
+def _serve_options(command: Any) -> Any:
+    port = click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=DEFAULT_PORT,
+        show_default=True,
+        help="0 takes any free port.",
+    )
+    return port(click.option("--no-browser", is_flag=True, help="Do not open the browser.")(command))
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
+@_serve_options
+@click.version_option(package_name="ardoise")
+@click.pass_context
+def main(context: click.Context, port: int, no_browser: bool) -> None:
+    """Flashcards and exactly marked exercises for the mathematics of machine learning.
+
+    With no command, start the service and open the browser. Your data is kept in the folder that
+    ARDOISE_DATA names, else in your user data folder.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(serve, port=port, no_browser=no_browser)
+
+
+@main.command()
+@_serve_options
+def serve(port: int, no_browser: bool) -> None:
+    """Start the service on this computer and open the browser."""
+    import webbrowser
+    from threading import Thread
+
+    from ardoise.web import server
+
+    with server.listen(port) as listener:
+        database, _ = _open()
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        click.echo(f"Ardoise is at {address} (Ctrl+C stops it). Your data is in {database.path.parent}.")
+        if not no_browser:
+            # In a thread, as some browsers return only when they are closed.
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.run(database, listener)
+
+
+@main.command()
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--deck", help="One deck and those below it; by default, all.")
+@_language_option
+def export(out: Path, deck: str | None, lang: str | None) -> None:
+    """Write decks to OUT, an Anki package (.apkg)."""
+    from ardoise.services import transfer
+
+    if out.suffix.lower() != ".apkg":
+        raise click.ClickException(f"Cannot write {out}: the name must end in .apkg, Anki's format.")
+    package = transfer.export_anki(*_open(lang), deck, datetime.now(UTC))
+    # Written beside it first, so that a full disk cannot ruin an earlier export.
+    partial = out.with_name(out.name + ".part")
+    try:
+        partial.write_bytes(package.content)
+        partial.replace(out)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
+    click.echo(
+        f"Wrote {out} (notes: {package.notes}, cards: {package.cards}). In Anki, choose File > Import."
+    )
+
+
+@main.command("import")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
+def import_(file: Path, dry_run: bool, as_json: bool) -> None:
+    """Add or update your own notes from a deck file (.md), or a folder of them."""
+    from ardoise.services import library
+
+    if not file.is_dir() and file.suffix.lower() not in (".md", ".markdown", ".txt"):
+        raise click.ClickException(f"Cannot import {file}: only deck files (.md) can be imported.")
+    changes = library.import_decks(*_open(), file, datetime.now(UTC), dry_run)
+    if as_json:
+        added = {"notes": changes.notes_added, "cards": changes.cards_added, "reviews": 0, "media": 0}
+        click.echo(json.dumps({**added, "updated": changes.notes_updated, "skipped": []}))
+    else:
+        click.echo(
+            f"Notes added: {changes.notes_added}. Cards added: {changes.cards_added}. "
+            f"Notes updated: {changes.notes_updated}." + (" Dry run: nothing was saved." if dry_run else "")
+        )
+
+
+@main.command()
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+def check(path: Path | None) -> None:
+    """Validate a deck file or a folder of them; by default, the bundled course."""
+    from ardoise.services import library
+
+    for deck in library.check(path):
+        cards = sum(len(slots(note)) for note in deck.notes)
+        click.echo(f"{deck.name}: no problems (notes: {len(deck.notes)}, cards: {cards})")
+
+
+@main.command()
+@click.argument("family", required=False)
+@click.option("--list", "list_families", is_flag=True, help="Print the families' ids.")
+@click.option("--seed", type=click.IntRange(min=0), help="The first seed; by default, a random one.")
+@click.option("--count", type=click.IntRange(1, 100_000), default=1, help="How many, from successive seeds.")
+@_language_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def question(
+    family: str | None, list_families: bool, seed: int | None, count: int, lang: str | None, as_json: bool
+) -> None:
+    """Draw questions of a FAMILY, with their keys and solutions."""
+    import secrets
+
+    from ardoise.services import samples
+
+    if list_families:
+        click.echo("\n".join(samples.families()))
+        return
+    if family is None:
+        raise click.UsageError("Name a family; `ardoise question --list` prints them.")
+    first = secrets.randbelow(10**6) if seed is None else seed
+    language = lang or samples.study_language(data_folder(), datetime.now(UTC))
+    for each in range(first, first + count):
+        sample = samples.draw(family, each, language)
+        click.echo(json.dumps(sample) if as_json else samples.as_markdown(sample))
+
+
+def _open(language: str | None = None) -> tuple["Database", "Learner"]:
+    from dataclasses import replace
+
+    from ardoise.services import learners, startup
+
+    database = startup.open_data(data_folder(), datetime.now(UTC))
+    click.get_current_context().call_on_close(database.close)
+    learner = learners.solo(database)
+    return database, replace(learner, language=language or learner.language)

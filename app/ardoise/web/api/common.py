@@ -1,0 +1,127 @@
+"""Fields and schemas that several routes share."""
+
+from datetime import UTC
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from ardoise.services.grading import Action
+from ardoise.web import context
+from ardoise_cards.notes.note import LANGUAGES
+
+_MAX_CELLS = 100
+
+
+def identifier(**options: Any) -> fields.Integer:
+    return fields.Integer(strict=True, validate=validate.Range(0, context.MAX_ID), **options)
+
+
+def name(**options: Any) -> fields.String:
+    return fields.String(validate=[validate.Length(max=200), _printable], **options)
+
+
+def typed(**options: Any) -> fields.Raw:
+    described = {
+        "description": "One text, or one text per cell of a vector or matrix, row by row.",
+        "oneOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
+    }
+    return fields.Raw(validate=_text_or_cells, metadata=described, **options)
+
+
+def _printable(text: str) -> None:
+    if not text.isprintable():
+        raise ValidationError("Must hold printable characters only.")
+
+
+def _text_or_cells(value: object) -> None:
+    cells = value if isinstance(value, list) else [value]
+    if len(cells) > _MAX_CELLS or not all(isinstance(cell, str) for cell in cells):
+        raise ValidationError(f"Must be a string, or a list of at most {_MAX_CELLS} strings.")
+
+
+class LanguageQuery(Schema):
+    lang = fields.String(
+        validate=validate.OneOf(LANGUAGES), metadata={"description": "By default, the learner's."}
+    )
+
+
+class DeckQuery(LanguageQuery):
+    deck = name(load_default=None, metadata={"description": "A deck and those below it; by default, all."})
+
+
+class RequestBody(Schema):
+    request_id = fields.String(
+        required=True,
+        validate=validate.Regexp(context.REQUEST_ID, error="Must be 1 to 100 printable ASCII characters."),
+        metadata={"description": "Chosen by the client. A request sent twice with one id counts once."},
+    )
+
+
+class TimedBody(RequestBody):
+    duration_ms = fields.Integer(validate=validate.Range(min=0), allow_none=True)
+    answered_at = fields.AwareDateTime(
+        default_timezone=UTC,
+        allow_none=True,
+        metadata={"description": "Clamped between the card's last event and now."},
+    )
+
+
+class ErrorDetail(Schema):
+    status = fields.Integer()
+    message = fields.String()
+
+
+class ErrorReply(Schema):
+    error = fields.Nested(ErrorDetail)
+
+
+class PartReply(Schema):
+    id = fields.String()
+    label = fields.String()
+    shape = fields.List(fields.Integer())
+    cell_labels = fields.List(fields.String())
+    form = fields.String()
+    step = fields.Boolean(metadata={"description": "An optional intermediate result."})
+    typed = typed()
+    status = fields.String(allow_none=True)
+    message = fields.String()
+    reading = fields.String()
+
+
+class QuestionReply(Schema):
+    """All wording is HTML. The solution and the mistakes appear once the question is closed."""
+
+    id = fields.Integer()
+    family = fields.String()
+    title = fields.String()
+    statement = fields.String()
+    parts = fields.List(fields.Nested(PartReply))
+    hints = fields.List(fields.String())
+    hints_left = fields.Integer()
+    standing = fields.String()
+    closed = fields.Boolean(attribute="standing.is_closed")
+    mistakes = fields.List(fields.String())
+    solution = fields.String(allow_none=True)
+
+
+class EventReply(Schema):
+    event_id = fields.Integer()
+    card_id = fields.Integer()
+    seq = fields.Integer()
+    rating = fields.Integer(allow_none=True)
+    due_at = fields.DateTime(allow_none=True, metadata={"description": "While the card is being learnt."})
+    due_day = fields.Date(allow_none=True, metadata={"description": "A study day, once it is in review."})
+
+
+class AnswerReply(Schema):
+    event = fields.Nested(
+        EventReply,
+        attribute="receipt",
+        allow_none=True,
+        metadata={"description": "Null if no schedule changed."},
+    )
+    question = fields.Nested(QuestionReply, allow_none=True, dump_default=None)
+
+
+def action(body: dict[str, Any]) -> Action:
+    return Action(body["request_id"], context.now(), body.get("duration_ms"), body.get("answered_at"))

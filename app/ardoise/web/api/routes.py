@@ -1,0 +1,47 @@
+"""Declaring a route once, for both validation and OpenAPI."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from flask_smorest import Blueprint
+from marshmallow import Schema
+
+from ardoise.web.api.common import LanguageQuery
+
+Asked = dict[str, Any]
+"""The checked query and body of a request, together."""
+
+View = TypeVar("View", bound=Callable[..., object])
+
+
+class Routes:
+    def __init__(self, name: str, description: str) -> None:
+        self.blueprint = Blueprint(f"api_{name}", __name__, description=description)
+
+    def add(
+        self,
+        route: str,
+        reply: type[Schema] | dict[str, str] | None,
+        *,
+        query: type[Schema] = LanguageQuery,
+        body: type[Schema] | None = None,
+        status: int = 200,
+        content_type: str | None = None,
+    ) -> Callable[[View], View]:
+        """`route` reads "GET /decks". The view takes an Asked, then the values in its path."""
+        method, path = route.split()
+
+        def register(view: View) -> View:
+            @wraps(view)
+            def serve(*checked: Asked, **in_path: int) -> object:
+                return view({name: value for part in checked for name, value in part.items()}, **in_path)
+
+            declared = self.blueprint.response(status, reply, content_type=content_type)(serve)
+            declared = self.blueprint.arguments(query, location="query")(declared)
+            if body is not None:
+                declared = self.blueprint.arguments(body)(declared)
+            self.blueprint.route(path, methods=[method])(declared)
+            return view
+
+        return register

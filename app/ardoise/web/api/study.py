@@ -1,0 +1,106 @@
+"""Daily review."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from ardoise.services import exercises, queue, study
+from ardoise.services.queue import StudyCard
+from ardoise.web.api import common
+from ardoise.web.api.common import AnswerReply, DeckQuery, RequestBody, action
+from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.context import database, learner, now, rng
+from ardoise.web.languages import short_duration
+
+routes = Routes("study", "Daily review")
+
+
+class Interval(Schema):
+    rating = fields.Integer()
+    seconds = fields.Integer()
+    label = fields.String()
+
+
+class Intervals(fields.List[Any]):
+    def get_value(self, obj: StudyCard, *_args: Any, **_options: Any) -> list[dict[str, object]]:  # type: ignore[override]
+        return [
+            {"rating": rating, "seconds": wait.total_seconds(), "label": short_duration(wait)}
+            for rating, wait in obj.intervals.items()
+        ]
+
+
+class CardToStudy(Schema):
+    id = fields.Integer()
+    seq = fields.Integer(metadata={"description": "Send it back with the answer."})
+    kind = fields.String()
+    deck = fields.String()
+    deck_title = fields.String()
+    phase = fields.String()
+    front = fields.String(metadata={"description": "HTML. An exercise has none until its turn."})
+    back = fields.String(metadata={"description": "HTML. It follows the front, or replaces it for a cloze."})
+    intervals = Intervals(fields.Nested(Interval))
+    question = fields.Nested(common.QuestionReply, allow_none=True)
+
+
+class Progress(Schema):
+    answered = fields.Integer()
+    remaining = fields.Integer()
+    undo_event_id = fields.Integer(allow_none=True)
+
+
+class NextReply(Schema):
+    card = fields.Nested(CardToStudy, allow_none=True)
+    upcoming = fields.List(fields.Nested(CardToStudy))
+    progress = fields.Nested(Progress)
+
+
+class CardBody(RequestBody):
+    card_id = common.identifier(required=True)
+
+
+class AnswerBody(CardBody, common.TimedBody):
+    seq = common.identifier(required=True)
+    rating = fields.Integer(strict=True, validate=validate.Range(1, 4))
+    answers = fields.Dict(keys=common.name(), values=common.typed())
+
+    @validates_schema
+    def _one_of_the_two(self, body: dict[str, Any], **_options: Any) -> None:
+        if ("rating" in body) == ("answers" in body):
+            raise ValidationError("Send either a rating or, for an exercise, answers.")
+
+
+class UndoBody(RequestBody):
+    event_id = common.identifier(load_default=None)
+
+
+@routes.add("GET /study/next", NextReply, query=DeckQuery)
+def next_card(asked: Asked) -> object:
+    """The card to study now, and those likely to follow"""
+    return queue.next_up(database(), learner(), asked["deck"], now(), rng())
+
+
+@routes.add("POST /study/answers", AnswerReply, body=AnswerBody)
+def answer(asked: Asked) -> object:
+    """Rate a card, or answer an exercise. A stale seq gets 409"""
+    card_id, seq = asked["card_id"], asked["seq"]
+    if "answers" in asked:
+        return exercises.answer_card(database(), learner(), card_id, seq, asked["answers"], action(asked))
+    return {"receipt": study.rate(database(), learner(), card_id, seq, asked["rating"], action(asked))}
+
+
+@routes.add("POST /study/undo", AnswerReply, body=UndoBody)
+def undo(asked: Asked) -> object:
+    """Undo an event, by default the latest"""
+    return {"receipt": study.undo(database(), learner(), action(asked), asked["event_id"])}
+
+
+@routes.add("POST /study/suspend", AnswerReply, body=CardBody)
+def suspend(asked: Asked) -> object:
+    """Take a card out of review"""
+    return {"receipt": study.suspend(database(), learner(), asked["card_id"], action(asked))}
+
+
+@routes.add("POST /study/bury", AnswerReply, body=CardBody)
+def bury(asked: Asked) -> object:
+    """Put a card off until tomorrow, without penalty"""
+    return {"receipt": study.bury(database(), learner(), asked["card_id"], action(asked))}

@@ -1,0 +1,29 @@
+"""Assembling the Flask application."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from random import Random, SystemRandom
+
+from flask import Flask
+
+from ardoise.store.database import Database
+from ardoise.web import api, context, failures, guard, languages
+from ardoise.web.pages import export, question, quiz, review, today
+
+MAX_REQUEST_BYTES = 1_000_000
+
+
+def create_app(
+    database: Database, clock: Callable[[], datetime] = lambda: datetime.now(UTC), rng: Random | None = None
+) -> Flask:
+    app = Flask("ardoise.web")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    guard.install(app)
+    context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
+    languages.install(app)
+    for page in (today, review, question, quiz, export):
+        app.register_blueprint(page.blueprint)
+    api.install(app)
+    failures.install(app)
+    return app

@@ -1,0 +1,56 @@
+"""Every failure as a sentence that says what to do: a page for people, one JSON shape for programs."""
+
+from collections.abc import Iterator
+
+from flask import Flask, current_app, jsonify, render_template
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError, StorageError
+from ardoise.web import context
+from ardoise.web.languages import gettext
+
+_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(RefusalError, _refusal)
+    app.register_error_handler(HTTPException, _http_error)
+
+
+def _refusal(error: RefusalError) -> ResponseReturnValue:
+    return _reply(_STATUSES.get(type(error), 422), gettext(error.template) % error.values, {})
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    messages = {
+        400: gettext("This request could not be read."),
+        403: gettext("Ardoise only answers its own pages, and programs on this computer."),
+        404: gettext("There is nothing at this address."),
+        405: gettext("This address does not take that kind of request."),
+        413: gettext("This request is over the limit of %(size)s bytes.")
+        % {"size": current_app.config["MAX_CONTENT_LENGTH"]},
+        500: gettext(
+            "Something went wrong in Ardoise. What you had already saved is safe; the terminal has details."
+        ),
+    }
+    by_location = getattr(error, "data", {}).get("messages", {})
+    causes = [cause for problems in by_location.values() for cause in _flatten(problems)]
+    headers = {"Allow": ", ".join(error.valid_methods or ())} if isinstance(error, MethodNotAllowed) else {}
+    return _reply(status, " ".join([messages.get(status, messages[400]), *causes]), headers)
+
+
+def _flatten(problems: object, path: str = "") -> Iterator[str]:
+    """marshmallow's nested messages, each after the name of its field."""
+    if isinstance(problems, dict):
+        for name, inner in problems.items():
+            yield from _flatten(inner, path if name == "_schema" else f"{path}{name}: ")
+    elif isinstance(problems, list):
+        yield from (f"{path}{message}" for message in problems)
+
+
+def _reply(status: int, message: str, headers: dict[str, str]) -> ResponseReturnValue:
+    if context.is_api():
+        return jsonify(error={"status": status, "message": message}), status, headers
+    return render_template("error.html", message=message), status, headers

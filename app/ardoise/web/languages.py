@@ -1,0 +1,54 @@
+"""The interface in French and English. English is the source text."""
+
+import io
+from datetime import timedelta
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+from uuid import uuid4
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+from flask import Flask
+
+from ardoise.web import context
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.add_extension("jinja2.ext.i18n")
+    app.jinja_env.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
+    app.jinja_env.globals.update(language=context.language, new_request_id=uuid4)
+
+
+def gettext(message: str) -> str:
+    return _translations(context.language()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _translations(context.language()).ngettext(singular, plural, count)
+
+
+def short_duration(wait: timedelta) -> str:
+    """For a grade's button: 10 min, 4 d, 1.5 mo."""
+    if wait < timedelta(days=1):
+        unit, amount = gettext("%(n)s min"), float(round(wait / timedelta(minutes=1)))
+    elif wait.days < 60:
+        unit, amount = gettext("%(n)s d"), wait.days
+    elif wait.days < 730:
+        unit, amount = gettext("%(n)s mo"), wait.days / 30.44
+    else:
+        unit, amount = gettext("%(n)s yr"), wait.days / 365.25
+    return unit % {"n": format_decimal(amount, "0.#", locale=context.language())}
+
+
+@cache
+def _translations(language: str) -> NullTranslations:
+    """Compiled here and now, so that no build step can be forgotten."""
+    if language == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (Path(__file__).parent / "translations" / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source, abort_invalid=True))
+    compiled.seek(0)
+    return GNUTranslations(compiled)

@@ -1,0 +1,14 @@
+"""Export to Anki. The form downloads from the API."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from ardoise.services import decks
+from ardoise.web.context import database, learner
+
+blueprint = Blueprint("export", __name__)
+
+
+@blueprint.get("/export")
+def show() -> ResponseReturnValue:
+    return render_template("export.html", decks=decks.listing(database(), learner()))

@@ -1,0 +1,69 @@
+"""One question: the boxes to fill, then the marks and the solution."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import ConflictError
+from ardoise.services import exercises, queue, quizzes
+from ardoise.web.context import database, learner, now, rng
+from ardoise.web.pages import chosen_deck, form_action, form_id
+
+blueprint = Blueprint("question", __name__, url_prefix="/questions/<int:question_id>")
+
+
+@blueprint.get("")
+def show(question_id: int) -> ResponseReturnValue:
+    page = exercises.show(database(), learner(), question_id)
+    quiz_id, card_id = page.question.quiz_id, page.question.card_id
+    return render_template(
+        "question.html",
+        page=page,
+        question=page.question,
+        deck=chosen_deck(),
+        place=quizzes.place(database(), learner(), quiz_id, question_id) if quiz_id else None,
+        progress=queue.progress(database(), learner(), chosen_deck(), now()) if card_id else None,
+    )
+
+
+@blueprint.post("/answer")
+def answer(question_id: int) -> ResponseReturnValue:
+    answers = {
+        name.removeprefix("part-"): cells if len(cells) > 1 else cells[0]
+        for name, cells in request.form.lists()
+        if name.startswith("part-")
+    }
+    exercises.answer(database(), learner(), question_id, answers, form_action())
+    return _back(question_id, "feedback")
+
+
+@blueprint.post("/hint")
+def hint(question_id: int) -> ResponseReturnValue:
+    exercises.take_hint(database(), learner(), question_id, form_id("number"))
+    return _back(question_id, "last-hint")
+
+
+@blueprint.post("/solution")
+def solution(question_id: int) -> ResponseReturnValue:
+    exercises.show_solution(database(), learner(), question_id, form_action())
+    return _back(question_id, "feedback")
+
+
+@blueprint.post("/easy")
+def easy(question_id: int) -> ResponseReturnValue:
+    exercises.raise_to_easy(database(), learner(), question_id, now())
+    return _back(question_id, "feedback")
+
+
+@blueprint.post("/again")
+def again(question_id: int) -> ResponseReturnValue:
+    return _back(exercises.practise_again(database(), learner(), question_id, now(), rng()))
+
+
+@blueprint.errorhandler(ConflictError)
+def _show_as_it_stands(_error: ConflictError) -> ResponseReturnValue:
+    """Another tab finished the question first: its result says more than an error would."""
+    return _back((request.view_args or {})["question_id"], "feedback")
+
+
+def _back(question_id: int, anchor: str | None = None) -> ResponseReturnValue:
+    return redirect(url_for(".show", question_id=question_id, deck=chosen_deck(), _anchor=anchor), 303)

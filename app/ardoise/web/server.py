@@ -1,0 +1,33 @@
+"""Serving on this computer only."""
+
+import logging
+import os
+import signal
+import socket
+
+import waitress
+
+from ardoise.errors import RefusalError
+from ardoise.store.database import Database
+from ardoise.web.app import MAX_REQUEST_BYTES, create_app
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise RefusalError(
+            "Port %(port)s cannot be used (%(cause)s). If Ardoise is already running, open "
+            "http://127.0.0.1:%(port)s/ in your browser; otherwise choose another port with --port.",
+            port=port,
+            cause=os.strerror(error.errno or 0),
+        ) from None
+
+
+def run(database: Database, listener: socket.socket) -> None:
+    """Until Ctrl+C or SIGTERM."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A browser fetches more files at once than there are threads; that is no cause for alarm.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # Flask words the refusal of a large body; waitress only has to stop a huge one from reaching the disk.
+    waitress.serve(create_app(database), sockets=[listener], max_request_body_size=20 * MAX_REQUEST_BYTES)

@@ -1,0 +1,37 @@
+// Calls to Ardoise's JSON API, in the language of the page.
+
+export class Refusal extends Error {
+  constructor({ status, message }) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const TIMEOUT_MS = 20_000;
+
+export async function call(method, path, body) {
+  const url = new URL(`/api/v1${path}`, location);
+  url.searchParams.set("lang", document.documentElement.lang);
+  const response = await fetch(url, {
+    method,
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const reply = response.status === 204 ? null : await response.json();
+  if (!response.ok) throw new Refusal(reply.error);
+  return reply;
+}
+
+// Repeats the call until the server accepts or refuses it. A write carries a request id, so it counts once.
+export async function insist(method, path, body, onSetback) {
+  for (let waitMs = 500; ; waitMs = Math.min(2 * waitMs, 5000)) {
+    try {
+      return await call(method, path, body);
+    } catch (error) {
+      if (error instanceof Refusal && error.status < 500) throw error;
+      onSetback(error);
+    }
+    await new Promise((resolve) => setTimeout(resolve, waitMs));
+  }
+}

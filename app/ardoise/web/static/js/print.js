@@ -1,0 +1,10 @@
+// On paper nothing can be unfolded, so everything is.
+
+document.getElementById("print").addEventListener("click", () => print());
+
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details:not([open])");
+  const setOpen = (open) => folded.forEach((details) => (details.open = open));
+  setOpen(true);
+  addEventListener("afterprint", () => setOpen(false), { once: true });
+});

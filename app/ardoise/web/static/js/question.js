@@ -1,0 +1,99 @@
+// A question's form: the live "read as" line, the row of symbols, and a draft that outlives reloads.
+
+import { call } from "./api.js";
+
+const TYPING_PAUSE_MS = 250;
+
+const boxesOf = (parent) => [...parent.querySelectorAll("input[type=text]")];
+
+function showReadings(form) {
+  for (const part of form.querySelectorAll(".part")) {
+    const note = part.querySelector(".part-note");
+    const typed = () => boxesOf(part).map((box) => box.value);
+    let timer;
+
+    async function read() {
+      const cells = typed();
+      if (!cells.every((cell) => cell.trim())) return;
+      const body = { part: part.dataset.part, typed: cells.length > 1 ? cells : cells[0] };
+      const reply = await call("POST", `/questions/${form.dataset.question}/readings`, body).catch(() => null);
+      if (!reply || JSON.stringify(cells) !== JSON.stringify(typed())) return;
+      note.textContent = reply.message || `${form.dataset.readAs} `;
+      note.insertAdjacentHTML("beforeend", reply.reading);
+    }
+
+    part.addEventListener("input", () => {
+      for (const box of boxesOf(part)) box.removeAttribute("aria-invalid");
+      note.replaceChildren();
+      clearTimeout(timer);
+      timer = setTimeout(read, TYPING_PAUSE_MS);
+    });
+  }
+}
+
+function offerSymbols(form) {
+  const row = document.getElementById("symbols");
+  let box = boxesOf(form.querySelector(".parts"))[0];
+  const follow = () => box.closest(".part").querySelector(".part-note").before(row);
+  follow();
+  form.addEventListener("focusin", ({ target }) => {
+    if (target.type !== "text") return;
+    box = target;
+    follow();
+  });
+  // Without this the box would lose focus, and a phone would put its keyboard away.
+  row.addEventListener("mousedown", (event) => event.preventDefault());
+  row.addEventListener("click", ({ target }) => {
+    if (target.tagName !== "BUTTON") return;
+    box.setRangeText(target.textContent, box.selectionStart, box.selectionEnd, "end");
+    box.focus();
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}
+
+function keepDraft(form) {
+  const key = `question-${form.dataset.question}`;
+  const draft = JSON.parse(sessionStorage.getItem(key)) ?? { typed: {}, spentMs: 0 };
+  const spentMs = () => Math.round(draft.spentMs + performance.now());
+
+  for (const box of boxesOf(form)) {
+    if ((draft.typed[box.id] ?? box.value) === box.value) continue;
+    box.value = draft.typed[box.id];
+    box.closest("details")?.setAttribute("open", "");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  addEventListener("pagehide", () => {
+    const typed = Object.fromEntries(boxesOf(form).map((box) => [box.id, box.value]));
+    sessionStorage.setItem(key, JSON.stringify({ typed, spentMs: spentMs() }));
+  });
+  form.addEventListener("submit", () => (form.elements.duration_ms.value = spentMs()));
+}
+
+function moveOnWithEnter(form) {
+  // Enter goes to the next empty box, and submits only when there is none.
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || event.target.type !== "text") return;
+    const boxes = boxesOf(form);
+    const empty = boxes.slice(boxes.indexOf(event.target) + 1).find((box) => !box.value);
+    if (empty || event.repeat) event.preventDefault();
+    empty?.focus();
+  });
+}
+
+const form = document.getElementById("answer");
+if (form) {
+  showReadings(form);
+  offerSymbols(form);
+  keepDraft(form);
+  moveOnWithEnter(form);
+  // On a phone the keyboard would cover the statement before it is read.
+  if (matchMedia("(hover: hover)").matches) {
+    const first = form.querySelector("[aria-invalid]") ?? boxesOf(form.querySelector(".parts"))[0];
+    addEventListener("load", () => first.focus({ preventScroll: true }));
+  }
+} else {
+  addEventListener("keydown", (event) => {
+    const pressesAControl = event.target.closest("a, button, summary");
+    if (event.key === "Enter" && !event.repeat && !pressesAControl) document.getElementById("continue").click();
+  });
+}
