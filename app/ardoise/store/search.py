@@ -3,12 +3,12 @@
 import unicodedata
 from collections.abc import Iterable
 
-_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_MARKS = str.maketrans("’‘ʼ", "'''", "*`")
 
 
 def fold(text: str) -> str:
-    """Without case, accents, apostrophe style or TeX's braces around a decimal comma."""
-    letters = unicodedata.normalize("NFKD", text.replace("{,}", ",").translate(_APOSTROPHES).casefold())
+    """Without case, accents, apostrophe style, emphasis or TeX's braces around a decimal comma."""
+    letters = unicodedata.normalize("NFKD", text.replace("{,}", ",").translate(_MARKS).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

@@ -42,7 +42,8 @@ class _Opening:
         if sign == "::" and not (self.brackets or self.braces or in_maths) and self.hint_from is None:
             self.hint_from = len(self.pieces)
         self.braces += (sign == "{") - (sign == "}")
-        self.brackets += (sign == "[") - (sign == "]")
+        # A French interval such as ]0, 1] closes brackets that it never opened.
+        self.brackets = max(0, self.brackets + (sign == "[") - (sign == "]"))
         self.pieces.append(sign)
 
     def gap(self) -> Gap:
