@@ -1,0 +1,84 @@
+import shutil
+from datetime import UTC, datetime, timedelta
+from random import Random
+from uuid import uuid4
+
+import pytest
+
+from ardoise.services import learners, startup
+from ardoise.store.tables import QuestionRow
+from ardoise.web.app import create_app
+
+START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+
+
+class Installation:
+    """A data folder and its service, with a clock that the test moves."""
+
+    def __init__(self, folder):
+        self.now = START
+        self.database = startup.open_data(folder, self.now)
+        self.app = create_app(self.database, lambda: self.now, Random(1))
+        self.client = self.app.test_client()
+
+    @property
+    def learner(self):
+        return learners.solo(self.database)
+
+    def wait(self, **duration):
+        self.now += timedelta(**duration)
+
+    def get(self, path, **query):
+        reply = self.client.get(f"/api/v1{path}", query_string=query)
+        assert reply.status_code == 200, reply.text
+        return reply.json
+
+    def post(self, path, status=200, **body):
+        reply = self.client.post(f"/api/v1{path}", json={"request_id": str(uuid4()), **body})
+        assert reply.status_code == status, reply.text
+        return reply.json
+
+    def next(self, **query):
+        return self.get("/study/next", **query)["card"]
+
+    def answer(self, card, status=200, **body):
+        return self.post("/study/answers", status, card_id=card["id"], seq=card["seq"], **body)
+
+    def keys(self, question):
+        with self.database.reading() as session:
+            parts = session.get(QuestionRow, question["id"]).content["parts"]
+        return {part["id"]: part["expected"]["key"] for part in parts if not part["step"]}
+
+    def grade(self, card, rating):
+        """Any card: an exercise is solved, or given up for Again."""
+        if card["kind"] != "exercise":
+            return self.answer(card, rating=rating)
+        if rating == 1:
+            return self.post(f"/questions/{card['question']['id']}/solution")
+        return self.answer(card, answers=self.keys(card["question"]))
+
+    def reach_exercise(self):
+        while (card := self.next())["kind"] != "exercise":
+            self.answer(card, rating=4)
+        return card
+
+    def sql(self, statement, *values):
+        with self.database.writer.begin() as connection:
+            result = connection.exec_driver_sql(statement, values)
+            return [tuple(row) for row in result] if result.returns_rows else None
+
+
+@pytest.fixture(scope="session")
+def fresh_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fresh")
+    installation = Installation(folder)
+    installation.sql("UPDATE users SET time_zone = 'UTC'")
+    installation.database.close()
+    return folder
+
+
+@pytest.fixture
+def ardoise(fresh_folder, tmp_path):
+    installation = Installation(shutil.copytree(fresh_folder, tmp_path / "data"))
+    yield installation
+    installation.database.close()

@@ -1,0 +1,162 @@
+"""Exports, read back by Anki's own backend."""
+
+import html
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from ardoise.config import bundled
+from ardoise.services import library, startup, transfer
+from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
+from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, write_package
+from ardoise_cards.notes import cloze
+from ardoise_cards.notes.course import read_course
+from tests.real_anki import formulas, import_package
+
+
+def export(ardoise, language="fr", deck=None, database=None):
+    learner = replace(ardoise.learner, language=language)
+    return transfer.export_anki(database or ardoise.database, learner, deck, ardoise.now).content
+
+
+def squeezed(tex):
+    return re.sub(r"[\s{}]", "", tex)
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_anki_renders_every_card_with_its_maths_intact(ardoise, anki, language):
+    notes = {note.id: note for deck in read_course(bundled("cards/decks")) for note in deck.notes}
+    assert len(import_package(anki, export(ardoise, language)).new) == len(notes)
+    assert anki.card_count() == ardoise.get("/cards")["total"]
+    assert list(anki.get_empty_cards().notes) == []
+    for card in map(anki.get_card, anki.find_cards("")):
+        note = notes[card.note().guid.split(":")[2]]
+        front, back = card.question(), card.answer()
+        assert not re.search(r"\{\{|\$|[\u2e00-\u2e05]", front + back), note.id
+        assert front != back
+        if note.kind == "exercise":
+            assert len(set(front.split('class="variant"')[1:])) == back.count('class="variant"') / 2 == 20
+            assert len(formulas(back)) > len(formulas(front)) > 20
+            continue
+        source = "\n".join(texts[language] for texts in note.fields.values())
+        written = re.findall(r"\$([^$]+)\$", cloze.revealed(source).replace("$$", "$"))
+        assert sorted(map(squeezed, formulas(back))) == sorted(map(squeezed, written)), note.id
+    assert anki.fix_integrity()[1]
+
+
+def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
+    import_package(anki, export(ardoise, deck="ml::arbres"))
+    assert {deck.name for deck in anki.decks.all_names_and_ids()} == {"Default", "ml", "ml::arbres"}
+    first = anki.get_card(anki.find_cards("", order="c.due")[0]).note()
+    assert first.guid == "ardoise:ardoise:trees.error-is-a-tent.formula:basic:fr"
+    assert first.tags == ["trees.error-is-a-tent"]
+
+
+def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, tmp_path):
+    count = len(import_package(anki, export(ardoise)).new)
+    ardoise.wait(days=30)
+    other = startup.open_data(tmp_path / "other", ardoise.now)
+    again = import_package(anki, export(ardoise, database=other))
+    other.close()
+    assert (len(again.new), len(again.updated), len(again.duplicate)) == (0, 0, count)
+
+
+def test_the_other_language_comes_in_beside_the_first(ardoise, anki):
+    count = len(import_package(anki, export(ardoise, "fr", "ml::svm")).new)
+    assert len(import_package(anki, export(ardoise, "en", "ml::svm")).new) == count
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
+    ardoise, anki, tmp_path, dated
+):
+    import_package(anki, export(ardoise))
+    [corrected], [edited] = anki.find_notes("surestime"), anki.find_notes("compensent")
+    mine = anki.get_note(edited)
+    mine["Back"] = "my own words"
+    anki.update_note(mine)
+    cards = anki.find_cards("")
+
+    file = shutil.copytree(bundled("cards/decks"), tmp_path / "course") / "01-regression.md"
+    text = file.read_text("utf-8").replace("surestime", "vise trop haut")
+    date = "Revised: 2027-02-01\n" if dated else ""
+    file.write_text(text.replace("## reg.residual.sign\n", f"## reg.residual.sign\n{date}"), "utf-8")
+    library.load_course(ardoise.database, file.parent, ardoise.now)
+
+    result = import_package(anki, export(ardoise))
+    assert (list(result.new), [note.id.nid for note in result.updated]) == ([], [corrected])
+    assert "vise trop haut" in anki.get_note(corrected)["Back"]
+    assert anki.get_note(edited)["Back"] == "my own words"
+    assert anki.find_cards("") == cards
+
+
+@pytest.fixture
+def rendered(ardoise, anki, tmp_path):
+    """The sides of each card that Anki makes of one note."""
+
+    def rendered(note):
+        (tmp_path / "mine.md").write_text(f'+++\ndeck = "mine"\n+++\n## a\n{note}', "utf-8")
+        library.import_decks(ardoise.database, ardoise.learner, tmp_path / "mine.md", ardoise.now)
+        import_package(anki, export(ardoise, deck="mine"))
+        outputs = (anki.get_card(card).render_output() for card in anki.find_cards("", order="c.ord"))
+        return [(output.question_text, output.answer_text) for output in outputs]
+
+    return rendered
+
+
+def visible(side):
+    return html.unescape(re.sub(r"<[^>]*>", "", side)).strip()
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("$a<b$ et $c>d$ & e", r"\(a<b\) et \(c>d\) & e"),
+        (r"l'erreur $3 \$ + f*g*h$", r"l'erreur \(3 \$ + f*g*h\)"),
+        ("$$a % why\n+ b$$", r"\[a + b\]"),
+        (r"$\bm w \in \R$", r"\(\boldsymbol w \in {\mathbb{R}}\)"),
+        ("<b>[sound:a.mp3]</b>", "<b>[sound:a.mp3]</b>"),
+    ],
+)
+def test_a_field_shows_in_anki_as_it_was_written(rendered, written, shown):
+    [(front, _)] = rendered(f"Q: {written}\nA: b")
+    assert visible(front) == shown
+
+
+@pytest.mark.parametrize(
+    ("written", "fronts", "back"),
+    [
+        (r"$s = {{1::\frac{1}{\sqrt{n}}}}$", [r"\(s = { [...] }\)"], r"\(s = { \frac{1}{\sqrt{n}} }\)"),
+        ("a {{1::`X[::2]`}}", ["a [...]"], "a X[::2]"),
+        ("{{3::Paris::city}}", ["[city]"], "Paris"),
+        ("{{1::a {{2::b}}}}", ["[...]", "a [...]"], "a b"),
+    ],
+)
+def test_a_cloze_hides_exactly_its_content_in_anki(rendered, written, fronts, back):
+    cards = rendered(f"Cloze: {written}")
+    assert [visible(front) for front, _ in cards] == fronts
+    assert {visible(answer) for _, answer in cards} == {back}
+
+
+def test_the_six_note_types_never_change(ardoise, anki):
+    notes = [
+        AnkiNote(
+            kind, kind, dict.fromkeys(t.fields, "{{c1::a}}"), [], ardoise.now, [AnkiCard("forward", "d", 0)]
+        )
+        for kind, t in NOTE_TYPES.items()
+    ]
+    import_package(anki, write_package(notes, ardoise.now))
+    types = {note.guid: note.note_type() for note in map(anki.get_note, anki.find_notes(""))}
+    assert {
+        kind: (t["id"], " ".join(f["name"] for f in t["flds"]), len(t["tmpls"])) for kind, t in types.items()
+    } == {
+        "basic": (1790000000100, "Front Back Extra Spare", 1),
+        "reversed": (1790000000200, "Front Back Extra Spare", 2),
+        "cloze": (1790000000300, "Text Extra Spare", 1),
+        "choice": (1790000000400, "Question Options Answer Extra Spare", 1),
+        "chain": (1790000000500, "Prompt Links Extra Spare", 1),
+        "exercise": (1790000000600, "Title Questions Solutions Spare", 1),
+    }
+    assert [field["id"] for field in types["cloze"]["flds"]] == [1790000000301, 1790000000302, 1790000000303]

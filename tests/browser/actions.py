@@ -1,0 +1,55 @@
+"""What a learner does in the pages."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.engine.reading import floats
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+
+
+def wait_for_card(page):
+    expect(page.locator("#review")).to_have_attribute("aria-busy", "false", timeout=15_000)
+
+
+def review_by_keyboard(page, digit):
+    wait_for_card(page)
+    page.keyboard.press("Space")
+    page.keyboard.press(f"Digit{digit}")
+
+
+def reviews(service):
+    return sum(card["reviews"] for card in service.api("/cards?limit=1000")["cards"])
+
+
+def required_parts(page, service):
+    """Of the question on screen, from the database: the browser has no key."""
+    question_id = page.locator("#answer").get_attribute("data-question")
+    with closing(sqlite3.connect(service.folder / "ardoise.sqlite3")) as database:
+        [(content,)] = database.execute("SELECT content FROM questions WHERE id = ?", (question_id,))
+    return [part for part in json.loads(content)["parts"] if not part["step"]]
+
+
+def type_values(page, part_id, key):
+    """As a French learner reads them off a calculator, with a decimal comma."""
+    for index, value in enumerate(np.ravel(floats(key))):
+        page.fill(f"#{part_id}-{index}", f"{value:#.6g}".replace(".", ","))
+
+
+def solve(page, service):
+    for part in required_parts(page, service):
+        type_values(page, part["id"], part["expected"]["key"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#feedback h2")).to_contain_text("✓")
+
+
+def open_exercise(page):
+    """From the first card of a new installation."""
+    for _ in range(3):
+        review_by_keyboard(page, 4)
+    page.wait_for_url(re.compile("/questions/"))

@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+from tests.browser import actions
+from tests.real_anki import import_package
+
+
+def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restart(service, open_page, anki):
+    page = open_page(service.url)
+    page.get_by_role("link", name="Commencer la révision").click()
+    expect(page.locator("#front")).to_contain_text("Que vaut le résidu")
+    expect(page.locator("#back")).to_be_hidden()
+    actions.open_exercise(page)
+
+    [part] = actions.required_parts(page, service)
+    actions.type_values(page, "mse", part["expected"]["key"])
+    expect(page.locator("#mse-note")).to_contain_text("Lu comme")
+    assert "," in page.input_value("#mse-0")
+    page.keyboard.press("Enter")
+    expect(page.locator("#feedback h2")).to_have_text("✓ Juste")
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+    expect(page.locator("#front")).to_contain_text("Quelle équation")
+
+    page.get_by_role("link", name="Quiz").click()
+    page.get_by_role("button", name="Commencer le quiz").click()
+    page.get_by_role("button", name="Voir le corrigé").click()
+    for _ in range(3):
+        page.get_by_role("link", name="Continuer").click()
+        page.wait_for_load_state()
+        actions.solve(page, service)
+    page.get_by_role("link", name="Voir les résultats").click()
+    expect(page.locator(".score")).to_have_text("3 / 4")
+    expect(page.locator(".result").first).to_contain_text("Corrigé consulté")
+    results = page.url
+
+    page.get_by_role("link", name="Anki").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Télécharger").click()
+    assert download.value.suggested_filename == "ardoise-fr.apkg"
+    import_package(anki, download.value.path().read_bytes())
+    assert anki.card_count() == service.api("/cards")["total"]
+
+    service.stop()
+    service.start()
+    assert actions.reviews(service) == 4
+    assert service.api("/settings") == {"language": "fr", "time_zone": "Europe/Paris"}
+    page.goto(results)
+    expect(page.locator(".score")).to_have_text("3 / 4")
+    page.goto(f"{service.url}/review")
+    expect(page.locator("#front")).to_contain_text("Quelle équation")

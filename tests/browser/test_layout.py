@@ -1,0 +1,60 @@
+"""Every screen and every card, on a desktop in the light and on a phone in the dark."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser import actions
+
+SETTINGS = {"desktop": {"locale": "en-GB"}, "phone": {**actions.PHONE, "color_scheme": "dark"}}
+PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
+CLIPPED = """selector => [...document.querySelectorAll(selector)]
+    .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
+
+
+def inspect(page):
+    page.wait_for_load_state()
+    page.evaluate("document.fonts.ready")
+    assert page.evaluate(PAGE_OVERFLOW) == 0, page.url
+    assert page.evaluate(CLIPPED, "td .maths, label .maths") == [], page.url
+    violations = Axe().run(page).response["violations"]
+    assert [
+        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+    ] == []
+
+
+@pytest.mark.parametrize("device", SETTINGS)
+def test_every_screen_fits_and_is_accessible(service, open_page, device):
+    page = open_page(service.url, **SETTINGS[device])
+    inspect(page)
+    page.goto(f"{service.url}/review")
+    actions.wait_for_card(page)
+    page.keyboard.press("Space")
+    inspect(page)
+    page.keyboard.press("Digit1")
+    actions.wait_for_card(page)
+    for path in ("/review/done", "/export", "/nowhere", "/quiz"):
+        page.goto(service.url + path)
+        inspect(page)
+    page.click(".actions .primary")
+    for _ in range(4):
+        page.click("[name=number]")
+        page.wait_for_selector("#last-hint")
+        page.click(".steps summary")
+        inspect(page)
+        page.click("#answer .quiet")
+        page.wait_for_selector("#continue")
+        inspect(page)
+        page.click("#continue")
+    page.wait_for_selector(".score")
+    inspect(page)
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_every_card_fits_a_phone_without_scrolling_sideways(service, open_page, language):
+    page = open_page(f"{service.url}/review", **actions.PHONE)
+    actions.wait_for_card(page)
+    page.evaluate("document.fonts.ready")
+    for card in service.api(f"/cards?limit=1000&lang={language}")["cards"]:
+        page.evaluate("html => { front.innerHTML = html }", card["front"] + card["back"])
+        assert page.evaluate(CLIPPED, "html, .maths, .table") == [], card["tags"]
+        assert page.locator(".bad-maths").count() == 0

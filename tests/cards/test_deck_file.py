@@ -1,0 +1,162 @@
+import unicodedata
+from datetime import UTC, datetime
+
+import pytest
+
+from ardoise_cards.notes.course import flaws, read_course, teaching_order
+from ardoise_cards.notes.deck_file import DeckFileError
+from ardoise_cards.notes.note import Note, slots
+
+HEAD = '+++\ndeck = "d"\n+++\n'
+DECK = r"""+++
+deck = "ml::arbres"
+title.fr = "Arbres"
+revised = 2026-01-31
++++
+A comment.
+
+## été
+Tags: a, b
+Needs: gap
+Q.fr: Où est $\frac12$ ?
+Q.en: Where?
+A: Two lines.
+
+```python
+## no note
+Q: no field
+```
+
+## gap
+Cloze: {{1::a}} and {{3::b}}
+Revised: 2026-02-01
+
+## both-ways
+Q: a
+A: b
+Reverse: yes
+
+## drill
+Exercise: split-gain
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "deck.md").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_course(tmp_path / "deck.md")
+
+    return read
+
+
+def test_a_deck_file_gives_its_notes_with_their_tex_untouched(read):
+    [deck] = read(DECK)
+    assert (deck.name, deck.title) == ("ml::arbres", {"fr": "Arbres"})
+    assert deck.notes[0] == Note(
+        id="été",
+        kind="basic",
+        fields={
+            "question": {"fr": r"Où est $\frac12$ ?", "en": "Where?"},
+            "answer": {"*": "Two lines.\n\n```python\n## no note\nQ: no field\n```"},
+        },
+        tags=("a", "b"),
+        needs=("gap",),
+        revised=datetime(2026, 1, 31, tzinfo=UTC),
+    )
+    assert deck.notes[1].revised == datetime(2026, 2, 1, tzinfo=UTC)
+    assert [slots(note) for note in deck.notes] == [
+        ["forward"],
+        ["c1", "c3"],
+        ["forward", "reverse"],
+        ["forward"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        DECK.replace("\n", "\r\n"),
+        DECK.replace("\n", "\r"),
+        DECK.replace("\n", " \t\n"),
+        "\ufeff" + DECK,
+        "\n\n" + DECK.rstrip(),
+        unicodedata.normalize("NFD", DECK),
+        DECK.replace("Q.fr:", "q.FR\u00a0:").replace("Tags:", "tags :").replace("## gap", "##gap"),
+        DECK.replace("Reverse: yes", "Reverse: Oui"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
+    assert read(saved)[0].notes == read(DECK)[0].notes
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "words"),
+    [
+        ("", 1, "no front matter"),
+        ('+++\ndeck = "d"\n', 1, "never closed"),
+        ("+++\n\ndeck = d\n+++", 3, "straight quotes"),
+        ('+++\ntitle = "t"\n+++', 1, "no name"),
+        ('+++\ndeck = "a::"\n+++', 2, "bad deck"),
+        ('+++\ndeck = "d"\ntitel = "t"\n+++', 3, "use title"),
+        ('+++\ndeck = "d"\nrevised = "soon"\n+++', 3, "not a date"),
+        (DECK.encode("cp1252"), 8, "UTF-8"),
+        (DECK.encode("utf-16"), 1, "UTF-8"),
+        (HEAD + "Q: a", 4, "belongs to no note"),
+        (HEAD + "## a b\nQ: a\nA: b", 4, "not an id"),
+        (HEAD + "## a\nQ: a", 4, "has no A"),
+        (HEAD + "## a\nQ: a\nA:", 6, "is empty"),
+        (HEAD + "## a\nQ: a\nA: b\nQ: c", 7, "repeats Q of line 5"),
+        (HEAD + "## a\nQ: a\nA.de: b", 6, "use .fr, .en"),
+        (HEAD + "## a\nQ: a\nA.fr: b\nR.en: c", 7, "unknown field R"),
+        (HEAD + "## a\nTags: t\n\nstray\nQ: a\nA: b", 7, "belongs to no field"),
+        (HEAD + "## a\nQ: a\nA: b\n## a\nQ: a\nA: b", 7, "taken by line 4"),
+        (HEAD + "## a\nQ: a\nA:\n```\n## b\nQ: a\nA: b", 7, "code block is never closed"),
+        (HEAD + "## a\nQ: a\nCloze: {{1::b}}", 5, "Q does not go with Cloze"),
+        (HEAD + "## a\nCloze: plain", 5, "hides nothing"),
+        (HEAD + "## a\nCloze: one\ntwo {{1::b}", 6, "never closed"),
+        (HEAD + "## a\nCloze: {{0::b}}", 5, "from 1 to 499"),
+        (HEAD + "## a\nCloze.fr: {{1::a}} {{2::b}}\nCloze.en: {{1::a}}", 6, "add {{2::...}} to Cloze.en"),
+        (HEAD + "## a\nQ: a\nA: " + "x" * 20_001, 6, "over 20000 characters"),
+        (HEAD + "## a\nNeeds: a\nQ: a\nA: b", 4, "circle"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 35 else "",
+)
+def test_a_broken_file_is_refused_with_its_line_and_a_remedy(read, tmp_path, content, line, words):
+    with pytest.raises(DeckFileError) as refusal:
+        read(content)
+    [problem] = refusal.value.problems
+    assert problem.startswith(f"{tmp_path / 'deck.md'}:{line}: ")
+    assert words in problem
+
+
+@pytest.mark.parametrize(
+    ("note", "line", "words"),
+    [
+        ("Q: a\nA: one\ntwo $\\nope$", 7, "does not render"),
+        ("Q: $ \\frac12 $\nA: b", 5, "outside any formula"),
+        ("Q: ![plot](plot.png)\nA: b", 5, "images"),
+        ("Q.fr: a\nQ.en: a\nA.fr: b", 7, "add A.en"),
+        ("Exercise: split-gian", 5, "did you mean split-gain?"),
+        ("Q: a\nA: b\nNeeds: ghost", 7, "no note has the id ghost"),
+    ],
+)
+def test_a_flaw_is_reported_with_its_line(read, note, line, words):
+    [flaw] = flaws(read(f"{HEAD}## a\n{note}"), ["split-gain"])
+    assert f"deck.md:{line}: " in flaw
+    assert words in flaw
+
+
+def test_a_deck_in_one_language_has_no_flaw(read):
+    assert flaws(read(f"{HEAD}## a\nQ.fr: a\nA.fr: b"), []) == []
+
+
+def test_two_files_cannot_share_an_id(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.md").write_text(f"{HEAD}## same\nQ: a\nA: b")
+    with pytest.raises(DeckFileError, match=r"b\.md:4: the id same is taken by .*a\.md:4"):
+        read_course(tmp_path)
+
+
+def test_a_note_waits_for_its_prerequisites_and_no_longer(read):
+    assert [note.id for note in teaching_order(read(DECK)[0].notes)] == ["gap", "été", "both-ways", "drill"]

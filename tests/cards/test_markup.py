@@ -1,0 +1,125 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ardoise_cards.notes import cloze
+from ardoise_cards.notes.faces import faces
+from ardoise_cards.notes.markup import problems, render
+from ardoise_cards.notes.note import Kind
+
+
+def formulas(text):
+    return re.findall(r"<tex (\w+)>(.*?)</tex>", render(text, lambda f: f"<tex {f.kind}>{f.content}</tex>"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("so $f*g*h$, $a_1 + b_1$", [("inline", "f*g*h"), ("inline", "a_1 + b_1")]),
+        (r"mid \(a\) line \[b\] and $$c$$ too", [("inline", "a"), ("display", "b"), ("display", "c")]),
+        (r"$$a \\[2pt] b$$", [("display", r"a \\[2pt] b")]),
+        ("| p |\n|---|\n| $P(A|B)$ |", [("inline", "P(A|B)")]),
+        (r"$3 \$$", [("inline", r"3 \$")]),
+        ("$5 or $6", []),
+        ("5 $ ou 6 $", []),
+        ("5$ ou 6$", []),
+        (r"\$a\$", []),
+        ("`$a$` and\n```\n$b$\n```", []),
+        ("$a\n\nb$", []),
+    ],
+)
+def test_maths_is_found_before_markdown_and_prices_are_not_maths(text, expected):
+    assert formulas(text) == expected
+
+
+def test_a_formula_that_fails_shows_its_source():
+    assert (
+        render(r"$\nope<b$ **ok**") == r'<p><code class="bad-maths">\nope&lt;b</code> <strong>ok</strong></p>'
+    )
+
+
+def test_common_shorthands_render():
+    assert problems(r"$\argmin_{w \in \R^d} \bm w + \mathds{1} % why" + "\n+ 1$") == []
+
+
+class Tags(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.found = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.found.append((tag, dict(attrs)))
+
+
+PIECES = [
+    *"$`*[]()\"' \n|\\",
+    *(
+        "<script>",
+        "<img src=x onerror=f()>",
+        r'$\text{" onclick="f()}$',
+        "](javascript:f())",
+        '](x "',
+        "![a](b)",
+    ),
+    *("{{1::", "}}", "::", "\u2e000\u2e01", "\u2e02", "a"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_an_authors_text_never_becomes_script(text):
+    html = render(text)
+    try:
+        html += faces(Kind.CLOZE, {"text": {"*": text}}, "c1", "fr").back
+    except cloze.ClozeError as error:
+        assert text[error.offset :].startswith("{{")  # noqa: PT017
+    for tag, attributes in Tags(html).found:
+        assert tag not in ("script", "img")
+        assert not any(name.startswith("on") for name in attributes)
+        assert not attributes.get("href", "").startswith("javascript")
+
+
+def test_a_formula_in_a_links_title_stays_text():
+    assert Tags(render(r'[a](b "$\text{x}$")')).found[1] == ("a", {"href": "b", "title": r"$\text{x}$"})
+
+
+def gaps(text):
+    found = []
+    cloze.rewrite(text, lambda gap: found.append((gap.number, gap.text, gap.hint, gap.in_maths)) or gap.text)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"$a = {{1::\frac{1}{\sqrt{n}}}}$", [(1, r"\frac{1}{\sqrt{n}}", "", True)]),
+        (r"$\frac{{{1::a}}}{b}$", [(1, "a", "", True)]),
+        (r"{{1::$\{x\}}$}}", [(1, r"$\{x\}}$", "", False)]),
+        ("{{c2::Paris::city}}", [(2, "Paris", "city", False)]),
+        ("{{1::X[::2]}}", [(1, "X[::2]", "", False)]),
+        ("{{1::`a::b`}}", [(1, "`a::b`", "", False)]),
+        ("{{1::]0, 1]::interval}}", [(1, "]0, 1]", "interval", False)]),
+        ("{{1::a {{2::b}} c}}", [(2, "b", "", False), (1, "a b c", "", False)]),
+    ],
+)
+def test_cloze_scanning_balances_braces(text, expected):
+    assert gaps(text) == expected
+
+
+def test_a_cloze_card_hides_its_own_gap_only():
+    fields = {"text": {"*": "{{1::alpha}} $x = {{2::987}}$"}, "extra": {"*": "because"}}
+    first, second = (faces(Kind.CLOZE, fields, slot, "en") for slot in ("c1", "c2"))
+    assert ("alpha" in first.front, "987" in first.front, "because" in first.front) == (False, True, False)
+    assert ("alpha" in second.front, "987" in second.front) == (True, False)
+    assert "<mark>alpha</mark>" in first.back
+    assert '<mrow class="gap"><mn>987</mn></mrow>' in second.back
+
+
+def test_a_reverse_card_swaps_the_sides_and_falls_back_on_the_language_there_is():
+    shown = faces(
+        Kind.REVERSED, {"question": {"fr": "pente", "en": "slope"}, "answer": {"fr": "dy"}}, "reverse", "en"
+    )
+    assert (shown.front, shown.back) == ("<p>dy</p>", "<p>slope</p>")

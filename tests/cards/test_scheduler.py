@@ -1,0 +1,137 @@
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ardoise_cards.scheduling.day import study_day
+from ardoise_cards.scheduling.policy import Policy
+from ardoise_cards.scheduling.queue import Entry, order, within_limit
+from ardoise_cards.scheduling.scheduler import outcomes, wait
+from ardoise_cards.scheduling.state import LoggedEvent, Phase, Rating, State, replay
+
+PARIS = ZoneInfo("Europe/Paris")
+POLICY = Policy(PARIS)
+NOON = datetime(2026, 3, 2, 12, tzinfo=PARIS)
+AGAIN, HARD, GOOD, EASY = Rating
+
+
+def choices(state, now=NOON, policy=POLICY, card_id=1, load=None):
+    return outcomes(state, now, policy, card_id, lambda *_: load or {})
+
+
+def in_review(stability, interval_days, elapsed_days):
+    last = NOON.date() - timedelta(elapsed_days)
+    return State(Phase.REVIEW, 0, stability, 5.0, None, NOON.date(), interval_days, last, reviews=3)
+
+
+def test_the_day_turns_at_four_in_the_learners_zone():
+    assert study_day(datetime(2026, 10, 11, 1, 59, tzinfo=UTC), PARIS, 4) == date(2026, 10, 10)
+    assert study_day(datetime(2026, 10, 11, 2, 0, tzinfo=UTC), PARIS, 4) == date(2026, 10, 11)
+
+
+def test_the_day_the_clocks_go_back_is_still_one_day():
+    berlin = ZoneInfo("Europe/Berlin")
+    assert study_day(datetime(2026, 10, 25, 23, 30, tzinfo=berlin), berlin, 0) == date(2026, 10, 25)
+
+
+def test_a_new_card_climbs_steps_of_one_and_ten_minutes():
+    first = choices(State())
+    assert [wait(first[rating], NOON) / timedelta(minutes=1) for rating in (AGAIN, HARD, GOOD)] == [
+        1,
+        5.5,
+        10,
+    ]
+    assert choices(first[GOOD])[GOOD].phase is first[EASY].phase is Phase.REVIEW
+    assert choices(first[GOOD])[AGAIN].step == 0
+
+
+def test_a_lapse_is_counted_once_and_relearnt_in_ten_minutes():
+    lapsed = choices(in_review(20, 20, 20))[AGAIN]
+    assert (lapsed.phase, wait(lapsed, NOON)) == (Phase.RELEARNING, timedelta(minutes=10))
+    assert choices(lapsed)[AGAIN].lapses == 1
+
+
+def test_passed_in_the_evening_and_next_morning_is_a_day_apart():
+    evening = choices(State(), NOON + timedelta(hours=10))[GOOD]
+    assert choices(evening, NOON + timedelta(hours=20))[GOOD].stability > 2 * evening.stability
+
+
+def test_a_late_success_earns_more_than_a_timely_one():
+    learnt = choices(State())[EASY]
+    assert choices(learnt, NOON + timedelta(8))[GOOD].stability == pytest.approx(39, abs=1)
+    assert choices(learnt, NOON + timedelta(100))[GOOD].stability == pytest.approx(120, abs=5)
+
+
+def test_fuzz_never_takes_back_earned_growth():
+    # Seen again the same day, a stability of 31 stays 31.
+    intervals = {choices(in_review(31, 30, 0), card_id=n)[HARD].interval_days for n in range(200)}
+    assert min(intervals) == 31
+    assert len(intervals) > 1
+
+
+def test_fuzz_picks_the_lighter_day():
+    load = {NOON.date() + timedelta(days): 5 for days in range(30)} | {NOON.date() + timedelta(7): 4}
+    assert {choices(State(), card_id=n, load=load)[EASY].interval_days for n in range(20)} == {7}
+
+
+@given(st.floats(0.01, 5000), st.integers(0, 2000), st.integers(1, 1000), st.sampled_from([5, 365, 36500]))
+def test_a_better_grade_waits_longer_up_to_the_cap(stability, elapsed, card_id, cap):
+    results = choices(
+        in_review(stability, round(stability), elapsed), NOON, Policy(PARIS, max_interval_days=cap), card_id
+    )
+    hard, good, easy = (results[rating].interval_days for rating in (HARD, GOOD, EASY))
+    assert 1 <= hard <= good <= easy <= cap
+    assert (hard < good or good == cap) and (good < easy or easy == cap)  # noqa: PT018
+
+
+def test_an_exercise_graduates_at_once_and_never_waits_over_180_days():
+    policy = POLICY.for_exercises()
+    assert choices(State(), policy=policy)[GOOD].phase is Phase.REVIEW
+    assert choices(in_review(900, 180, 180), policy=policy)[EASY].interval_days == 180
+
+
+def test_a_clock_that_goes_backwards_means_no_time_has_passed():
+    state = in_review(10, 10, 0)
+    earlier = choices(state, NOON - timedelta(30))[GOOD]
+    assert earlier == choices(state)[GOOD]
+    assert earlier.last_review_day == NOON.date()
+
+
+@pytest.mark.parametrize("retention", [0, 1, 90, float("nan")])
+def test_an_impossible_retention_is_refused_with_the_range(retention):
+    with pytest.raises(ValueError, match=r"between 0\.70 and 0\.99"):
+        Policy(PARIS, retention=retention)
+
+
+def test_replay_skips_undone_events_and_imported_history():
+    first, second = State(reviews=1), State(reviews=2)
+    log = [
+        LoggedEvent(1, None),
+        LoggedEvent(2, first),
+        LoggedEvent(3, second),
+        LoggedEvent(4, first, undoes_id=3),
+    ]
+    assert [replay(log[:length]) for length in range(5)] == [State(), State(), first, second, first]
+
+
+def step(card_id, minutes, is_exercise=False):
+    return Entry(card_id, card_id, is_exercise, NOON + timedelta(minutes=minutes))
+
+
+def test_due_steps_come_first_and_steps_within_twenty_minutes_last():
+    entries = order(
+        [step(1, -1), step(2, 19), step(3, 21)], [Entry(4, 4, False)], [Entry(5, 5, False)], NOON, None
+    )
+    assert [entry.card_id for entry in entries] == [1, 4, 5, 2]
+
+
+def test_the_card_just_answered_waits_and_an_exercise_does_not_follow_itself():
+    assert [entry.card_id for entry in order([step(1, 1), step(2, 5)], [], [], NOON, 1)] == [2, 1]
+    assert list(order([step(1, 1, is_exercise=True)], [], [], NOON, 1)) == []
+
+
+def test_a_sibling_takes_no_place_under_the_limit():
+    entries = [Entry(1, 7, False), Entry(2, 7, False), Entry(3, 8, False), Entry(4, 9, False)]
+    assert [entry.card_id for entry in within_limit(entries, 2)] == [1, 3]

@@ -1,0 +1,40 @@
+"""The manual's examples run, and it names every route."""
+
+import doctest
+import re
+from pathlib import Path
+
+from ardoise.services import library
+from ardoise.store.database import Database
+from ardoise.web.app import create_app
+
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
+
+
+def test_the_python_example_runs():
+    assert doctest.testfile(str(DOCS / "api.md"), module_relative=False, encoding="utf-8") == (0, 3)
+
+
+def test_the_example_deck_is_valid(tmp_path):
+    [example] = re.findall(r"```markdown\n(.*?)```", (DOCS / "deck-files.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "deck.md").write_text(example, "utf-8")
+    [deck] = library.check(tmp_path)
+    assert [note.kind for note in deck.notes] == ["basic", "cloze", "reversed", "exercise"]
+
+
+def test_the_routes_in_the_manual_are_those_of_the_api(tmp_path):
+    rules = create_app(Database(tmp_path)).url_map.iter_rules()
+    served = {
+        (method, re.sub("<.*?>", "{id}", rule.rule.removeprefix("/api/v1")))
+        for rule in rules
+        if rule.endpoint.startswith("api_")
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    }
+    assert set(re.findall(r"`([A-Z]+) (/\S+)`", (DOCS / "api.md").read_text("utf-8"))) == served
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
