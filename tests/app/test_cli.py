@@ -121,7 +121,8 @@ def test_reviewing_cards_and_marking_answers_import_no_sympy(folder):
         "import sys, datetime, pathlib, ardoise_engine\n"
         "from ardoise.services import startup\n"
         "from ardoise.web.app import create_app\n"
-        "app = create_app(startup.open_data(pathlib.Path(sys.argv[1]), datetime.datetime.now(datetime.UTC)))\n"
+        "now = datetime.datetime.now(datetime.UTC)\n"
+        "app = create_app(startup.open_data(pathlib.Path(sys.argv[1]), now))\n"
         "print([app.test_client().get(path).status_code for path in ('/', '/api/v1/study/next', '/quiz')])\n"
         "print(ardoise_engine.check('ln(2)', '0,693').status, 'sympy' in sys.modules)"
     )
