@@ -14,8 +14,12 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Mistake:
     name: str
-    value: str
     explanation: Text
+    note: str | None
+    """The id of the course's note that explains it."""
+    value: str | None
+    unless: str | None
+    """For a constructed example: the condition, in the syntax of `rules`, whose failure is this mistake."""
 
 
 @dataclass(frozen=True)
@@ -26,21 +30,37 @@ class Part:
     step: bool
     """An intermediate result: checked if typed, never required."""
     cell_labels: tuple[Text, ...]
+    options: tuple[Text, ...]
+    """For a choice, whose key and answer are an index into these."""
+    guessable: bool
+    follows: str | None
+    """Its value as a formula in earlier parts, in the syntax of `rules`."""
     mistakes: tuple[Mistake, ...]
+
+    @property
+    def is_constructed(self) -> bool:
+        """Any answer that meets the conditions is right, and the key is only one of them."""
+        return any(mistake.unless for mistake in self.mistakes)
 
 
 @dataclass(frozen=True)
 class Question:
-    """All wording is Markdown with TeX. Hints go from the idea to the formula."""
+    """Wording is Markdown with TeX, and figures are HTML. Hints go from the idea to the formula."""
 
     family: str
     seed: int
     given: Mapping[str, Any]
     title: Text
     statement: Text
+    figure: Text | None
     parts: tuple[Part, ...]
     hints: tuple[Text, ...]
     solution: Text
+    solution_figure: Text | None
+
+    @property
+    def required(self) -> list[Part]:
+        return [part for part in self.parts if not part.step]
 
 
 def to_stored(question: Question) -> dict[str, Any]:
@@ -54,9 +74,11 @@ def from_stored(stored: Mapping[str, Any]) -> Question:
         given=stored["given"],
         title=Text(**stored["title"]),
         statement=Text(**stored["statement"]),
+        figure=stored["figure"] and Text(**stored["figure"]),
         parts=tuple(map(_part_from_stored, stored["parts"])),
         hints=tuple(Text(**hint) for hint in stored["hints"]),
         solution=Text(**stored["solution"]),
+        solution_figure=stored["solution_figure"] and Text(**stored["solution_figure"]),
     )
 
 
@@ -67,8 +89,11 @@ def _part_from_stored(stored: Mapping[str, Any]) -> Part:
         expected=Specification(**stored["expected"]),
         step=stored["step"],
         cell_labels=tuple(Text(**label) for label in stored["cell_labels"]),
+        options=tuple(Text(**option) for option in stored["options"]),
+        guessable=stored["guessable"],
+        follows=stored["follows"],
         mistakes=tuple(
-            Mistake(mistake["name"], mistake["value"], Text(**mistake["explanation"]))
+            Mistake(**{**mistake, "explanation": Text(**mistake["explanation"])})
             for mistake in stored["mistakes"]
         ),
     )

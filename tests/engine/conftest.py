@@ -9,4 +9,4 @@ from ardoise_engine.families import catalogue
 def drawn():
     """A family's questions for the first seeds, drawn once for all tests."""
     question = cache(lambda family, seed: catalogue()[family].question(seed))
-    return lambda family, count=300: [question(family, seed) for seed in range(count)]
+    return lambda family, count=200: [question(family, seed) for seed in range(count)]

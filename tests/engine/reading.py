@@ -1,7 +1,12 @@
 """Reads the engine's keys without the engine, for comparison with oracles."""
 
+from functools import cache
+
 import numpy as np
+import pytest
 import sympy
+
+from ardoise_engine.marking import mark_part
 
 
 def exact(text):
@@ -9,13 +14,31 @@ def exact(text):
     return sympy.sympify(text, locals=names, rational=True)
 
 
+@cache
+def _parsed(text):
+    return np.array(exact(text), float)
+
+
 def floats(value):
-    if isinstance(value, list):
-        return np.array([floats(item) for item in value])
-    if isinstance(value, str):
-        return floats(exact(value))
-    return float(value)
+    return np.array([floats(item) for item in value]) if isinstance(value, list) else _parsed(value)[()]
+
+
+def givens(question, names):
+    return [floats(question.given[name]) for name in names.split()]
 
 
 def keys(question):
     return {part.id: floats(part.expected.key) for part in question.parts}
+
+
+def assert_keys(question, tolerance=1e-9, **expected):
+    """Every part, steps included."""
+    found = keys(question)
+    assert found.keys() == expected.keys()
+    for name, value in expected.items():
+        assert found[name] == pytest.approx(np.array(value, float), abs=tolerance), (question.seed, name)
+
+
+def accepts(question, cells):
+    [part] = question.parts
+    return mark_part(part, [str(cell) for cell in np.ravel(cells)], "en").status == "correct"

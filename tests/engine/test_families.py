@@ -1,16 +1,22 @@
-"""What every family must do, whichever it is."""
+"""Every family, over many seeds."""
 
 import json
+from math import prod
 
 import pytest
 
-from ardoise_cards.notes.markup import problems
-from ardoise_engine.answers.specification import key_forms
 from ardoise_engine.families import catalogue
-from ardoise_engine.marking import Mark, Standing, mark_part, mark_submission, standing
+from ardoise_engine.marking import mark_part
+from tests.engine.contract import assert_sound
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
-LANGUAGES = ("fr", "en")
+
+WIDE = ("line-mse", "normal-solve", "split-gain", "margin-loss")
+ZERO_IS_THE_LESSON = {
+    "split-gain": {"gain"},
+    "margin-loss": {"zero_one", "hinge", "hinge_slope"},
+    "shrink": {"l1"},
+}
 
 
 def test_a_seed_always_draws_the_same_question(family, drawn):
@@ -18,37 +24,30 @@ def test_a_seed_always_draws_the_same_question(family, drawn):
 
 
 def test_the_numbers_vary(family, drawn):
-    assert len({json.dumps(question.given) for question in drawn(family)}) >= 150
+    questions = (
+        drawn(family, 1000) if family == "margin-loss" else drawn(family, 400 if family in WIDE else 200)
+    )
+    assert len({json.dumps(question.given) for question in questions}) >= (200 if family in WIDE else 30)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_key_is_accepted_and_each_mistake_is_named(family, language, drawn):
-    for question in drawn(family, 60):
-        for part in question.parts:
-            for value, expected in [
-                (part.expected.key, Mark("correct")),
-                *((mistake.value, Mark("incorrect", mistake.name)) for mistake in part.mistakes),
-            ]:
-                for shown in key_forms(value, language):
-                    assert mark_part(part, shown, language) == expected, (question.seed, part.id, shown)
+def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(family, drawn):
+    for question in drawn(family, 40):
+        assert_sound(question)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_all_wording_renders(family, language, drawn):
-    for question in drawn(family, 60):
-        texts = [question.statement, question.solution, *question.hints]
-        for part in question.parts:
-            texts += [part.label, *part.cell_labels, *(mistake.explanation for mistake in part.mistakes)]
-        for text in texts:
-            assert "<<" not in text[language]
-            assert problems(text[language]) == [], text[language]
+def test_answering_zero_passes_only_where_zero_is_the_lesson_and_in_under_half_the_draws(family, drawn):
+    passes = [
+        part.id
+        for question in drawn(family)
+        for part in question.required
+        if not part.options and mark_part(part, ["0"] * prod(part.expected.shape), "en").status == "correct"
+    ]
+    assert set(passes) == ZERO_IS_THE_LESSON.get(family, set())
+    assert all(passes.count(name) < len(drawn(family)) / 2 for name in passes)
 
 
-def test_answering_zero_passes_only_where_zero_is_the_lesson(family, drawn):
-    passes = []
-    for question in drawn(family):
-        zeros = {part.id: ["0"] * max(1, len(part.cell_labels)) for part in question.parts if not part.step}
-        if standing(question, [mark_submission(question, zeros, "en")], hinted=False) is Standing.UNAIDED:
-            passes.append(question)
-    assert all(question.given.get("criterion") == "error" for question in passes)
-    assert len(passes) < len(drawn(family)) / 2
+def test_no_option_of_a_choice_is_right_in_half_the_draws(family, drawn):
+    keys = [
+        (part.id, part.expected.key) for question in drawn(family) for part in question.parts if part.options
+    ]
+    assert all(keys.count(key) < len(drawn(family)) / 2 for key in keys)

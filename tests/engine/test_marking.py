@@ -3,13 +3,21 @@ import json
 import pytest
 from sympy import Rational
 
-from ardoise_engine.families.regression import line_mse
-from ardoise_engine.marking import Mark, Standing, mark_submission, standing
+from ardoise_engine.families.evaluation import mae_rmse
+from ardoise_engine.families.regression import line_mse, linear_predict, task_type
+from ardoise_engine.families.trees import build_blind_split
+from ardoise_engine.families.trees.impurity import Node
+from ardoise_engine.marking import Mark, mark_handed_in, mark_submission
 from ardoise_engine.question import from_stored, to_stored
+from ardoise_engine.standing import Standing, credit, final_standing, standing
 
 # Residuals 0.4, -0.7, 0.2, 0.1: SSE 0.7, MSE 0.175.
 TOY = line_mse.FAMILY.question_from(
     line_mse.Given((1, 2, 3, 4), (2, 2, 4, 5), Rational(1, 2), Rational(11, 10))
+)
+# Products 1 and 6, prediction 8, residual 2.
+LINEAR = linear_predict.FAMILY.question_from(
+    linear_predict.Given(Rational(1), (Rational(1, 2), Rational(2)), (2, 3), 10)
 )
 RIGHT, WRONG, COARSE, UNREADABLE = "0,175", "3", "0,18", "sept"
 
@@ -56,6 +64,92 @@ def test_a_wrong_step_is_flagged_but_does_not_cost_the_question():
 )
 def test_a_mistake_is_named_even_when_rounded(typed, mistake):
     assert mark_submission(TOY, {"mse": typed}, "fr")["mse"] == Mark("incorrect", mistake)
+
+
+@pytest.mark.parametrize(
+    ("typed", "followed", "earned"),
+    [
+        ({"prediction": "8", "residual": "2"}, [], 1),
+        ({"prediction": "8", "residual": "5"}, [], 0.5),
+        ({"prediction": "5", "residual": "5"}, ["residual"], 0.25),
+        ({"prediction": "5", "residual": "4"}, [], 0),
+        ({"prediction": "5", "residual": "2"}, [], 0.5),
+        ({"prediction": "10", "residual": "0"}, [], 0),
+        ({"products": ["1", "3"], "prediction": "5", "residual": "5"}, ["prediction", "residual"], 0.5),
+    ],
+)
+def test_what_follows_from_an_earlier_error_earns_half(typed, followed, earned):
+    marks = mark_submission(LINEAR, typed, "en")
+    assert [name for name, mark in marks.items() if mark.followed] == followed
+    assert credit(LINEAR, [marks], tries_before_hint=None) == earned
+
+
+def test_an_error_is_followed_through_a_step_that_was_skipped():
+    assert mark_submission(TOY, {"residuals": ["1", "1", "2", "2"], "mse": "2,5"}, "fr")["mse"].followed
+
+
+def test_what_follows_from_an_accepted_rounding_is_fully_right():
+    # The MSE is 10/3, whose root is 1.82574; that of 3.33 is 1.82483.
+    question = mae_rmse.FAMILY.question_from(mae_rmse.Given((0, 1, -3)))
+    typed = {"mae": "4/3", "rmse": "1.8248"}
+    assert mark_submission(question, {**typed, "mse": "3.33"}, "en")["rmse"] == Mark("correct")
+    assert mark_submission(question, {**typed, "mse": "10/3"}, "en")["rmse"] != Mark("correct")
+
+
+def test_an_error_with_no_root_is_not_followed():
+    question = mae_rmse.FAMILY.question_from(mae_rmse.Given((0, 1, -3)))
+    assert mark_submission(question, {"mae": "1", "mse": "-4", "rmse": "2"}, "en")["rmse"] == Mark(
+        "incorrect"
+    )
+
+
+def test_a_part_keeps_what_it_earned_before_a_miss_or_a_hint():
+    tries = [mark_submission(LINEAR, {"prediction": "8", "residual": text}, "en") for text in ("7", "2")]
+    assert credit(LINEAR, tries, tries_before_hint=None) == credit(LINEAR, tries, tries_before_hint=1) == 0.75
+    assert credit(LINEAR, tries, tries_before_hint=0) == 0.5
+
+
+def test_a_choice_must_be_one_of_its_options_and_a_second_guess_earns_nothing():
+    question = task_type.FAMILY.question(0)
+    right = int(question.parts[0].expected.key)
+    tries = [
+        mark_submission(question, {"task": text}, "en") for text in ("9", str((right + 1) % 3), str(right))
+    ]
+    assert [marks["task"].status for marks in tries] == ["invalid", "incorrect", "correct"]
+    assert standing(question, tries, hinted=False) is Standing.GUESSED
+    assert credit(question, tries, tries_before_hint=None) == 0
+
+
+@pytest.mark.parametrize(
+    ("left", "failed"),
+    [
+        ("4 2", None),
+        ("3 1", None),
+        ("1.5 1", "not counts"),
+        ("8 0", "not counts"),
+        ("7 3", "empty child"),
+        ("0 2", "majority flip"),
+    ],
+)
+def test_any_example_that_meets_the_conditions_passes_and_the_first_failed_is_named(left, failed):
+    question = build_blind_split.FAMILY.question_from(build_blind_split.Given(Node(7, 3)))
+    mark = mark_submission(question, {"left": left.split()}, "en")["left"]
+    assert mark == Mark("incorrect" if failed else "correct", failed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected", "earned"),
+    [
+        (RIGHT, Standing.UNAIDED, 1),
+        (COARSE, Standing.ROUNDED, 0.5),
+        (WRONG, Standing.MISSED, 0),
+        (" ", Standing.UNFINISHED, 0),
+    ],
+)
+def test_a_question_handed_in_has_no_second_try(typed, expected, earned):
+    handed_in = [mark_handed_in(TOY, {"mse": typed}, "fr")]
+    assert final_standing(TOY, handed_in, hinted=False) is expected
+    assert credit(TOY, handed_in, tries_before_hint=None) == earned
 
 
 def test_a_question_comes_back_whole_from_json():

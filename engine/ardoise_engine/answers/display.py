@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from ardoise_engine.answers.tree import Call, Grid, Negation, Node, Number, Operation, Variable
 
+SEPARATOR = r" \,;\, "
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 
@@ -13,15 +14,17 @@ def grid_tex(grid: Grid, language: str) -> str:
     if not grid.shape:
         return cells[0]
     if len(grid.shape) == 1:
-        return r"\left(" + (r" \,;\, " if language == "fr" else r",\ ").join(cells) + r"\right)"
+        return localise(r"\left(" + SEPARATOR.join(cells) + r"\right)", language)
     width = grid.shape[1]
     rows = (" & ".join(cells[start : start + width]) for start in range(0, len(cells), width))
     return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
 
 
 def localise(formula: str, language: str) -> str:
-    """French decimal commas, braced so that TeX puts no space after them."""
-    return re.sub(r"(?<=\d)\.(?=\d)", "{,}", formula) if language == "fr" else formula
+    """French gets decimal commas, braced so that TeX puts no space after them. English gets list commas."""
+    if language == "fr":
+        return re.sub(r"(?<=\d)\.(?=\d)", "{,}", formula)
+    return formula.replace(SEPARATOR, r",\ ")
 
 
 def tex(node: Node) -> str:

@@ -35,6 +35,11 @@ _MESSAGES = {
         en="The answer does not have the expected number of components.",
     ),
     "empty": Text(fr="Il manque une valeur.", en="A value is missing."),
+    "choice": Text(fr="Choisissez l’une des réponses proposées.", en="Choose one of the answers offered."),
+    "followed": Text(
+        fr="Ce n’est pas la valeur attendue, mais le calcul est juste à partir de votre résultat précédent.",
+        en="Not the expected value, but it follows correctly from your earlier result.",
+    ),
     "work-it-out": Text(
         fr="Terminez le calcul : donnez un nombre, ou une fraction de deux entiers.",
         en="Work it out: give a number, or a fraction of two integers.",

@@ -1,9 +1,10 @@
 """Marking an answer against a key."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ardoise_engine.answers.arithmetic import approximate
+from ardoise_engine.answers.arithmetic import Value, approximate, subtract
 from ardoise_engine.answers.decimals import as_decimal, judge_rounding
 from ardoise_engine.answers.display import grid_tex
 from ardoise_engine.answers.evaluation import constant, equal
@@ -61,15 +62,37 @@ def compare(expected: Specification, answer: Grid) -> Status:
     key = read_key(expected.key)
     if answer.shape != key.shape:
         return Status.INCORRECT
-    statuses = {_compare_cell(expected, *pair) for pair in zip(key.cells, answer.cells, strict=True)}
-    return next(worst for worst in (Status.INCORRECT, Status.IMPRECISE, Status.CORRECT) if worst in statuses)
+    return _worst(_compare_cell(expected, *pair) for pair in zip(key.cells, answer.cells, strict=True))
+
+
+def compare_values(values: Sequence[Value], answer: Grid) -> Status:
+    """Against numbers that were computed rather than written as a key, one for each cell."""
+    return _worst(
+        Status.CORRECT if subtract(value, constant(cell)) == 0 else _as_rounding(value, cell)
+        for value, cell in zip(values, answer.cells, strict=True)
+    )
 
 
 def _compare_cell(expected: Specification, key: Node, answer: Node) -> Status:
     if equal(key, answer, expected.domains, expected.log_base):
         return Status.CORRECT
-    typed = as_decimal(answer)
-    if typed is None or expected.form == "count" or variables(key):
+    if expected.form == "count" or variables(key):
         return Status.INCORRECT
-    value = approximate(constant(key))
-    return Status(judge_rounding(typed, value)) if value else Status.INCORRECT
+    return _as_rounding(constant(key), answer)
+
+
+def _as_rounding(value: Value, answer: Node) -> Status:
+    typed = as_decimal(answer)
+    return (
+        Status.INCORRECT if typed is None or value == 0 else Status(judge_rounding(typed, approximate(value)))
+    )
+
+
+def _worst(statuses: Iterable[Status]) -> Status:
+    worst = Status.CORRECT
+    for status in statuses:
+        if status is Status.INCORRECT:
+            return status
+        if status is Status.IMPRECISE:
+            worst = status
+    return worst

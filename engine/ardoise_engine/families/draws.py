@@ -17,6 +17,11 @@ def integers(rng: Generator, low: int, high: int, count: int) -> tuple[int, ...]
     return tuple(integer(rng, low, high) for _ in range(count))
 
 
+def signed(rng: Generator, low: int, high: int) -> int:
+    """Of either sign, with a size from `low` to `high`."""
+    return choice(rng, (-1, 1)) * integer(rng, low, high)
+
+
 def distinct_integers(rng: Generator, low: int, high: int, count: int) -> tuple[int, ...]:
     """In increasing order."""
     return tuple(sorted(low + int(offset) for offset in rng.choice(high - low + 1, count, replace=False)))
@@ -24,3 +29,7 @@ def distinct_integers(rng: Generator, low: int, high: int, count: int) -> tuple[
 
 def choice(rng: Generator, items: Sequence[Item]) -> Item:
     return items[integer(rng, 0, len(items) - 1)]
+
+
+def shuffled(rng: Generator, items: Sequence[Item]) -> tuple[Item, ...]:
+    return tuple(items[index] for index in rng.permutation(len(items)))

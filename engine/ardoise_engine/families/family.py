@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -12,32 +12,47 @@ from sympy import Basic, MatrixBase
 
 from ardoise_engine.answers.display import localise
 from ardoise_engine.answers.specification import AnswerForm, Specification, read_key, rounded_key
+from ardoise_engine.answers.tree import variables
 from ardoise_engine.answers.verdict import Status, compare
 from ardoise_engine.families.printing import Exact, plain, tex
+from ardoise_engine.figures.plot import Plot
+from ardoise_engine.figures.svg import as_html
 from ardoise_engine.question import Mistake, Part, Question
 from ardoise_engine.text import Text
 
 Given = TypeVar("Given")
+Wording = Text | str
+"""A plain string serves both languages."""
+
 _MAX_DRAWS = 10_000
 
 
 @dataclass(frozen=True)
 class Wrong:
-    """A misconception. `explanation` tells the learner what they probably did."""
+    """A misconception. `explanation` says what the learner probably did, and the course's `note` why."""
 
     name: str
     explanation: Text
+    note: str | None = None
 
 
 @dataclass(frozen=True)
 class Ask:
     id: str
-    label: Text
+    label: Wording
     key: Exact
     wrong: Mapping[Wrong, Exact] = field(default_factory=dict)
     form: AnswerForm = "number"
     step: bool = False
-    cell_labels: Sequence[Text] = ()
+    cell_labels: Sequence[Wording] = ()
+    follows: str | None = None
+    """The key as a formula in earlier asks' ids (see `rules`), for follow-through credit."""
+    options: Sequence[Wording] = ()
+    """Makes it a choice: the key and the wrong values are indices into these."""
+    requires: Mapping[Wrong, str] = field(default_factory=dict)
+    """Makes it a constructed example: the first condition to fail names the mistake. The key is a witness."""
+    guessable: bool = False
+    zero_is_lesson: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +64,11 @@ class Sheet:
 
     statement: Text
     asks: Sequence[Ask]
-    hints: Sequence[Text]
+    hints: Sequence[Wording]
     solution: Text
-    values: Mapping[str, Text | str | Exact]
+    values: Mapping[str, Wording | Exact]
+    figure: Plot | None = None
+    solution_figure: Plot | None = None
 
 
 @dataclass(frozen=True)
@@ -63,21 +80,23 @@ class Family(Generic[Given]):
     build: Callable[[Given], Sheet]
 
     def question(self, seed: int) -> Question:
-        """Draws until no named mistake can be taken for the key or for another mistake."""
+        """Draws until neither zero nor a named mistake can be taken for a key."""
         rng = np.random.default_rng(seed)
         for _ in range(_MAX_DRAWS):
             given = self.draw(rng)
-            if given is not None:
-                question = self.question_from(given, seed)
-                if all(map(_tells_mistakes_apart, question.parts)):
-                    return question
+            if given is not None and all(map(_is_fair, (sheet := self.build(given)).asks)):
+                return self._assemble(given, sheet, seed)
         raise RuntimeError(f"{self.id} found no usable givens in {_MAX_DRAWS} draws")
 
-    def question_from(self, given: Given, seed: int = 0) -> Question:
-        sheet = self.build(given)
+    def question_from(self, given: Given) -> Question:
+        return self._assemble(given, self.build(given), seed=0)
 
-        def fill(text: Text) -> Text:
+    def _assemble(self, given: Given, sheet: Sheet, seed: int) -> Question:
+        def fill(text: Wording) -> Text:
             return Text(fr=_fill(text, sheet.values, "fr"), en=_fill(text, sheet.values, "en"))
+
+        def drawn(plot: Plot | None) -> Text | None:
+            return Text(fr=as_html(plot, "fr"), en=as_html(plot, "en")) if plot else None
 
         return Question(
             family=self.id,
@@ -85,43 +104,76 @@ class Family(Generic[Given]):
             given=_as_json(given),
             title=self.title,
             statement=fill(sheet.statement),
+            figure=drawn(sheet.figure),
             parts=tuple(_part(ask, fill) for ask in sheet.asks),
             hints=tuple(map(fill, sheet.hints)),
             solution=fill(sheet.solution),
+            solution_figure=drawn(sheet.solution_figure),
         )
 
 
-def _part(ask: Ask, fill: Callable[[Text], Text]) -> Part:
+def _part(ask: Ask, fill: Callable[[Wording], Text]) -> Part:
+    values = _wrong_values(ask)
     return Part(
         id=ask.id,
         label=fill(ask.label),
-        expected=Specification(plain(ask.key), ask.form),
+        expected=_specification(ask),
         step=ask.step,
         cell_labels=tuple(map(fill, ask.cell_labels)),
+        options=tuple(map(fill, ask.options)),
+        guessable=ask.guessable or bool(ask.options),
+        follows=ask.follows,
         mistakes=tuple(
-            Mistake(wrong.name, plain(value), fill(wrong.explanation)) for wrong, value in ask.wrong.items()
+            Mistake(
+                wrong.name, fill(wrong.explanation), wrong.note, values.get(wrong), ask.requires.get(wrong)
+            )
+            for wrong in {**ask.requires, **values}
         ),
     )
 
 
-def _fill(text: Text, values: Mapping[str, Text | str | Exact], language: str) -> str:
+def _specification(ask: Ask) -> Specification:
+    key = plain(ask.key)
+    letters = {letter for cell in read_key(key).cells for letter in variables(cell)}
+    return Specification(key, "count" if ask.options else ask.form, dict.fromkeys(sorted(letters), "real"))
+
+
+def _wrong_values(ask: Ask) -> dict[Wrong, str]:
+    """Among a few options, mistakes are bound to coincide: each wrong option keeps its first."""
+    values: dict[Wrong, str] = {}
+    for wrong, value in ask.wrong.items():
+        if not ask.options or plain(value) not in (plain(ask.key), *values.values()):
+            values[wrong] = plain(value)
+    return values
+
+
+def _is_fair(ask: Ask) -> bool:
+    """Neither exactly nor once rounded may one candidate value pass as another."""
+    if ask.options:
+        return not ask.wrong or bool(_wrong_values(ask))
+    is_zero = ask.key.is_zero_matrix if isinstance(ask.key, MatrixBase) else ask.key == 0
+    if is_zero and not (ask.step or ask.zero_is_lesson):
+        return False
+    candidates = [plain(ask.key), *_wrong_values(ask).values()]
+    exact = [(key, read_key(other)) for key, other in combinations(candidates, 2)]
+    rounded = [
+        (key, rounded_key(other))
+        for key, other in permutations(candidates, 2)
+        if rounded_key(other) != read_key(other)
+    ]
+    expected = _specification(ask)
+    return all(
+        compare(replace(expected, key=key), typed) is not Status.CORRECT for key, typed in exact + rounded
+    )
+
+
+def _fill(text: Wording, values: Mapping[str, Wording | Exact], language: str) -> str:
     def value_of(placeholder: re.Match[str]) -> str:
         value = values[placeholder[1]]
-        if isinstance(value, Text):
-            return _fill(value, values, language)
-        return value if isinstance(value, str) else tex(value)
+        return _fill(value, values, language) if isinstance(value, Text | str) else tex(value)
 
-    return localise(re.sub(r"<<(\w+)>>", value_of, text[language].strip()), language)
-
-
-def _tells_mistakes_apart(part: Part) -> bool:
-    """Neither exactly nor once rounded may one candidate value pass as another."""
-    candidates = [part.expected.key, *(mistake.value for mistake in part.mistakes)]
-    return not any(
-        compare(replace(part.expected, key=key), typed) is Status.CORRECT
-        for key, other in permutations(candidates, 2)
-        for typed in (read_key(other), rounded_key(other))
-    )
+    source = text if isinstance(text, str) else text[language]
+    return localise(re.sub(r"<<(\w+)>>", value_of, source.strip()), language)
 
 
 def _as_json(value: Any) -> Any:
@@ -133,4 +185,5 @@ def _as_json(value: Any) -> Any:
         return [_as_json(item) for item in value]
     if isinstance(value, str):
         return value
-    return {entry.name: _as_json(getattr(value, entry.name)) for entry in fields(value)}
+    # The underscore is for names such as lambda_, which Python keeps for itself.
+    return {entry.name.removesuffix("_"): _as_json(getattr(value, entry.name)) for entry in fields(value)}

@@ -1,11 +1,12 @@
 """Exact values as keys and as TeX. Decimals are written with a point; French gets its comma later."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from sympy import Expr, MatrixBase, Rational, sstr
+from sympy import Expr, MatrixBase, sstr
 
 from ardoise_engine.answers import display
 from ardoise_engine.answers.arithmetic import approximate
@@ -51,6 +52,46 @@ def result(value: Exact, written: str | None = None) -> str:
     return exact if exact == rounded else exact + (" = " if is_exact else r" \approx ") + rounded
 
 
+def rounded(value: Exact) -> str:
+    """The shortest decimals that pass for it."""
+    return display.decimal_tex(_digits(value)[0])
+
+
+def decimals(**values: Exact) -> dict[str, str]:
+    return {name: decimal(value) for name, value in values.items()}
+
+
+def ending(value: Exact) -> str:
+    """The end of a calculation done in decimals: the exact value is spelt out only if they fall short."""
+    digits, is_exact = _digits(value)
+    return display.decimal_tex(digits) if is_exact else result(value)
+
+
+def vector(values: Iterable[Exact]) -> str:
+    return display.bracketed(display.SEPARATOR.join(map(decimal, values)))
+
+
+def product(*values: Exact) -> str:
+    return r" \times ".join(factor(decimal(value)) for value in values)
+
+
+def squared(value: Exact) -> str:
+    written = decimal(value)
+    return (written if written[0].isdigit() and " " not in written else display.bracketed(written)) + "^2"
+
+
+def combination(*terms: tuple[Exact, str]) -> str:
+    """A sum of coefficients times symbols, as people write it: no term in 0, no factor of 1."""
+    written = (
+        {"1": "", "-1": "-"}.get(decimal(value), decimal(value) + r"\,") + symbol
+        if symbol
+        else decimal(value)
+        for value, symbol in terms
+        if value != 0
+    )
+    return added(written) or "0"
+
+
 def factor(formula: str) -> str:
     """Bracketed if it is negative or a sum, to stand in a product or under a power."""
     return (
@@ -64,12 +105,28 @@ def added(terms: Iterable[str]) -> str:
     return " + ".join(terms).replace("+ -", "- ")
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """A Markdown table of formulas, the first row being its header."""
-    header, *body = ("| " + " | ".join(f"${cell}$" for cell in row) + " |" for row in rows)
+def table(*rows: Sequence[str | Exact]) -> str:
+    """A Markdown table of formulas and numbers, the first row being its header."""
+    cells = ([cell if isinstance(cell, str) else decimal(cell) for cell in row] for row in rows)
+    header, *body = ("| " + " | ".join(f"${cell}$" if cell else "" for cell in row) + " |" for row in cells)
     return "\n".join([header, "|" + "--:|" * len(rows[0]), *body])
 
 
+def columns(named: Mapping[str, Iterable[str | Exact]]) -> str:
+    return table(list(named), *zip(*named.values(), strict=True))
+
+
+def indexed(symbol: str, count: int) -> list[str]:
+    """Labels for the cells of a vector: `indexed("r_{}", 2)`."""
+    return [f"${symbol.replace('{}', str(index + 1))}$" for index in range(count)]
+
+
 def _digits(value: Exact) -> tuple[Decimal, bool]:
-    digits = shortest_accepted(approximate(constant(read_key(plain(value)).cells[0])))
-    return digits, bool(Rational(*digits.as_integer_ratio()) == value)
+    return _digits_of(plain(value))
+
+
+@lru_cache(maxsize=4096)
+def _digits_of(key: str) -> tuple[Decimal, bool]:
+    value = constant(read_key(key).cells[0])
+    digits = shortest_accepted(approximate(value))
+    return digits, Fraction(digits) == value

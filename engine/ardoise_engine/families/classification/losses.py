@@ -1,14 +1,18 @@
-"""The three losses of a classifier, as functions of the margin m = yz."""
+"""A classifier's losses: of the margin m = yz with labels ±1, or of a probability p with labels 0 and 1."""
 
 from functools import cache
 
-from sympy import Expr, Piecewise, Symbol, exp, log
+from sympy import Expr, Piecewise, Symbol, exp, log, symbols
 
 m = Symbol("m", real=True)
 
 ZERO_ONE = Piecewise((1, m < 0), (0, True))
 HINGE = Piecewise((1 - m, m < 1), (0, True))
 LOG_LOSS = log(1 + exp(-m))
+
+PREDICTION = p, y = symbols("p y")
+SQUARED_ERROR = (p - y) ** 2
+CROSS_ENTROPY = -y * log(p) - (1 - y) * log(1 - p)
 
 
 def value(loss: Expr, margin: Expr) -> Expr:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.random import Generator
 from sympy import Expr, Rational, log
 
@@ -10,6 +11,7 @@ from ardoise_engine.families import draws
 from ardoise_engine.families.classification.losses import HINGE, LOG_LOSS, ZERO_ONE, m, slope, value
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import decimal, factor, result
+from ardoise_engine.figures.plot import Dots, Line, Plot, curve, tangent
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -80,6 +82,7 @@ LABEL_IGNORED = Wrong(
         fr="Vous avez pris le score $z$ pour la marge. Avec $y = -1$, la marge est $m = -z$.",
         en="You took the score $z$ for the margin. With $y = -1$, the margin is $m = -z$.",
     ),
+    "logit.margin.definition",
 )
 UNCLIPPED = Wrong(
     "unclipped hinge",
@@ -87,6 +90,7 @@ UNCLIPPED = Wrong(
         fr="Vous avez gardé $1 - m$, qui est négatif ici. La perte hinge s’arrête à 0.",
         en="You kept $1 - m$, which is negative here. The hinge stops at 0.",
     ),
+    "svm.hinge.formula",
 )
 SIGN = Wrong(
     "sign of slope",
@@ -94,6 +98,7 @@ SIGN = Wrong(
         fr="Il manque le signe : la perte décroît quand la marge augmente, donc sa pente est négative.",
         en="The sign is missing: the loss falls as the margin grows, so its slope is negative.",
     ),
+    "logit.log-loss.formula",
 )
 WRONG_TAIL = Wrong(
     "wrong tail",
@@ -101,6 +106,7 @@ WRONG_TAIL = Wrong(
         fr=r"Vous avez pris $\sigma(m)$, la probabilité de la bonne classe, au lieu de $\sigma(-m)$.",
         en=r"You used $\sigma(m)$, the probability of the right class, instead of $\sigma(-m)$.",
     ),
+    "logit.log-loss.formula",
 )
 
 # Sizes of the score. Zero and 1 are left out: the 0/1 loss jumps at one, the hinge has its kink at the other.
@@ -118,7 +124,8 @@ class Given:
 def draw(rng: Generator) -> Given:
     # Far from the boundary every example looks alike, so most scores are near it.
     sizes = draws.choice(rng, (_NEAR, _NEAR, _NEAR, _LOGARITHMS, _LOGARITHMS, _FAR))
-    return Given(draws.choice(rng, (-1, 1)), draws.choice(rng, (-1, 1)) * draws.choice(rng, sizes))
+    y, side = draws.choice(rng, (-1, 1)), draws.choice(rng, (-1, -1, -1, -1, 1, 1, 1))
+    return Given(y, y * side * draws.choice(rng, sizes))
 
 
 def build(given: Given) -> Sheet:
@@ -139,19 +146,36 @@ def build(given: Given) -> Sheet:
                 slope(ZERO_ONE, margin),
                 step=True,
             ),
-            Ask("zero_one", Text(fr="Perte 0/1", en="0/1 loss"), value(ZERO_ONE, margin)),
+            Ask(
+                "zero_one",
+                Text(fr="Perte 0/1", en="0/1 loss"),
+                value(ZERO_ONE, margin),
+                guessable=True,
+                zero_is_lesson=True,
+            ),
             Ask(
                 "hinge",
                 Text(fr="Perte hinge", en="Hinge loss"),
                 hinge,
                 label_ignored(HINGE) | ({UNCLIPPED: 1 - margin} if margin > 1 else {}),
                 form,
+                follows="max(0, 1 - margin)",
+                zero_is_lesson=True,
             ),
-            Ask("log_loss", Text.same("Log-loss"), log_loss, label_ignored(LOG_LOSS), "any"),
+            Ask(
+                "log_loss",
+                "Log-loss",
+                log_loss,
+                label_ignored(LOG_LOSS),
+                "any",
+                follows="ln(1 + exp(-margin))",
+            ),
             Ask(
                 "hinge_slope",
                 Text(fr="Pente de la perte hinge", en="Slope of the hinge"),
                 slope(HINGE, margin),
+                guessable=True,
+                zero_is_lesson=True,
             ),
             Ask(
                 "log_loss_slope",
@@ -159,6 +183,7 @@ def build(given: Given) -> Sheet:
                 log_slope,
                 {SIGN: -log_slope, WRONG_TAIL: slope(LOG_LOSS, -margin)},
                 "any",
+                follows="-1 / (1 + exp(margin))",
             ),
         ),
         hints=HINTS,
@@ -179,7 +204,24 @@ def build(given: Given) -> Sheet:
                 log_slope, rf"-\frac{{1}}{{1 + e^{{{decimal(margin)}}}}}" if margin.is_Rational else None
             ),
         },
+        solution_figure=_losses(float(margin), float(log_loss), float(log_slope), float(hinge)),
     )
+
+
+def _losses(margin: float, log_loss: float, log_slope: float, hinge: float) -> Plot:
+    low, high = min(-3, margin - 1), max(3, margin + 1)
+    caption = Text(
+        fr="Les trois pertes selon la marge, avec la tangente à la log-loss en m.",
+        en="The three losses against the margin, with the log-loss’s tangent at m.",
+    )
+    marks = (
+        Line([(low, 1), (0, 1), (0, 0), (high, 0)], "faint", name="0/1"),
+        Line([(low, 1 - low), (1, 0), (high, 0)], "contrast", dashed=True, name="hinge"),
+        Line(curve(lambda margins: np.logaddexp(0, -margins), low, high), name="log-loss"),
+        Line(tangent(margin, log_loss, log_slope, reach=1.5), "ink"),
+        Dots([(margin, log_loss), (margin, hinge)]),
+    )
+    return Plot(caption, marks, (low, high), (-0.3, 1 - low), ("m", "L"))
 
 
 FAMILY = Family(

@@ -7,7 +7,8 @@ from sympy import Matrix, Rational
 
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
-from ardoise_engine.families.printing import added, decimal, result, table
+from ardoise_engine.families.printing import added, columns, decimal, ending, indexed
+from ardoise_engine.families.regression.lines import Data, line_tex, residual_plot, residuals
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -33,7 +34,7 @@ HINTS = (
         fr="Calculez la prédiction en chaque point, puis son écart à la valeur observée.",
         en="Work out the prediction at each point, then its gap to the observed value.",
     ),
-    Text.same(r"$\mathrm{MSE} = \dfrac{1}{n}\sum_i (y_i - \hat y_i)^2$"),
+    r"$\mathrm{MSE} = \dfrac{1}{n}\sum_i (y_i - \hat y_i)^2$",
 )
 SOLUTION = Text(
     fr=r"""
@@ -61,6 +62,7 @@ FLIPPED = Wrong(
         fr=r"Vous avez calculé $\hat y - y$. Le résidu est l’observé moins le prédit : $y - \hat y$.",
         en=r"You computed $\hat y - y$. A residual is observed minus predicted: $y - \hat y$.",
     ),
+    "reg.residual.sign",
 )
 NO_MEAN = Wrong(
     "no 1/n",
@@ -68,6 +70,7 @@ NO_MEAN = Wrong(
         fr="Vous avez donné la somme des carrés, sans la diviser par $n$.",
         en="You gave the sum of squares without dividing it by $n$.",
     ),
+    "reg.mse.formula",
 )
 SAMPLE_DIVISOR = Wrong(
     "sample divisor",
@@ -75,6 +78,7 @@ SAMPLE_DIVISOR = Wrong(
         fr="Vous avez divisé par $n - 1$, comme pour une variance corrigée. La MSE se divise par $n$.",
         en="You divided by $n - 1$, as for a sample variance. The MSE divides by $n$.",
     ),
+    "reg.mse.formula",
 )
 SQUARED_LATE = Wrong(
     "squared late",
@@ -82,13 +86,12 @@ SQUARED_LATE = Wrong(
         fr="Vous avez additionné les résidus avant d’élever au carré : leurs signes se sont compensés.",
         en="You added the residuals before squaring, so their signs cancelled.",
     ),
+    "reg.mse.why-square",
 )
 
 
 @dataclass(frozen=True)
-class Given:
-    x: tuple[int, ...]
-    y: tuple[int, ...]
+class Given(Data):
     b: Rational
     w: Rational
 
@@ -101,11 +104,9 @@ def draw(rng: Generator) -> Given | None:
 
 
 def build(given: Given) -> Sheet:
-    n = len(given.x)
-    predictions = Matrix([given.b + given.w * x for x in given.x])
-    r = Matrix(given.y) - predictions
-    sse = r.dot(r)
-    squares = [ri**2 for ri in r]
+    n, theta = given.n, (given.b, given.w)
+    r = residuals(given, theta)
+    sse, squares = r.dot(r), [ri**2 for ri in r]
     return Sheet(
         statement=STATEMENT,
         asks=(
@@ -115,41 +116,38 @@ def build(given: Given) -> Sheet:
                 r,
                 {FLIPPED: -r},
                 step=True,
-                cell_labels=[Text.same(f"$r_{index + 1}$") for index in range(n)],
+                cell_labels=indexed("r_{}", n),
             ),
-            Ask("sse", Text(fr="Somme des carrés (SSE)", en="Sum of squares (SSE)"), sse, step=True),
+            Ask(
+                "sse",
+                Text(fr="Somme des carrés (SSE)", en="Sum of squares (SSE)"),
+                sse,
+                step=True,
+                follows="sum(residuals^2)",
+            ),
             Ask(
                 "mse",
-                Text.same("MSE"),
+                "MSE",
                 sse / n,
                 {NO_MEAN: sse, SAMPLE_DIVISOR: sse / (n - 1), SQUARED_LATE: sum(r) ** 2 / n},
+                follows=f"sse / {n}",
             ),
         ),
         hints=HINTS,
         solution=SOLUTION,
         values={
             "n": n,
-            "line": line_tex(given.b, given.w),
-            "data": table([["x", *map(decimal, given.x)], ["y", *map(decimal, given.y)]]),
-            "work": table(
-                [
-                    ["x", "y", r"\hat y", "r", "r^2"],
-                    *(
-                        [*map(decimal, row)]
-                        for row in zip(given.x, given.y, predictions, r, squares, strict=True)
-                    ),
-                ]
+            "line": line_tex(*theta),
+            "data": given.table,
+            "work": columns(
+                {"x": given.x, "y": given.y, r"\hat y": Matrix(given.y) - r, "r": r, "r^2": squares}
             ),
             "squares": added(map(decimal, squares)),
             "sse": decimal(sse),
-            "mse": result(sse / n),
+            "mse": ending(sse / n),
         },
+        solution_figure=residual_plot(given, theta),
     )
-
-
-def line_tex(b: Rational, w: Rational) -> str:
-    slope = {1: "x", -1: "-x"}.get(w, rf"{decimal(w)}\,x")
-    return added(term for term, value in ((decimal(b), b), (slope, w)) if value) or "0"
 
 
 FAMILY = Family("line-mse", Text(fr="MSE d’une droite", en="MSE of a line"), draw, build)

@@ -8,7 +8,7 @@ from sympy import Matrix
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import factor, tex
-from ardoise_engine.families.regression.line_mse import line_tex
+from ardoise_engine.families.regression.lines import design, line_tex
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -31,10 +31,8 @@ HINTS = (
         "il reste à inverser une matrice 2 × 2.",
         en=r"The normal equation is $A^\top A\,\theta = A^\top y$: all that is left is a 2 × 2 inverse.",
     ),
-    Text.same(
-        r"$$\begin{pmatrix} p & q \\ r & s \end{pmatrix}^{-1}"
-        r" = \frac{1}{ps - qr} \begin{pmatrix} s & -q \\ -r & p \end{pmatrix}$$"
-    ),
+    r"$$\begin{pmatrix} p & q \\ r & s \end{pmatrix}^{-1}"
+    r" = \frac{1}{ps - qr} \begin{pmatrix} s & -q \\ -r & p \end{pmatrix}$$",
 )
 SOLUTION = Text(
     fr=r"""
@@ -62,6 +60,7 @@ NO_DETERMINANT = Wrong(
         fr="Vous avez oublié de diviser par le déterminant.",
         en="You forgot to divide by the determinant.",
     ),
+    "reg.inverse.formula",
 )
 NO_INVERSE = Wrong(
     "no inverse",
@@ -69,6 +68,7 @@ NO_INVERSE = Wrong(
         fr=r"Vous avez multiplié par $A^\top A$ au lieu de multiplier par son inverse.",
         en=r"You multiplied by $A^\top A$ instead of its inverse.",
     ),
+    "reg.normal-equation.formula",
 )
 SWAPPED = Wrong(
     "swapped",
@@ -76,6 +76,7 @@ SWAPPED = Wrong(
         fr="Vous avez échangé $b$ et $w$. La colonne de 1 vient en premier, donc $b$ aussi.",
         en="You swapped $b$ and $w$. The column of ones comes first, so $b$ does too.",
     ),
+    "reg.normal-equation.formula",
 )
 
 
@@ -87,8 +88,8 @@ class Given:
 
 def draw(rng: Generator) -> Given | None:
     n = draws.integer(rng, 2, 4)
-    design = Matrix([[1, x] for x in draws.distinct_integers(rng, 0, 6, n)])
-    given = Given(design.T * design, design.T * Matrix(draws.integers(rng, -3, 9, n)))
+    a = design(draws.distinct_integers(rng, 0, 6, n))
+    given = Given(a.T * a, a.T * Matrix(draws.integers(rng, -3, 9, n)))
     return given if 2 <= given.AtA.det() <= 20 else None
 
 
@@ -101,8 +102,15 @@ def build(given: Given) -> Sheet:
     return Sheet(
         statement=STATEMENT,
         asks=(
-            Ask("det", Text.same(r"$\det(A^\top A)$"), det, form="count", step=True),
-            Ask("inverse", Text.same(r"$(A^\top A)^{-1}$"), inverse, {NO_DETERMINANT: adjugate}, step=True),
+            Ask("det", r"$\det(A^\top A)$", det, form="count", step=True),
+            Ask(
+                "inverse",
+                r"$(A^\top A)^{-1}$",
+                inverse,
+                {NO_DETERMINANT: adjugate},
+                step=True,
+                follows=f"{list(adjugate)} / det",
+            ),
             Ask(
                 "theta",
                 Text(fr=r"Paramètres $\theta$", en=r"Parameters $\theta$"),
@@ -112,7 +120,9 @@ def build(given: Given) -> Sheet:
                     NO_INVERSE: given.AtA * given.Aty,
                     SWAPPED: Matrix([w, b]),
                 },
-                cell_labels=(Text.same("$b$"), Text.same("$w$")),
+                cell_labels=("$b$", "$w$"),
+                follows=f"{given.Aty[0]} * [inverse[0], inverse[2]]"
+                f" + {given.Aty[1]} * [inverse[1], inverse[3]]",
             ),
         ),
         hints=HINTS,

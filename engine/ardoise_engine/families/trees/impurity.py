@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from numpy.random import Generator
@@ -38,6 +39,11 @@ class Split:
     @property
     def parent(self) -> Node:
         return Node(self.left.positives + self.right.positives, self.left.negatives + self.right.negatives)
+
+    @property
+    def errors(self) -> int:
+        """Of the majority vote in each child."""
+        return min(self.left) + min(self.right)
 
     def share(self, child: Node) -> Rational:
         return Rational(child.size, self.parent.size)
@@ -79,3 +85,27 @@ def draw_split(rng: Generator) -> Split:
         return Node(scale * positives, scale * (count - positives))
 
     return Split(child(left), child(size - left))
+
+
+@dataclass(frozen=True)
+class Mix:
+    """A node of n examples, by its share of positives."""
+
+    p: Rational
+    n: int
+
+
+def draw_mix(rng: Generator) -> Mix | None:
+    """Neither pure nor even."""
+    n = draws.integer(rng, 3, 12)
+    positives = draws.integer(rng, 1, n - 1)
+    return Mix(Rational(positives, n), n) if 2 * positives != n else None
+
+
+def splits_of(parent: Node) -> list[Split]:
+    """Every split into two nonempty children, the most even first."""
+    lefts = [Node(*counts) for counts in product(range(parent.positives + 1), range(parent.negatives + 1))]
+    return [
+        Split(left, Node(parent.positives - left.positives, parent.negatives - left.negatives))
+        for left in sorted(lefts[1:-1], key=lambda left: abs(2 * left.size - parent.size))
+    ]

@@ -7,8 +7,20 @@ from sympy import Rational, log
 
 from ardoise_engine.answers.specification import AnswerForm
 from ardoise_engine.families import draws
-from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.family import Ask, Family, Sheet
 from ardoise_engine.families.printing import factor, result, tex
+from ardoise_engine.families.trees.display import (
+    CRITERIA,
+    ENTROPY_FORMULA,
+    GAIN_FORMULA,
+    NATS,
+    STOPS_EARLY,
+    SYMBOLS,
+    UNWEIGHTED,
+    chord_plot,
+    counts_table,
+    impurity_tex,
+)
 from ardoise_engine.families.trees.impurity import (
     IMPURITIES,
     Node,
@@ -23,32 +35,18 @@ STATEMENT = Text(
     fr="""
 Un arbre de décision coupe un nœud en deux enfants.
 
-| Enfant | Positifs | Négatifs |
-|:--|--:|--:|
-| gauche | <<left_counts>> |
-| droit | <<right_counts>> |
+<<counts>>
 
 Calculez le gain de cette coupure pour <<criterion>>, où $p$ est la proportion de positifs.
 """,
     en="""
 A decision tree splits a node into two children.
 
-| Child | Positives | Negatives |
-|:--|--:|--:|
-| left | <<left_counts>> |
-| right | <<right_counts>> |
+<<counts>>
 
 Compute the gain of this split for <<criterion>>, where $p$ is the share of positives.
 """,
 )
-CRITERIA = {
-    "error": Text(
-        fr=r"le **taux d’erreur** $e = \min(p \,;\, 1 - p)$", en=r"the **error rate** $e = \min(p, 1 - p)$"
-    ),
-    "gini": Text(fr="l’**impureté de Gini** $G = 2p(1 - p)$", en="the **Gini impurity** $G = 2p(1 - p)$"),
-    "entropy": Text(fr="l’**entropie** $H(p)$, en bits", en="the **entropy** $H(p)$, in bits"),
-}
-SYMBOLS = {"error": "e", "gini": "G", "entropy": "H"}
 HINTS = (
     Text(
         fr="Le gain est l’impureté perdue en passant du parent aux enfants. Le parent réunit les deux "
@@ -56,12 +54,8 @@ HINTS = (
         en="The gain is the impurity lost between the parent and its children. The parent pools both "
         "children, and a large child counts for more than a small one.",
     ),
-    Text(
-        fr=r"$$\text{gain} = <<f>>(p) - \frac{n_g}{n}\,<<f>>(p_g) - \frac{n_d}{n}\,<<f>>(p_d)$$ <<reminder>>",
-        en=r"$$\text{gain} = <<f>>(p) - \frac{n_L}{n}\,<<f>>(p_L) - \frac{n_R}{n}\,<<f>>(p_R)$$ <<reminder>>",
-    ),
+    GAIN_FORMULA,
 )
-ENTROPY_FORMULA = r"$$H(p) = -p \log_2 p - (1 - p) \log_2(1 - p)$$"
 SOLUTION = Text(
     fr=r"""
 On calcule l’impureté du parent, qui compte <<positives>> positifs sur <<size>>, puis celles de l’enfant
@@ -94,27 +88,6 @@ BLIND = Text(
     en="It is zero: the children are not strictly on opposite sides of ½, so the majority vote makes as "
     "many errors as before.",
 )
-UNWEIGHTED = Wrong(
-    "unweighted",
-    Text(
-        fr="Vous avez fait la moyenne des enfants sans les pondérer par leurs effectifs.",
-        en="You averaged the children without weighting them by their sizes.",
-    ),
-)
-STOPS_EARLY = Wrong(
-    "stops early",
-    Text(
-        fr="Vous avez donné l’impureté pondérée des enfants. Il reste à la retrancher de celle du parent.",
-        en="You gave the children’s weighted impurity. It still has to be subtracted from the parent’s.",
-    ),
-)
-NATS = Wrong(
-    "nats",
-    Text(
-        fr=r"Vous avez utilisé $\ln$, qui donne des nats. Pour des bits, il faut $\log_2$.",
-        en=r"You used $\ln$, which gives nats. Bits need $\log_2$.",
-    ),
-)
 
 
 @dataclass(frozen=True)
@@ -140,8 +113,8 @@ def build(given: Given) -> Sheet:
     if in_bits:
         wrong[NATS] = key * log(2)
 
-    def step(name: str, label: Text, value: Rational) -> Ask:
-        return Ask(name, label, value, form=form, step=True)
+    def step(name: str, label: Text, value: Rational, follows: str | None = None) -> Ask:
+        return Ask(name, label, value, form=form, step=True, follows=follows)
 
     return Sheet(
         statement=STATEMENT,
@@ -153,22 +126,22 @@ def build(given: Given) -> Sheet:
                 "weighted",
                 Text(fr="Impureté pondérée des enfants", en="Children’s weighted impurity"),
                 weighted,
+                f"{split.share(split.left)} * left + {split.share(split.right)} * right",
             ),
-            Ask("gain", Text.same("Gain"), key, wrong, form),
+            Ask("gain", "Gain", key, wrong, form, follows="parent - weighted", zero_is_lesson=True),
         ),
         hints=HINTS,
         solution=SOLUTION,
         values={
-            "left_counts": " | ".join(map(str, given.left)),
-            "right_counts": " | ".join(map(str, given.right)),
+            "counts": counts_table(split),
             "criterion": CRITERIA[given.criterion],
             "f": SYMBOLS[given.criterion],
             "reminder": ENTROPY_FORMULA if in_bits else "",
             "positives": split.parent.positives,
             "size": split.parent.size,
-            "parent": _impurity_tex(given.criterion, split.parent),
-            "left": _impurity_tex(given.criterion, split.left),
-            "right": _impurity_tex(given.criterion, split.right),
+            "parent": impurity_tex(given.criterion, split.parent),
+            "left": impurity_tex(given.criterion, split.left),
+            "right": impurity_tex(given.criterion, split.right),
             "average": " + ".join(
                 rf"\frac{{{child.size}}}{{{split.parent.size}}} \times "
                 + (rf"H\left({tex(child.p)}\right)" if in_bits else factor(tex(impurity(child.p))))
@@ -178,14 +151,8 @@ def build(given: Given) -> Sheet:
             "gain": result(key) if in_bits else f"{tex(parent)} - {tex(weighted)} = {result(key)}",
             "remark": "" if key else BLIND,
         },
+        solution_figure=chord_plot(split, given.criterion),
     )
-
-
-def _impurity_tex(criterion: str, node: Node) -> str:
-    value = IMPURITIES[criterion](node.p)
-    work = rf"2 \times {tex(node.p)} \times {tex(1 - node.p)} = " if criterion == "gini" else ""
-    shown = result(value) if criterion == "entropy" else tex(value)
-    return rf"{SYMBOLS[criterion]}\left(\frac{{{node.positives}}}{{{node.size}}}\right) = {work}{shown}"
 
 
 FAMILY = Family("split-gain", Text(fr="Gain d’une coupure", en="Gain of a split"), draw, build)

@@ -1,0 +1,148 @@
+"""Differentiating a loss, with the answer as an expression."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+from sympy import Expr, Integer, Symbol, exp, log, symbols
+
+from ardoise_engine.families import draws
+from ardoise_engine.families.calculus import at
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.printing import combination, tex
+from ardoise_engine.text import Text
+
+w, m, theta = symbols("w m θ")
+
+STATEMENT = Text(
+    fr=r"""
+<<setting>>
+$$L(<<variable>>) = <<loss>>$$
+Calculez la dérivée $L'(<<variable>>)$. Toute écriture équivalente est acceptée.
+""",
+    en=r"""
+<<setting>>
+$$L(<<variable>>) = <<loss>>$$
+Find the derivative $L'(<<variable>>)$. Any equivalent form is accepted.
+""",
+)
+SETTINGS = {
+    w: Text(
+        fr="Voici l’erreur quadratique sur un exemple, en fonction du poids $w$.",
+        en="Here is the squared error on one example, as a function of the weight $w$.",
+    ),
+    m: Text(
+        fr="Voici une log-loss, en fonction de la marge $m$.",
+        en="Here is a log-loss, as a function of the margin $m$.",
+    ),
+    theta: Text(
+        fr=r"Voici une perte et sa pénalité L2, en fonction du paramètre $\theta$.",
+        en=r"Here is a loss with its L2 penalty, as a function of the parameter $\theta$.",
+    ),
+}
+IDEA = Text(
+    fr="Dérivez de l’extérieur vers l’intérieur, terme par terme, "
+    "et multipliez par la dérivée de ce qui est à l’intérieur.",
+    en="Differentiate from the outside in, term by term, and multiply by the derivative of what is inside.",
+)
+SQUARE_RULE = r"$$(u^2)' = 2u\,u'$$"
+LOG_RULE = r"$$(\ln u)' = \frac{u'}{u} \qquad (e^v)' = v'\,e^v$$"
+SOLUTIONS = {
+    w: Text(
+        fr="On dérive le carré, puis on multiplie par la dérivée de son contenu, "
+        "qui vaut $<<inner>>$.\n<<work>>",
+        en="Differentiate the square, then multiply by the derivative of what it holds, "
+        "which is $<<inner>>$.\n<<work>>",
+    ),
+    m: Text(
+        fr="La dérivée de $\\ln u$ est $u'/u$, et l’exposant apporte le facteur $<<inner>>$.\n<<work>>",
+        en="The derivative of $\\ln u$ is $u'/u$, and the exponent brings the factor $<<inner>>$.\n<<work>>",
+    ),
+    theta: Text(
+        fr="On dérive séparément la perte et la pénalité, puis on additionne.\n<<work>>",
+        en="Differentiate the loss and the penalty separately, then add.\n<<work>>",
+    ),
+}
+SIGN = Wrong(
+    "sign",
+    Text(
+        fr="Votre dérivée a le signe opposé. Reprenez les signes, y compris celui de la dérivée intérieure.",
+        en="Your derivative has the opposite sign. Go over the signs, the inner derivative’s included.",
+    ),
+    "gd.mse-gradient.chain-rule",
+)
+NO_INNER_FACTOR = Wrong(
+    "no inner factor",
+    Text(
+        fr="Vous avez oublié de multiplier par la dérivée intérieure, qui vaut $<<inner>>$.",
+        en="You forgot to multiply by the inner derivative, which is $<<inner>>$.",
+    ),
+    "gd.mse-gradient.chain-rule",
+)
+PENALTY_DROPPED = Wrong(
+    "penalty dropped",
+    Text(
+        fr=r"Vous n’avez dérivé que la perte. La pénalité dépend aussi de $\theta$.",
+        en=r"You only differentiated the loss. The penalty depends on $\theta$ too.",
+    ),
+    "pen.l2-fades.why",
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    f: Expr
+    variable: Symbol
+
+
+def draw(rng: Generator) -> Given:
+    variable = draws.choice(rng, (w, w, m, theta, theta))
+    if variable == w:
+        return Given((draws.integer(rng, 1, 7) - draws.integer(rng, 2, 5) * w) ** 2, w)
+    if variable == m:
+        return Given(log(1 + exp(-draws.integer(rng, 2, 9) * m)), m)
+    a, c, strength = draws.integers(rng, 2, 5, 3)
+    return Given(a * (theta - c) ** 2 + strength * theta**2, theta)
+
+
+def build(given: Given) -> Sheet:
+    f, variable = given.f, given.variable
+    derivative = f.diff(variable)
+    inner = Integer(1)
+    if variable == theta:
+        penalty = f.coeff(theta**2) * theta**2
+        loss_slope = (f - penalty).diff(theta)
+        wrong = {PENALTY_DROPPED: loss_slope}
+        a, square = (f - penalty).as_coeff_Mul()
+        gap = combination((1, r"\theta"), (at(square.base, [theta], [0]), ""))
+        loss = rf"{a}\,({gap})^2 + {tex(penalty)}"
+        work = [rf"{2 * a}\,({gap}) + {tex(penalty.diff(theta))}", tex(derivative)]
+    elif variable == w:
+        inner = f.base.diff(w)
+        wrong = {NO_INNER_FACTOR: derivative / inner}
+        loss = f"({tex(f.base)})^2"
+        work = [rf"2\,({tex(f.base)}) \times ({inner})", tex(derivative)]
+    else:
+        [power] = f.atoms(exp)
+        inner = power.exp.diff(m)
+        wrong = {NO_INNER_FACTOR: derivative / inner}
+        loss = rf"\ln(1 + e^{{{inner}m}})"
+        work = [
+            rf"\frac{{{inner}e^{{{inner}m}}}}{{1 + e^{{{inner}m}}}}",
+            rf"-\frac{{{-inner}}}{{1 + e^{{{-inner}m}}}}",
+        ]
+    return Sheet(
+        statement=STATEMENT,
+        asks=(Ask("derivative", "$L'(<<variable>>)$", derivative, {SIGN: -derivative, **wrong}, "any"),),
+        hints=(IDEA, LOG_RULE if variable == m else SQUARE_RULE),
+        solution=SOLUTIONS[variable],
+        values={
+            "setting": SETTINGS[variable],
+            "variable": variable,
+            "loss": loss,
+            "inner": inner,
+            "work": "\n".join(f"$$L'(<<variable>>) = {line}$$" for line in work),
+        },
+    )
+
+
+FAMILY = Family("derive-slope", Text(fr="Dériver une perte", en="Differentiating a loss"), draw, build)

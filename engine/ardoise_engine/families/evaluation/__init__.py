@@ -1,0 +1,1 @@
+"""Judging a model: its errors, its fit, and how sure a measured rate is."""

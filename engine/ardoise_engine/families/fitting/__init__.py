@@ -1,0 +1,1 @@
+"""Overfitting, and the penalties that restrain it."""

@@ -1,0 +1,109 @@
+"""Constructing a loss whose parameter the L1 penalty holds at zero."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+
+from ardoise_engine.families import draws
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.fitting.penalties import l1_threshold, parabola_tex, theta
+from ardoise_engine.families.printing import combination
+from ardoise_engine.text import Text
+
+STATEMENT = Text(
+    fr=r"""
+Inventez un nombre $c$ non nul tel que
+$$<<loss>> + <<penalty>>$$
+atteigne son minimum exactement en $\theta = 0$.
+""",
+    en=r"""
+Make up a nonzero number $c$ such that
+$$<<loss>> + <<penalty>>$$
+has its minimum exactly at $\theta = 0$.
+""",
+)
+HINTS = (
+    Text(
+        fr="Le coude retient le paramètre tant que la perte, en zéro, ne tire pas plus fort que la pénalité.",
+        en="The kink holds the parameter as long as the loss, at zero, pulls no harder than the penalty.",
+    ),
+    r"$$|L'(0)| \le \lambda$$",
+)
+SOLUTION = Text(
+    fr=r"""
+En zéro, la perte a pour pente $-<<curvature>>\,c$, et la pénalité peut résister jusqu’à $<<strength>>$ dans
+les deux sens. Le minimum est donc en zéro si et seulement si $<<curvature>>\,|c| \le <<strength>>$, d’où
+$$0 < |c| \le <<bound>>$$
+Par exemple, $c = <<witness>>$ convient.
+""",
+    en=r"""
+At zero the loss has slope $-<<curvature>>\,c$, and the penalty can resist up to $<<strength>>$ in either
+direction. So the minimum is at zero if and only if $<<curvature>>\,|c| \le <<strength>>$, hence
+$$0 < |c| \le <<bound>>$$
+For example, $c = <<witness>>$ will do.
+""",
+)
+TRIVIAL = Wrong(
+    "trivial",
+    Text(
+        fr="Il faut un $c$ non nul : avec $c = 0$, le minimum serait en zéro même sans pénalité.",
+        en="$c$ must be nonzero: with $c = 0$, the minimum would be at zero even without a penalty.",
+    ),
+    "pen.l1-wall.slopes",
+)
+NO_TWO = Wrong(
+    "no 2",
+    Text(
+        fr="Le minimum n’est pas en zéro. Avez-vous compté le facteur 2 dans la pente de la perte ?",
+        en="The minimum is not at zero. Did you count the factor 2 in the loss’s slope?",
+    ),
+    "pen.path.l1-threshold",
+)
+TOO_FAR = Wrong(
+    "too far",
+    Text(
+        fr="Le minimum n’est pas en zéro : avec ce $c$, la perte y tire plus fort que la pénalité.",
+        en="The minimum is not at zero: with this $c$, the loss pulls harder there than the penalty.",
+    ),
+    "pen.l1-wall.condition",
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    a: int
+    lambda_: int
+
+
+def draw(rng: Generator) -> Given:
+    return Given(draws.integer(rng, 1, 6), draws.integer(rng, 1, 8))
+
+
+def build(given: Given) -> Sheet:
+    a, strength = given.a, given.lambda_
+    # The threshold is proportional to |c|, so its value at c = 1 gives the bound.
+    bound = strength / l1_threshold(a * (theta - 1) ** 2)
+    requires = {
+        TRIVIAL: "c != 0",
+        NO_TWO: f"not {bound} < abs(c) <= {2 * bound}",
+        TOO_FAR: f"abs(c) <= {bound}",
+    }
+    return Sheet(
+        statement=STATEMENT,
+        asks=(Ask("c", "$c$", bound / 2, {NO_TWO: 2 * bound, TRIVIAL: 0}, requires=requires),),
+        hints=HINTS,
+        solution=SOLUTION,
+        values={
+            "loss": parabola_tex(a, "- c"),
+            "penalty": combination((strength, r"|\theta|")),
+            "curvature": 2 * a,
+            "strength": strength,
+            "bound": bound,
+            "witness": bound / 2,
+        },
+    )
+
+
+FAMILY = Family(
+    "build-l1-zero", Text(fr="Annuler un poids avec L1", en="Zeroing a weight with L1"), draw, build
+)

@@ -1,0 +1,170 @@
+"""From the dual coefficients to the boundary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from sympy import Integer, Matrix, Rational
+
+from ardoise_engine.families import draws
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.printing import decimals, indexed, vector
+from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, subset
+from ardoise_engine.text import Text
+
+STATEMENT = Text(
+    fr=r"""
+Une SVM linéaire à marge dure, de score $w \cdot x + b$, a été entraînée sur trois points. Le solveur renvoie
+leurs coefficients duaux $\alpha$.
+
+<<data>>
+
+Quels sont les vecteurs de support ? Retrouvez $w$, puis $b$.
+""",
+    en=r"""
+A hard-margin linear SVM, with score $w \cdot x + b$, was trained on three points. The solver returns their
+dual coefficients $\alpha$.
+
+<<data>>
+
+Which are the support vectors? Recover $w$, then $b$.
+""",
+)
+HINTS = (
+    Text(
+        fr="Seuls les points de coefficient non nul façonnent la solution, "
+        "et ils sont exactement sur le bord de la bande.",
+        en="Only the points with a nonzero coefficient shape the solution, "
+        "and they lie exactly on the edge of the band.",
+    ),
+    Text(
+        fr=r"$w = \sum \alpha_i\,y_i\,x_i$, et un vecteur de support vérifie $w \cdot x + b = y$.",
+        en=r"$w = \sum \alpha_i\,y_i\,x_i$, and a support vector satisfies $w \cdot x + b = y$.",
+    ),
+)
+SOLUTION = Text(
+    fr=r"""
+Les vecteurs de support sont les points tels que $\alpha > 0$ : <<support>>.
+Chacun compte avec le signe de son
+étiquette.
+$$w = <<alpha>>\,\big[<<u>> - <<v>>\big]$$
+$$w = <<w>>$$
+Le point <<positive>>, d’étiquette $+1$, est sur le bord de la bande : son score vaut 1.
+$$b = 1 - w \cdot <<u>> = <<b>>$$
+Le troisième point a pour marge $<<margin>>$, plus que 1 : on pourrait le retirer sans rien changer.
+""",
+    en=r"""
+The support vectors are the points with $\alpha > 0$: <<support>>. Each counts with the sign of its label.
+$$w = <<alpha>>\,\big[<<u>> - <<v>>\big]$$
+$$w = <<w>>$$
+Point <<positive>>, labelled $+1$, is on the edge of the band: its score is 1.
+$$b = 1 - w \cdot <<u>> = <<b>>$$
+The third point has margin $<<margin>>$, more than 1: it could be removed and nothing would change.
+""",
+)
+ALL_POINTS = Wrong(
+    "all points",
+    Text(
+        fr=r"Un point tel que $\alpha = 0$ n’entre pas dans la solution : "
+        r"ce n’est pas un vecteur de support.",
+        en=r"A point with $\alpha = 0$ does not enter the solution: it is not a support vector.",
+    ),
+    "svm.support.dual",
+)
+NO_LABELS = Wrong(
+    "no labels",
+    Text(
+        fr="Vous avez oublié les étiquettes : le point négatif se retranche au lieu de s’ajouter.",
+        en="You left out the labels: the negative point is subtracted, not added.",
+    ),
+    "svm.support.dual",
+)
+NO_ALPHA = Wrong(
+    "no alpha",
+    Text(
+        fr=r"La direction est la bonne, mais il manque le facteur $\alpha$.",
+        en=r"The direction is right, but the factor $\alpha$ is missing.",
+    ),
+    "svm.support.dual",
+)
+ON_BOUNDARY = Wrong(
+    "on the boundary",
+    Text(
+        fr="Vous avez placé le vecteur de support sur la frontière, de score 0. "
+        "Il est sur le bord de la bande, de score $\\pm 1$.",
+        en="You put the support vector on the boundary, with score 0. It is on the edge of the band, "
+        "with score $\\pm 1$.",
+    ),
+    "svm.support.which",
+)
+
+
+@dataclass(frozen=True)
+class Given(Points):
+    alpha: tuple[Rational, ...]
+
+
+def draw(rng: Generator) -> Given | None:
+    u, v, other = (np.array(draws.integers(rng, -3, 3, 2)) for _ in range(3))
+    gap, label = u - v, draws.choice(rng, (-1, 1))
+    # These squared distances give short decimals. The third point must lie beyond its class's edge.
+    if gap @ gap not in (4, 5, 8, 10, 16, 20, 25) or label * gap @ (other - (u if label > 0 else v)) <= 0:
+        return None
+    alpha = Rational(2, int(gap @ gap))
+    rows = draws.shuffled(rng, ((u, 1, alpha), (v, -1, alpha), (other, label, Integer(0))))
+    return Given(
+        tuple(tuple(map(Integer, row[0])) for row in rows),
+        tuple(row[1] for row in rows),
+        tuple(row[2] for row in rows),
+    )
+
+
+def build(given: Given) -> Sheet:
+    x = Matrix(given.x).T
+    signed = [alpha * y for alpha, y in zip(given.alpha, given.y, strict=True)]
+    w, alpha = x * Matrix(signed), max(given.alpha)
+    positive, negative = signed.index(alpha), signed.index(-alpha)
+    u = given.x[positive]
+    b = 1 - w.dot(u)
+    support = subset(coefficient > 0 for coefficient in given.alpha)
+    return Sheet(
+        statement=STATEMENT,
+        asks=(
+            Ask(
+                "support",
+                Text(fr="Vecteurs de support", en="Support vectors"),
+                support,
+                {ALL_POINTS: subset([True] * 3)},
+                options=SUBSET_LABELS,
+            ),
+            Ask(
+                "w",
+                Text(fr="Poids", en="Weights"),
+                w,
+                {NO_LABELS: x * Matrix(given.alpha), NO_ALPHA: w / alpha},
+                cell_labels=indexed("w_{}", 2),
+            ),
+            Ask(
+                "b",
+                Text(fr="Biais $b$", en="Bias $b$"),
+                b,
+                {ON_BOUNDARY: b - 1},
+                follows=f"1 - sum(w * {list(u)})",
+            ),
+        ),
+        hints=HINTS,
+        solution=SOLUTION,
+        values={
+            "data": given.table({r"\alpha": given.alpha}),
+            "support": SUBSET_LABELS[support],
+            "positive": NAMES[positive],
+            "u": vector(u),
+            "v": vector(given.x[negative]),
+            "w": vector(w),
+            **decimals(alpha=alpha, b=b, margin=max(given.margins(w, b))),
+        },
+        solution_figure=band_plot(given, list(w), b),
+    )
+
+
+FAMILY = Family("svm-dual", Text(fr="Vecteurs de support", en="Support vectors"), draw, build)

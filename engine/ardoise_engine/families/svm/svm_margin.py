@@ -1,0 +1,176 @@
+"""The band and the objective of a given linear SVM."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from sympy import Integer, Matrix, Rational, sqrt
+
+from ardoise_engine.families import draws
+from ardoise_engine.families.classification.losses import HINGE, value
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
+from ardoise_engine.families.fitting.penalties import l2
+from ardoise_engine.families.printing import columns, decimals, result, vector
+from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, subset
+from ardoise_engine.text import Text
+
+STATEMENT = Text(
+    fr=r"""
+Une SVM linéaire a les poids $w = <<w>>$ et le biais $b = <<b>>$. Avec $C = <<C>>$, son objectif est
+$\frac{1}{2}\|w\|^2$, plus $C$ fois la **somme** des pertes hinge sur ces trois points.
+
+<<data>>
+
+Quels points ont une marge $m \le 1$ ? Calculez la largeur de la bande, d’un bord à l’autre, et l’objectif.
+""",
+    en=r"""
+A linear SVM has weights $w = <<w>>$ and bias $b = <<b>>$. With $C = <<C>>$, its objective is
+$\frac{1}{2}\|w\|^2$, plus $C$ times the **sum** of the hinge losses on these three points.
+
+<<data>>
+
+Which points have a margin $m \le 1$? Compute the width of the band, from edge to edge, and the objective.
+""",
+)
+HINTS = (
+    Text(
+        fr="Commencez par la marge de chaque point. Un point bien classé paie aussi, s’il est dans la bande.",
+        en="Start with each point’s margin. A correctly classified point pays too, if it is inside the band.",
+    ),
+    Text(
+        fr=r"$m = y\,(w \cdot x + b)$, la perte hinge vaut $\max(0 \,;\, 1 - m)$, et la largeur $2/\|w\|$.",
+        en=r"$m = y\,(w \cdot x + b)$, the hinge is $\max(0, 1 - m)$, and the width is $2/\|w\|$.",
+    ),
+)
+SOLUTION = Text(
+    fr=r"""
+Pour chaque point, on calcule le score $z = w \cdot x + b$, la marge $m = yz$, puis la perte hinge.
+
+<<work>>
+
+Les points de marge $m \le 1$ sont donc <<inside>>. Comme $\|w\| = \sqrt{<<norm2>>} = <<norm>>$,
+la bande a pour
+largeur
+$$\frac{2}{\|w\|} = <<width>>$$
+et l’objectif vaut
+$$\frac{<<norm2>>}{2} + <<C>> \times <<total>> = <<objective>>$$
+""",
+    en=r"""
+For each point, compute the score $z = w \cdot x + b$, the margin $m = yz$, then the hinge.
+
+<<work>>
+
+So the points with margin $m \le 1$ are <<inside>>. As $\|w\| = \sqrt{<<norm2>>} = <<norm>>$, the band’s
+width is
+$$\frac{2}{\|w\|} = <<width>>$$
+and the objective is
+$$\frac{<<norm2>>}{2} + <<C>> \times <<total>> = <<objective>>$$
+""",
+)
+ONE_SIDE = Wrong(
+    "one side",
+    Text(
+        fr="Vous avez donné la distance de la frontière à un bord. La bande s’étend des deux côtés.",
+        en="You gave the distance from the boundary to one edge. The band extends on both sides.",
+    ),
+    "svm.width.formula",
+)
+NO_ROOT = Wrong(
+    "no root",
+    Text(
+        fr=r"Vous avez divisé par $\|w\|^2$. La norme est la racine de la somme des carrés.",
+        en=r"You divided by $\|w\|^2$. The norm is the root of the sum of squares.",
+    ),
+    "svm.width.formula",
+)
+ERRORS_ONLY = Wrong(
+    "errors only",
+    Text(
+        fr="Vous n’avez compté que le point mal classé. Celui qui est dans la bande, du bon côté, "
+        "compte aussi.",
+        en="You only counted the misclassified point. The one inside the band, on the right side, "
+        "counts too.",
+    ),
+    "svm.hinge.inside-band",
+)
+
+_QUARTERS = np.array([(i, j) for i in range(-8, 9) for j in range(-8, 9)])
+
+
+@dataclass(frozen=True)
+class Given(Points):
+    w: tuple[int, ...]
+    b: int
+    C: Rational
+
+
+def draw(rng: Generator) -> Given | None:
+    sizes = draws.shuffled(rng, draws.choice(rng, ((3, 4), (3, 4), (6, 8), (5, 12))))
+    w, b = tuple(draws.choice(rng, (-1, 1)) * size for size in sizes), draws.integer(rng, -2, 2)
+    y = draws.shuffled(rng, (-1, 1, draws.choice(rng, (-1, 1))))
+    x = []
+    # One point on the wrong side, one inside the band and one beyond it.
+    for label, (low, high) in zip(y, draws.shuffled(rng, ((-3, 0), (0, 1), (1, 5))), strict=True):
+        margins = label * (_QUARTERS @ w / 4 + b)
+        quarters = draws.choice(rng, _QUARTERS[(low < margins) & (margins < high)].tolist())
+        x.append(tuple(Rational(count, 4) for count in quarters))
+    return Given(tuple(x), y, w, b, Rational(draws.choice(rng, (1, 4, 20)), 2)) if len(set(x)) == 3 else None
+
+
+def build(given: Given) -> Sheet:
+    margins, norm2 = given.margins(given.w, given.b), Integer(l2(given.w))
+    hinges = [value(HINGE, margin) for margin in margins]
+    norm, objective = sqrt(norm2), norm2 / 2 + given.C * sum(hinges)
+    errors_only = norm2 / 2 + given.C * sum(value(HINGE, margin) for margin in margins if margin < 0)
+    inside = subset(margin <= 1 for margin in margins)
+    return Sheet(
+        statement=STATEMENT,
+        asks=(
+            Ask("margins", Text(fr="Marges", en="Margins"), Matrix(margins), step=True, cell_labels=NAMES),
+            Ask("norm", r"$\|w\|$", norm, {NO_ROOT: norm2}, step=True),
+            Ask(
+                "inside",
+                Text(fr=r"Points de marge $m \le 1$", en=r"Points with $m \le 1$"),
+                inside,
+                {ERRORS_ONLY: subset(margin < 0 for margin in margins)},
+                options=SUBSET_LABELS,
+            ),
+            Ask(
+                "width",
+                Text(fr="Largeur de la bande", en="Width of the band"),
+                2 / norm,
+                {ONE_SIDE: 1 / norm, NO_ROOT: 2 / norm2},
+                follows="2 / norm",
+            ),
+            Ask(
+                "objective",
+                Text(fr="Objectif", en="Objective"),
+                objective,
+                {ERRORS_ONLY: errors_only},
+                follows=f"norm^2 / 2 + {given.C} * sum(max(0, 1 - margins))",
+            ),
+        ),
+        hints=HINTS,
+        solution=SOLUTION,
+        values={
+            "w": vector(given.w),
+            "data": given.table(),
+            "work": columns(
+                {
+                    "": [rf"\text{{{name}}}" for name in NAMES],
+                    "z": [y * m for y, m in zip(given.y, margins, strict=True)],
+                    "m": margins,
+                    r"\text{hinge}": hinges,
+                }
+            ),
+            "inside": SUBSET_LABELS[inside],
+            "width": result(2 / norm),
+            **decimals(b=given.b, C=given.C, norm2=norm2, norm=norm, total=sum(hinges), objective=objective),
+        },
+        solution_figure=band_plot(given, given.w, given.b),
+    )
+
+
+FAMILY = Family(
+    "svm-margin", Text(fr="Bande et objectif d’une SVM", en="An SVM’s band and objective"), draw, build
+)

@@ -1,0 +1,1 @@
+"""Figures: what to draw, in the units of the data, and the SVG that draws it."""

@@ -1,0 +1,112 @@
+"""The formulas that a stored question carries: how a part follows from others, and what an example must meet.
+
+They are written by families, never by learners, in a small part of Python's syntax: integers, lists,
+part ids with an index, arithmetic, comparisons, `and`, `or`, `not`, and the functions below. Arithmetic
+is exact and goes cell by cell. A matrix is the list of its cells, row by row.
+"""
+
+import ast
+import operator
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import lru_cache, partial, reduce
+from itertools import pairwise
+
+from ardoise_engine.answers import arithmetic
+from ardoise_engine.answers.arithmetic import Value, approximate
+
+Cells = tuple[Value, ...]
+"""A scalar is one cell."""
+
+_OPERATIONS = {
+    ast.Add: arithmetic.add,
+    ast.Sub: arithmetic.subtract,
+    ast.Mult: arithmetic.multiply,
+    ast.Div: arithmetic.divide,
+    ast.Pow: arithmetic.power,
+}
+_COMPARISONS = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def value(formula: str, parts: Mapping[str, Cells]) -> Cells:
+    """Raises UnreadableError where the parts' values leave it undefined."""
+    return _value(_parse(formula), parts)
+
+
+def holds(condition: str, parts: Mapping[str, Cells]) -> bool:
+    """A comparison of lists holds if it does in every cell."""
+    return _holds(_parse(condition), parts)
+
+
+def parts_in(formula: str) -> set[str]:
+    return {node.id for node in ast.walk(_parse(formula)) if isinstance(node, ast.Name)} - _FUNCTIONS.keys()
+
+
+@lru_cache(maxsize=1024)
+def _parse(formula: str) -> ast.expr:
+    return ast.parse(formula.replace("^", "**"), mode="eval").body
+
+
+def _each(operation: Callable[..., Value], *operands: Cells) -> Cells:
+    size = max(map(len, operands))
+    stretched = (cells * size if len(cells) == 1 else cells for cells in operands)
+    return tuple(operation(*row) for row in zip(*stretched, strict=True))
+
+
+def _negative(cell: Value) -> Value:
+    return arithmetic.multiply(Fraction(-1), cell)
+
+
+_FUNCTIONS: dict[str, Callable[..., Cells]] = {
+    "sum": lambda cells: (reduce(arithmetic.add, cells),),
+    "abs": partial(_each, lambda cell: _negative(cell) if approximate(cell) < 0 else cell),
+    "min": partial(_each, lambda *cells: min(cells, key=approximate)),
+    "max": partial(_each, lambda *cells: max(cells, key=approximate)),
+    "floor": partial(_each, lambda cell: Fraction(approximate(cell) // 1)),
+    "sqrt": partial(_each, lambda cell: arithmetic.power(cell, Fraction(1, 2))),
+    "exp": partial(_each, arithmetic.exponential),
+    "ln": partial(_each, arithmetic.logarithm),
+}
+
+
+def _value(node: ast.expr, parts: Mapping[str, Cells]) -> Cells:
+    match node:
+        case ast.Constant(int(number)):
+            return (Fraction(number),)
+        case ast.Name(name):
+            return parts[name]
+        case ast.Subscript(ast.Name(name), ast.Constant(int(index))):
+            return (parts[name][index],)
+        case ast.List(items):
+            return tuple(cell for item in items for cell in _value(item, parts))
+        case ast.UnaryOp(ast.USub(), operand):
+            return _each(_negative, _value(operand, parts))
+        case ast.BinOp(left, sign, right) if type(sign) in _OPERATIONS:
+            return _each(_OPERATIONS[type(sign)], _value(left, parts), _value(right, parts))
+        case ast.Call(ast.Name(name), arguments) if name in _FUNCTIONS:
+            return _FUNCTIONS[name](*(_value(argument, parts) for argument in arguments))
+    raise ValueError(f"a rule cannot compute {ast.unparse(node)}")
+
+
+def _holds(node: ast.expr, parts: Mapping[str, Cells]) -> bool:
+    match node:
+        case ast.BoolOp(sign, clauses):
+            combine = all if isinstance(sign, ast.And) else any
+            return combine(_holds(clause, parts) for clause in clauses)
+        case ast.UnaryOp(ast.Not(), clause):
+            return not _holds(clause, parts)
+        case ast.Compare(first, signs, others):
+            sides = pairwise(_value(side, parts) for side in (first, *others))
+            return all(
+                _COMPARISONS[type(sign)](approximate(difference), 0)
+                for sign, pair in zip(signs, sides, strict=True)
+                for difference in _each(arithmetic.subtract, *pair)
+            )
+    raise ValueError(f"a rule cannot test {ast.unparse(node)}")

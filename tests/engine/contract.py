@@ -1,0 +1,69 @@
+"""What every question must do, whichever its family."""
+
+import json
+from functools import cache
+from xml.etree import ElementTree
+
+from ardoise.config import bundled
+from ardoise_cards.notes.course import read_course
+from ardoise_cards.notes.markup import problems
+from ardoise_engine import rules
+from ardoise_engine.answers.evaluation import constant
+from ardoise_engine.answers.specification import key_forms, read_key
+from ardoise_engine.answers.verdict import compare_values
+from ardoise_engine.marking import Mark, mark_part
+from ardoise_engine.question import from_stored, to_stored
+
+CONCEPT_NOTES = {
+    note.id for deck in read_course(bundled("cards/decks")) for note in deck.notes if note.kind != "exercise"
+}
+problems = cache(problems)
+
+
+def assert_sound(question):
+    assert from_stored(json.loads(json.dumps(to_stored(question)))) == question
+    assert len(question.hints) >= 2
+    assert any(part.mistakes for part in question.parts)
+    assert {mistake.note for part in question.parts for mistake in part.mistakes} <= {None, *CONCEPT_NOTES}
+    _assert_each_part_follows_from_the_keys(question)
+    for language in ("fr", "en"):
+        _assert_marks(question, language)
+        _assert_renders(question, language)
+
+
+def _assert_marks(question, language):
+    for part in question.parts:
+        wrong = [
+            (mistake.value, Mark("incorrect", mistake.name)) for mistake in part.mistakes if mistake.value
+        ]
+        for value, expected in [(part.expected.key, Mark("correct")), *wrong]:
+            # A rounded example is another example, which may fail another condition.
+            forms = key_forms(value, language)[: 1 if part.is_constructed and expected.mistake else None]
+            for shown in [value, *forms]:
+                assert mark_part(part, shown, language) == expected, (question.seed, part.id, shown)
+
+
+def _assert_each_part_follows_from_the_keys(question):
+    earlier = {}
+    for part in question.parts:
+        key = read_key(part.expected.key)
+        if part.follows:
+            assert compare_values(rules.value(part.follows, earlier), key) == "correct", (
+                question.seed,
+                part.id,
+            )
+        if not part.expected.domains:
+            earlier[part.id] = tuple(map(constant, key.cells))
+
+
+def _assert_renders(question, language):
+    texts = [question.statement, question.solution, *question.hints]
+    for part in question.parts:
+        texts += [part.label, *part.cell_labels, *part.options, *(m.explanation for m in part.mistakes)]
+    for text in (text[language] for text in texts):
+        assert problems(text) == [], text
+        assert not any(flaw in text for flaw in ("<<", "+ -", "- -", r"\log(", r"\log ")), text
+    for figure in filter(None, (question.figure, question.solution_figure)):
+        drawing = ElementTree.fromstring(figure[language].replace("<br>", "")).find("svg")
+        assert drawing.get("aria-label")
+        assert "nan" not in "".join(element.get("d", "") for element in drawing.iter())
