@@ -162,8 +162,10 @@ def question(
     first = secrets.randbelow(10**6) if seed is None else seed
     language = lang or samples.study_language(data_folder(), datetime.now(UTC))
     for each in range(first, first + count):
-        sample = samples.draw(family, each, language)
-        click.echo(json.dumps(sample) if as_json else samples.as_markdown(sample))
+        drawn = samples.draw(family, each)
+        click.echo(
+            json.dumps(samples.as_json(drawn, language)) if as_json else samples.as_markdown(drawn, language)
+        )
 
 
 def _open(language: str | None = None) -> tuple["Database", "Learner"]:

@@ -44,17 +44,38 @@ class Installation:
     def answer(self, card, status=200, **body):
         return self.post("/study/answers", status, card_id=card["id"], seq=card["seq"], **body)
 
-    def keys(self, question):
+    def parts(self, question):
+        """From the database: the API keeps keys and mistakes to itself."""
         with self.database.reading() as session:
-            parts = session.get(QuestionRow, question["id"]).content["parts"]
-        return {part["id"]: part["expected"]["key"] for part in parts if not part["step"]}
+            return {part["id"]: part for part in session.get(QuestionRow, question["id"]).content["parts"]}
+
+    def keys(self, question):
+        parts = self.parts(question)
+        return {name: part["expected"]["key"] for name, part in parts.items() if not part["step"]}
+
+    def quiz(self, *families, status=201, **body):
+        return self.post("/quizzes", status, **{"families": families, "length": len(families) or 4, **body})
+
+    def save(self, question, answers, status=204, **query):
+        path = f"/api/v1/questions/{question['id']}/draft"
+        reply = self.client.put(path, json={"answers": answers}, query_string=query)
+        assert reply.status_code == status, reply.text
+
+    def submit(self, question, answers, status=200):
+        return self.post(f"/questions/{question['id']}/answers", status, answers=answers)
+
+    def solve(self, question):
+        return self.submit(question, self.keys(question))
+
+    def give_up(self, question):
+        return self.post(f"/questions/{question['id']}/solution")
 
     def grade(self, card, rating):
         """Any card: an exercise is solved, or given up for Again."""
         if card["kind"] != "exercise":
             return self.answer(card, rating=rating)
         if rating == 1:
-            return self.post(f"/questions/{card['question']['id']}/solution")
+            return self.give_up(card["question"])
         return self.answer(card, answers=self.keys(card["question"]))
 
     def reach_exercise(self):

@@ -13,6 +13,8 @@ from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
 from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, write_package
 from ardoise_cards.notes import cloze
 from ardoise_cards.notes.course import read_course
+from ardoise_cards.notes.note import field_text
+from ardoise_engine.families import catalogue
 from tests.real_anki import formulas, import_package
 
 
@@ -23,6 +25,10 @@ def export(ardoise, language="fr", deck=None, database=None):
 
 def squeezed(tex):
     return re.sub(r"[\s{}]", "", tex)
+
+
+def written(markdown):
+    return sorted(map(squeezed, re.findall(r"\$([^$]+)\$", markdown.replace("$$", "$"))))
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])
@@ -38,12 +44,20 @@ def test_anki_renders_every_card_with_its_maths_intact(ardoise, anki, language):
         assert front != back
         if note.kind == "exercise":
             assert len(set(front.split('class="variant"')[1:])) == back.count('class="variant"') / 2 == 20
-            assert len(formulas(back)) > len(formulas(front)) > 20
+            first = catalogue()[field_text(note.fields, "family", language)].question(0)
+            for side, source in ((front, first.statement), (back, first.solution)):
+                assert set(written(source[language])) <= set(map(squeezed, formulas(side))), note.id
             continue
         source = "\n".join(texts[language] for texts in note.fields.values())
-        written = re.findall(r"\$([^$]+)\$", cloze.revealed(source).replace("$$", "$"))
-        assert sorted(map(squeezed, formulas(back))) == sorted(map(squeezed, written)), note.id
+        assert sorted(map(squeezed, formulas(back))) == written(cloze.revealed(source)), note.id
     assert anki.fix_integrity()[1]
+
+
+def test_an_exercise_takes_its_options_and_figures_to_anki(ardoise, anki):
+    import_package(anki, export(ardoise, "en", "ml::svm"))
+    [card] = map(anki.get_card, anki.find_cards('"Title:Support vectors"'))
+    assert card.question().count("<ul>") == 2 * 20
+    assert (card.question().count("<figure>"), card.answer().count("<figure>")) == (0, 20)
 
 
 def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
@@ -73,7 +87,7 @@ def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
     ardoise, anki, tmp_path, dated
 ):
     import_package(anki, export(ardoise))
-    [corrected], [edited] = anki.find_notes("surestime"), anki.find_notes("compensent")
+    [corrected], [edited] = anki.find_notes("Back:*surestime*"), anki.find_notes("Back:*compensent*")
     mine = anki.get_note(edited)
     mine["Back"] = "my own words"
     anki.update_note(mine)

@@ -123,7 +123,8 @@ def test_reviewing_cards_and_marking_answers_import_no_sympy(folder):
         "from ardoise.web.app import create_app\n"
         "now = datetime.datetime.now(datetime.UTC)\n"
         "app = create_app(startup.open_data(pathlib.Path(sys.argv[1]), now))\n"
-        "print([app.test_client().get(path).status_code for path in ('/', '/api/v1/study/next', '/quiz')])\n"
+        "paths = ('/', '/api/v1/study/next', '/quiz/history')\n"
+        "print([app.test_client().get(path).status_code for path in paths])\n"
         "print(ardoise_engine.check('ln(2)', '0,693').status, 'sympy' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, folder], text=True)

@@ -1,7 +1,6 @@
-"""Scheduled exercises and quizzes."""
+"""Scheduled exercises."""
 
 import json
-from itertools import pairwise
 
 import pytest
 
@@ -26,7 +25,7 @@ def test_an_open_exercise_keeps_its_numbers_and_gives_nothing_away(ardoise):
             assert secret not in shown
     closed = ardoise.answer(card, answers=WRONG)["question"]
     assert "Add the squares" in closed["solution"]
-    assert "without dividing" in closed["mistakes"][0]
+    assert "without dividing" in closed["mistakes"][0]["explanation"]
 
 
 @pytest.mark.parametrize(
@@ -101,47 +100,34 @@ def test_a_reading_tells_nothing_and_is_not_kept(ardoise):
     assert ardoise.sql("SELECT * FROM attempts") == []
 
 
-def test_a_quiz_interleaves_its_families_and_is_created_once(ardoise):
-    quiz = ardoise.post("/quizzes", 201, length=12, request_id="q")
-    families = [question["family"] for question in quiz["questions"]]
-    assert {families.count(family) for family in families} == {3}
-    assert all(one != other for one, other in pairwise(families))
-    assert len({question["statement"] for question in quiz["questions"]}) == 12
-    assert ardoise.post("/quizzes", 201, length=12, request_id="q") == quiz
-
-
-def test_a_quiz_on_a_deck_takes_its_families_or_says_it_has_none(ardoise):
-    quiz = ardoise.post("/quizzes", 201, deck="ml::regression")
-    assert {question["family"] for question in quiz["questions"]} == {"line-mse", "normal-solve"}
-    assert "no exercises" in ardoise.post("/quizzes", 422, deck="ml::svm")["error"]["message"]
-    ardoise.post("/quizzes", 404, families=["nope"])
-
-
-def test_the_score_counts_first_tries_and_the_misses_can_be_redone(ardoise):
-    quiz = ardoise.post("/quizzes", 201)
-    *solved, skipped = quiz["questions"]
-    for question in solved:
-        ardoise.post(f"/questions/{question['id']}/answers", answers=ardoise.keys(question))
-    ardoise.post(f"/questions/{skipped['id']}/solution")
-    assert ardoise.get(f"/quizzes/{quiz['id']}")["score"] == 3
-    ardoise.client.post(f"/quiz/{quiz['id']}/redo", data={"request_id": "r"})
-    assert [q["family"] for q in ardoise.get(f"/quizzes/{quiz['id'] + 1}")["questions"]] == [
-        skipped["family"]
+def test_a_draft_comes_back_with_the_question_and_uses_no_try(ardoise):
+    card = ardoise.reach_exercise()
+    ardoise.answer(card, answers=WRONG)
+    ardoise.save(card["question"], {"sse": "1/", "mse": "1000"})
+    question = ardoise.next()["question"]
+    assert question["standing"] == "retry"
+    assert [(part["typed"], part["status"], bool(part["message"])) for part in question["parts"]] == [
+        ("", None, False),
+        ("1/", None, True),
+        ("1000", "incorrect", True),
     ]
 
 
-def test_a_quiz_updates_a_due_exercise_and_brings_a_missed_one_forward(ardoise):
-    def quiz(solve):
-        [question] = ardoise.post("/quizzes", 201, length=1, families=["line-mse"])["questions"]
-        if solve:
-            return ardoise.post(f"/questions/{question['id']}/answers", answers=ardoise.keys(question))[
-                "event"
-            ]
-        return ardoise.post(f"/questions/{question['id']}/solution")["event"]
+def test_a_diagnosed_mistake_links_to_the_card_that_explains_it(ardoise):
+    question = ardoise.reach_exercise()["question"]
+    ardoise.submit(question, {"mse": ardoise.parts(question)["mse"]["mistakes"][0]["value"]})
+    assert "/course/" not in ardoise.client.get(f"/questions/{question['id']}").text
+    [mistake] = ardoise.post(f"/questions/{question['id']}/solution")["question"]["mistakes"]
+    link = f"/course/cards/{mistake['note']}?from_question={question['id']}"
+    assert link in ardoise.client.get(f"/questions/{question['id']}").text
+    assert "MSE" in ardoise.client.get(link).text
+    assert "no card “nope”" in ardoise.client.get("/course/cards/nope").text
 
-    assert quiz(solve=False) is None
-    ardoise.grade(ardoise.reach_exercise(), 3)
-    assert quiz(solve=True) is None
-    assert quiz(solve=False)["due_day"] == "2027-03-02"
-    ardoise.wait(days=1)
-    assert quiz(solve=True)["rating"] == 3
+
+def test_new_numbers_are_offered_only_once_a_question_is_closed(ardoise):
+    question = ardoise.reach_exercise()["question"]
+    ardoise.client.post(f"/questions/{question['id']}/again")
+    assert ardoise.sql("SELECT count(*) FROM questions") == [(1,)]
+    ardoise.solve(question)
+    ardoise.client.post(f"/questions/{question['id']}/again")
+    assert ardoise.sql("SELECT family, card_id FROM questions WHERE id = 2") == [("line-mse", None)]

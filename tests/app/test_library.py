@@ -38,8 +38,8 @@ def test_loading_the_same_course_again_changes_nothing(ardoise, upgrade):
 def test_a_card_keeps_its_history_through_edits_moves_and_retirement(ardoise, upgrade):
     card = ardoise.next()
     ardoise.answer(card, rating=1)
-    upgrade("overestimates", "overshoots")
-    assert find(ardoise, "overshoots") == [(card["id"], "ml::regression", 1)]
+    upgrade("overestimates", "exaggerates")
+    assert find(ardoise, "exaggerates") == [(card["id"], "ml::regression", 1)]
     upgrade("ml::regression", "ml::lines")
     assert find(ardoise, "overestimates") == [(card["id"], "ml::lines", 1)]
     assert "ml::regression" not in [deck["name"] for deck in ardoise.get("/decks")["decks"]]

@@ -46,7 +46,7 @@ def test_a_deck_serves_as_many_cards_as_it_announces_and_siblings_wait(ardoise):
     assert {card["deck"] for card in seen} == {deck["name"]}
     assert len(seen) == deck["new"] == deck["total"] - 2
     ardoise.wait(days=1)
-    assert [card["kind"] for card in study_day(ardoise, deck="stats")] == ["reversed", "reversed"]
+    assert [card["kind"] for card in study_day(ardoise, deck=deck["name"])] == ["reversed", "reversed"]
 
 
 @pytest.mark.parametrize("rating", [1, 2, 3, 4])

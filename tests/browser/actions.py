@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from uuid import uuid4
 
 import numpy as np
 from playwright.sync_api import expect
@@ -41,9 +42,25 @@ def type_values(page, part_id, key):
         page.fill(f"#{part_id}-{index}", f"{value:#.6g}".replace(".", ","))
 
 
-def solve(page, service):
+def fill_in(page, service):
     for part in required_parts(page, service):
-        type_values(page, part["id"], part["expected"]["key"])
+        key = part["expected"]["key"]
+        if part["options"]:
+            page.check(f"#{part['id']}-{key}")
+        elif any(mistake["unless"] for mistake in part["mistakes"]) or part["expected"]["domains"]:
+            for index, cell in enumerate(re.sub(r"[][]", "", key).split(",")):
+                page.fill(f"#{part['id']}-{index}", cell)
+        else:
+            type_values(page, part["id"], key)
+
+
+def start_quiz(page, service, *families, **body):
+    body = {"request_id": str(uuid4()), "families": families, "length": len(families), **body}
+    page.goto(f"{service.url}/quiz/{service.api('/quizzes', body)['id']}")
+
+
+def solve(page, service):
+    fill_in(page, service)
     page.keyboard.press("Enter")
     expect(page.locator("#feedback h2")).to_contain_text("✓")
 

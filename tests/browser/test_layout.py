@@ -2,13 +2,16 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
+from ardoise_engine.families import catalogue
 from tests.browser import actions
 
 SETTINGS = {"desktop": {"locale": "en-GB"}, "phone": {**actions.PHONE, "color_scheme": "dark"}}
 PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
 CLIPPED = """selector => [...document.querySelectorAll(selector)]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
+UNFOLD = "document.querySelectorAll('details').forEach(details => { details.open = true })"
 
 
 def inspect(page):
@@ -32,14 +35,21 @@ def test_every_screen_fits_and_is_accessible(service, open_page, device):
     inspect(page)
     page.keyboard.press("Digit1")
     actions.wait_for_card(page)
-    for path in ("/review/done", "/export", "/nowhere", "/quiz"):
+    for path in (
+        "/review/done",
+        "/export",
+        "/nowhere",
+        "/worksheet?seed=1",
+        "/course/cards/svm.rbf.formula",
+        "/quiz",
+    ):
         page.goto(service.url + path)
         inspect(page)
-    page.click(".actions .primary")
-    for _ in range(4):
+    actions.start_quiz(page, service, "normal-solve", "svm-dual", "build-error-tie")
+    for _ in range(3):
         page.click("[name=number]")
         page.wait_for_selector("#last-hint")
-        page.click(".steps summary")
+        page.evaluate(UNFOLD)
         inspect(page)
         page.click("#answer .quiet")
         page.wait_for_selector("#continue")
@@ -47,6 +57,31 @@ def test_every_screen_fits_and_is_accessible(service, open_page, device):
         page.click("#continue")
     page.wait_for_selector(".score")
     inspect(page)
+    actions.start_quiz(page, service, "line-mse", length=12, kind="exam", minutes=30)
+    inspect(page)
+    page.click("#answer .quiet")
+    page.wait_for_url("**/hand-in")
+    inspect(page)
+    page.goto(f"{service.url}/quiz/history")
+    inspect(page)
+
+
+@pytest.mark.parametrize("locale", ["fr-FR", "en-GB"])
+def test_every_family_fits_a_phone_and_is_solved_through_its_boxes(service, open_page, locale):
+    page = open_page(service.url, **actions.PHONE, locale=locale)
+    actions.start_quiz(page, service, *catalogue(), kind="exam")
+    for number in range(1, len(catalogue()) + 1):
+        expect(page.locator(".navigator [aria-current]")).to_have_text(str(number))
+        page.wait_for_load_state()
+        page.evaluate(UNFOLD)
+        assert page.evaluate(CLIPPED, "html, td .maths, label .maths, .cells .maths") == [], page.title()
+        actions.fill_in(page, service)
+        page.click("#answer .primary")
+    page.wait_for_url("**/hand-in")
+    page.click(".primary")
+    expect(page.locator(".score")).to_have_text(f"{len(catalogue())} / {len(catalogue())}")
+    page.evaluate(UNFOLD)
+    assert page.evaluate(PAGE_OVERFLOW) == 0
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])

@@ -6,6 +6,7 @@ from html import escape
 from sqlalchemy import func, select
 from sqlalchemy.orm import contains_eager, joinedload
 
+from ardoise.errors import NotFoundError
 from ardoise.services import decks
 from ardoise.services.learners import Learner
 from ardoise.store import log
@@ -33,6 +34,14 @@ class FoundCard:
 class Found:
     total: int
     cards: list[FoundCard]
+
+
+@dataclass(frozen=True)
+class CourseNote:
+    deck_title: str
+    front: str
+    """Empty for a cloze, whose back is the whole text."""
+    back: str
 
 
 def find(database: Database, learner: Learner, words: str, limit: int, offset: int = 0) -> Found:
@@ -68,6 +77,24 @@ def find(database: Database, learner: Learner, words: str, limit: int, offset: i
                 FoundCard(card.id, card.deck.name, note.kind, note.tags, shown.front, shown.back, count)
             )
         return Found(total, cards)
+
+
+def course_note(database: Database, learner: Learner, note_id: str) -> CourseNote:
+    """Also a retired one, since stored questions go on pointing to it."""
+    query = (
+        select(CardRow)
+        .join(CardRow.note)
+        .where(NoteRow.owner_id.is_(None), NoteRow.permanent_id == note_id)
+        .order_by(CardRow.position)
+        .limit(1)
+    )
+    with database.reading() as session:
+        card = session.scalar(query)
+        if card is None:
+            raise NotFoundError("The course has no card “%(name)s”.", name=note_id)
+        shown = card_faces(card, learner.language)
+        front = "" if card.note.kind == Kind.CLOZE else shown.front
+        return CourseNote(decks.title(card.deck, learner.language), front, shown.back)
 
 
 def card_faces(card: CardRow, language: str) -> Faces:

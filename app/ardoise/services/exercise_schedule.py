@@ -14,9 +14,17 @@ from ardoise.store import log
 from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, Rating
-from ardoise_engine.marking import Standing
+from ardoise_engine.standing import Standing
 
-_RATINGS = {Standing.UNAIDED: Rating.GOOD, Standing.RETRIED: Rating.HARD}
+_RATINGS = {
+    Standing.UNAIDED: Rating.GOOD,
+    Standing.RETRIED: Rating.HARD,
+    Standing.ROUNDED: Rating.HARD,
+    Standing.GUESSED: Rating.AGAIN,
+    Standing.HINTED: Rating.AGAIN,
+    Standing.MISSED: Rating.AGAIN,
+    Standing.SHOWN: Rating.AGAIN,
+}
 
 
 def exercise_cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
@@ -31,11 +39,12 @@ def exercise_cards(session: Session, learner: Learner, deck: str | None = None) 
     return list(session.scalars(query))
 
 
-def close(
+def update(
     session: Session, learner: Learner, row: QuestionRow, outcome: Standing, action: Action
 ) -> EventRow | None:
-    row.outcome, row.closed_at = outcome, action.now
-    rating = _RATINGS.get(outcome, Rating.AGAIN)
+    rating = _RATINGS.get(outcome)
+    if rating is None:  # Running out of time, or an unreadable answer, says nothing of memory.
+        return None
     if row.card_id is not None:
         return grading.review(session, learner, session.get_one(CardRow, row.card_id), rating, action, row.id)
     cards = exercise_cards(session, learner) if row.quiz_id is not None else []

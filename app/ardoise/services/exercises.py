@@ -9,7 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import browse, exercise_schedule, grading, question_view
+from ardoise.services import attempts, browse, exercise_schedule, grading, hand_in, question_view, quiz_plan
+from ardoise.services.attempts import Answers
 from ardoise.services.grading import Action, Receipt
 from ardoise.services.learners import Learner
 from ardoise.services.question_view import QuestionView, Reading
@@ -18,9 +19,9 @@ from ardoise.store.database import Database
 from ardoise.store.tables import AttemptRow, QuestionRow
 from ardoise_cards.notes.note import Kind
 from ardoise_engine.answers.specification import Typed
-from ardoise_engine.families import catalogue
-from ardoise_engine.marking import Standing, mark_submission, standing
+from ardoise_engine.marking import mark_submission
 from ardoise_engine.question import Question, from_stored, to_stored
+from ardoise_engine.standing import Standing, standing
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,9 @@ class QuestionPage:
     """The quiz to go on with, for extra practice too."""
 
 
-def draw(learner: Learner, family: str, now: datetime, rng: Random) -> QuestionRow:
-    question = catalogue()[family].question(rng.getrandbits(53))
+def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
     return QuestionRow(
-        user_id=learner.id, family=family, content=to_stored(question), created_at=now, hints_used=0
+        user_id=learner.id, family=question.family, content=to_stored(question), created_at=now, hints_used=0
     )
 
 
@@ -53,7 +53,7 @@ def question_for_card(
         if row := _open_question(session, learner, card_id):
             return question_view.view(row, learner.language)
         family = browse.family_of(grading.find_card(session, learner, card_id).note)
-    drawn = draw(learner, family, now, rng)
+    drawn = new_row(learner, quiz_plan.draw(family, rng), now)
     drawn.card_id = card_id
     with database.writing() as session:
         row = _open_question(session, learner, card_id) or drawn
@@ -66,14 +66,17 @@ def practise_again(database: Database, learner: Learner, question_id: int, now: 
     """The same family with new numbers, outside any schedule or score."""
     with database.reading() as session:
         origin = _find(session, learner, question_id)
-    row = draw(learner, origin.family, now, rng)
+    if origin.outcome is None:  # Another draw's solution would be a hint that nothing records.
+        raise ConflictError("Finish this question first.")
+    row = new_row(learner, quiz_plan.draw(origin.family, rng, unlike=[origin.content["given"]]), now)
     row.origin_id = origin.origin_id or origin.id
     with database.writing() as session:
         session.add(row)
     return row.id
 
 
-def show(database: Database, learner: Learner, question_id: int) -> QuestionPage:
+def show(database: Database, learner: Learner, question_id: int, now: datetime) -> QuestionPage:
+    hand_in.end_overdue(database, learner, now)
     with database.reading() as session:
         row = _find(session, learner, question_id)
         event = exercise_schedule.standing_event(session, row)
@@ -90,7 +93,7 @@ def read(database: Database, learner: Learner, question_id: int, part_id: str, t
         question = from_stored(_find(session, learner, question_id).content)
     _require_parts(question, {part_id: typed})
     [part] = [part for part in question.parts if part.id == part_id]
-    return question_view.reading_of(part.expected, typed, learner.language, learner.language)
+    return question_view.reading_of(part, typed, learner.language, learner.language)
 
 
 def answer_card(
@@ -125,32 +128,35 @@ def answer(
         if (earlier.question_id != row.id) if earlier else event:
             raise grading.reused_request()
         if earlier is None:
-            _require_open(row)
-            row.attempts += [
-                AttemptRow(
-                    user_id=learner.id,
-                    request_id=action.request_id,
-                    part_id=part_id,
-                    at=action.now,
-                    typed=answers.get(part_id, ""),
-                    language=learner.language,
-                    verdict=mark.status,
-                    mistake=mark.mistake,
-                )
-                for part_id, mark in marks.items()
-            ]
-            history = [question_view.marks(submission) for submission in question_view.submissions(row)]
-            if (outcome := standing(question, history, row.hints_used > 0)).is_closed:
-                event = exercise_schedule.close(session, learner, row, outcome, action)
+            _require_feedback(row, action.now)
+            typed = Answers(answers, learner.language)
+            attempts.record(row, typed, marks, action)
+            outcome = standing(question, attempts.history(row), row.hints_used > 0)
+            attempts.keep_draft(row, typed if outcome is Standing.UNREADABLE else None)
+            if outcome.is_closed:
+                event = attempts.close(session, learner, row, outcome, action)
     shown = question_view.view(row, learner.language, action.request_id)
     return Marked(shown, grading.receipt(event) if event else None)
 
 
-def take_hint(database: Database, learner: Learner, question_id: int, number: int) -> None:
+def save_draft(
+    database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], now: datetime
+) -> None:
+    """Replaces the previous draft. Nothing is marked until it is submitted or its quiz ends."""
+    with database.writing() as session:
+        row = _find(session, learner, question_id)
+        _require_parts(from_stored(row.content), answers)
+        _require_open(row, now)
+        attempts.keep_draft(row, Answers(answers, learner.language))
+
+
+def take_hint(database: Database, learner: Learner, question_id: int, number: int, now: datetime) -> None:
     """Hints are asked for by number, so asking twice gives no more."""
     with database.writing() as session:
         row = _find(session, learner, question_id)
-        _require_open(row)
+        _require_feedback(row, now)
+        if number and not row.hints_used:
+            row.tries_before_hint = len(attempts.submissions(row))
         row.hints_used = max(row.hints_used, min(number, len(from_stored(row.content).hints)))
 
 
@@ -160,7 +166,8 @@ def show_solution(database: Database, learner: Learner, question_id: int, action
         if row.outcome is None:
             if log.by_request(session, learner.id, action.request_id):
                 raise grading.reused_request()
-            exercise_schedule.close(session, learner, row, Standing.SHOWN, action)
+            _require_feedback(row, action.now)
+            attempts.close(session, learner, row, Standing.SHOWN, action)
 
 
 def raise_to_easy(database: Database, learner: Learner, question_id: int, now: datetime) -> None:
@@ -185,9 +192,17 @@ def _attempt_of(session: Session, learner: Learner, action: Action) -> AttemptRo
     )
 
 
-def _require_open(row: QuestionRow) -> None:
+def _require_open(row: QuestionRow, now: datetime) -> None:
     if row.outcome is not None:
         raise ConflictError("This question is already finished.")
+    if row.quiz and row.quiz.deadline and row.quiz.deadline <= now:
+        raise ConflictError("Time is up. What was saved before the deadline counts.")
+
+
+def _require_feedback(row: QuestionRow, now: datetime) -> None:
+    _require_open(row, now)
+    if row.quiz and row.quiz.feedback_at_end:
+        raise ConflictError("This quiz gives no feedback until it is handed in. Save a draft instead.")
 
 
 def _require_parts(question: Question, answers: Mapping[str, Typed]) -> None:

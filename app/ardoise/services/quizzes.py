@@ -1,114 +1,102 @@
-"""Quizzes: a run of freshly drawn questions, and its results."""
+"""Starting a quiz, and finding one's way through it."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import cycle, islice
+from datetime import datetime, timedelta
+from enum import StrEnum
 from random import Random
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
-from ardoise.errors import NotFoundError, RefusalError
-from ardoise.services import browse, decks, exercise_schedule, exercises, question_view
+from ardoise.errors import RefusalError
+from ardoise.services import attempts, exercises, hand_in, question_view, quiz_plan, results, weak_points
 from ardoise.services.learners import Learner
-from ardoise.services.question_view import QuestionView
+from ardoise.services.quiz_plan import Scope
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
-from ardoise_engine.families import catalogue
-from ardoise_engine.marking import Standing
+from ardoise_engine.marking import is_filled
+from ardoise_engine.question import from_stored
 
-MAX_LENGTH = 50
-_DRAWS_FOR_NOVELTY = 5
+MAX_MINUTES = 600
+
+
+class Kind(StrEnum):
+    PRACTICE = "practice"
+    WEAK = "weak"
+    """On the learner's weak points, whatever the scope."""
+    EXAM = "exam"
+    """Always with feedback at the end."""
 
 
 @dataclass(frozen=True)
-class Topic:
-    name: str
+class SetUp:
+    kind: Kind
+    scope: Scope
+    length: int
+    feedback_at_end: bool = False
+    minutes: int | None = None
+
+
+class Readiness(StrEnum):
+    BLANK = "blank"
+    PARTIAL = "partial"
+    UNREADABLE = "unreadable"
+    READY = "ready"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class Stop:
+    question_id: int
+    number: int
     title: str
+    readiness: Readiness
 
 
 @dataclass(frozen=True)
-class Skill:
-    family: str
-    title: str
-    right: int
-    asked: int
+class Outline:
+    """A quiz's questions, with nothing that tells right from wrong."""
 
-
-@dataclass(frozen=True)
-class Quiz:
     id: int
-    created_at: datetime
-    questions: list[QuestionView]
+    kind: Kind
+    feedback_at_end: bool
+    seconds_left: float | None
+    stops: list[Stop]
 
     @property
-    def current(self) -> QuestionView | None:
-        return next((question for question in self.questions if not question.standing.is_closed), None)
-
-    @property
-    def misses(self) -> list[QuestionView]:
-        """Finished, but not right first time and unaided."""
-        return [q for q in self.questions if q.standing.is_closed and q.standing is not Standing.UNAIDED]
-
-    @property
-    def score(self) -> int:
-        return sum(question.standing is Standing.UNAIDED for question in self.questions)
-
-    @property
-    def skills(self) -> list[Skill]:
-        """Weakest first."""
-        asked = Counter((q.family, q.title) for q in self.questions if q.standing.is_closed)
-        right = Counter(q.family for q in self.questions if q.standing is Standing.UNAIDED)
-        skills = [Skill(family, title, right[family], count) for (family, title), count in asked.items()]
-        return sorted(skills, key=lambda skill: skill.right / skill.asked)
-
-    @property
-    def main_mistake(self) -> str | None:
-        named = Counter(mistake for question in self.misses for mistake in question.mistakes)
-        return named.most_common(1)[0][0] if named else None
-
-
-def topics(database: Database, learner: Learner) -> list[Topic]:
-    """The decks that hold exercises."""
-    with database.reading() as session:
-        held = {card.deck.name: card.deck for card in exercise_schedule.exercise_cards(session, learner)}
-        return [Topic(name, decks.title(deck, learner.language)) for name, deck in held.items()]
+    def resume_at(self) -> Stop | None:
+        """None once the quiz has ended."""
+        left = [stop for stop in self.stops if stop.readiness is not Readiness.CLOSED]
+        unanswered = [stop for stop in left if self.feedback_at_end and stop.readiness is not Readiness.READY]
+        return next(iter(unanswered or left), None)
 
 
 def start(
-    database: Database,
-    learner: Learner,
-    request_id: str,
-    length: int,
-    now: datetime,
-    rng: Random,
-    deck: str | None = None,
-    families: Sequence[str] = (),
+    database: Database, learner: Learner, set_up: SetUp, request_id: str, now: datetime, rng: Random
 ) -> int:
-    """On the families named, else on those of the deck, else on all. Returns the quiz's id."""
-    if not 1 <= length <= MAX_LENGTH:
-        raise RefusalError("A quiz has from 1 to %(most)s questions.", most=MAX_LENGTH)
-    for family in families:
-        require_family(family)
-    if not families:
-        with database.reading() as session:
-            cards = exercise_schedule.exercise_cards(session, learner, deck)
-            families = sorted({browse.family_of(card.note) for card in cards})
-    if not families:
-        raise RefusalError("The deck “%(name)s” has no exercises. Choose another.", name=deck)
-    rows: list[QuestionRow] = []
-    for position, family in enumerate(_interleaved(families, length, rng)):
-        for _ in range(_DRAWS_FOR_NOVELTY):
-            row = exercises.draw(learner, family, now, rng)
-            if all(row.content["given"] != other.content["given"] for other in rows):
-                break
-        row.position = position
-        rows.append(row)
+    """Returns the quiz's id."""
+    if set_up.minutes is not None and not 1 <= set_up.minutes <= MAX_MINUTES:
+        raise RefusalError("A timer runs for 1 to %(most)s minutes.", most=MAX_MINUTES)
+    same_request = select(QuizRow.id).filter_by(user_id=learner.id, request_id=request_id)
+    with database.reading() as session:
+        if quiz_id := session.scalar(same_request):
+            return quiz_id
+    scope = set_up.scope
+    if set_up.kind is Kind.WEAK:
+        scope = Scope(families=weak_points.for_quiz(database, learner, set_up.length, rng))
+    quiz = QuizRow(
+        user_id=learner.id,
+        request_id=request_id,
+        kind=set_up.kind,
+        feedback_at_end=set_up.feedback_at_end or set_up.kind is Kind.EXAM,
+        created_at=now,
+        deadline=now + timedelta(minutes=set_up.minutes) if set_up.minutes else None,
+    )
+    for position, question in enumerate(quiz_plan.questions(database, learner, scope, set_up.length, rng)):
+        quiz.questions.append(exercises.new_row(learner, question, now))
+        quiz.questions[-1].position = position
     with database.writing() as session:
-        quiz = session.scalar(select(QuizRow).filter_by(user_id=learner.id, request_id=request_id))
-        quiz = quiz or QuizRow(user_id=learner.id, request_id=request_id, created_at=now, questions=rows)
+        if quiz_id := session.scalar(same_request):
+            return quiz_id
         session.add(quiz)
     return quiz.id
 
@@ -116,61 +104,37 @@ def start(
 def redo_misses(
     database: Database, learner: Learner, quiz_id: int, request_id: str, now: datetime, rng: Random
 ) -> int:
-    families = [question.family for question in show(database, learner, quiz_id).misses]
-    return start(database, learner, request_id, len(families), now, rng, families=families)
+    """As practice, with new numbers."""
+    families = [question.family for question in results.show(database, learner, quiz_id, now).misses]
+    if not families:
+        raise RefusalError("This quiz has no misses to redo.")
+    set_up = SetUp(Kind.PRACTICE, Scope(families=families), len(families))
+    return start(database, learner, set_up, request_id, now, rng)
 
 
-def show(database: Database, learner: Learner, quiz_id: int) -> Quiz:
+def outline(database: Database, learner: Learner, quiz_id: int, now: datetime) -> Outline:
+    hand_in.end_overdue(database, learner, now)
     with database.reading() as session:
-        quiz = _find(session, learner, quiz_id)
-        return Quiz(
-            quiz.id, quiz.created_at, [question_view.view(row, learner.language) for row in quiz.questions]
+        quiz = hand_in.find_quiz(session, learner, quiz_id)
+    stops = [_stop(row, number, learner.language) for number, row in enumerate(quiz.questions, 1)]
+    seconds_left = (quiz.deadline - now).total_seconds() if quiz.deadline and not quiz.finished_at else None
+    return Outline(quiz.id, Kind(quiz.kind), quiz.feedback_at_end, seconds_left, stops)
+
+
+def _stop(row: QuestionRow, number: int, language: str) -> Stop:
+    question, draft = from_stored(row.content), attempts.draft_of(row)
+    typed = draft.by_part if draft else {}
+    filled = [part for part in question.required if is_filled(typed.get(part.id, ""))]
+    if row.outcome:
+        readiness = Readiness.CLOSED
+    elif draft and any(
+        question_view.reading_of(part, typed[part.id], draft.language, language).message for part in filled
+    ):
+        readiness = Readiness.UNREADABLE
+    elif filled == question.required:
+        readiness = Readiness.READY
+    else:
+        readiness = (
+            Readiness.PARTIAL if any("".join(text).strip() for text in typed.values()) else Readiness.BLANK
         )
-
-
-def place(database: Database, learner: Learner, quiz_id: int, question_id: int) -> tuple[int, int]:
-    """A question's number in its quiz, and the quiz's length."""
-    with database.reading() as session:
-        query = (
-            select(QuestionRow.id)
-            .filter_by(user_id=learner.id, quiz_id=quiz_id)
-            .order_by(QuestionRow.position)
-        )
-        ids = session.scalars(query).all()
-    return ids.index(question_id) + 1, len(ids)
-
-
-def unfinished(database: Database, learner: Learner) -> int | None:
-    """The latest quiz, if it still has open questions."""
-    with database.reading() as session:
-        quiz = session.scalar(
-            select(QuizRow).filter_by(user_id=learner.id).order_by(QuizRow.id.desc()).limit(1)
-        )
-        return quiz.id if quiz and any(row.outcome is None for row in quiz.questions) else None
-
-
-def require_family(family: str) -> None:
-    if family not in catalogue():
-        raise NotFoundError(
-            "There is no family named “%(name)s”. The families are: %(names)s.",
-            name=family,
-            names=", ".join(catalogue()),
-        )
-
-
-def _find(session: Session, learner: Learner, quiz_id: int) -> QuizRow:
-    quiz = session.get(QuizRow, quiz_id)
-    if quiz is None or quiz.user_id != learner.id:
-        raise NotFoundError("There is no quiz %(id)s.", id=quiz_id)
-    return quiz
-
-
-def _interleaved(families: Sequence[str], length: int, rng: Random) -> list[str]:
-    """Equal shares, and never one family twice running if that can be avoided."""
-    left = Counter(islice(cycle(rng.sample(families, len(families))), length))
-    plan: list[str] = []
-    while left:
-        others = [family for family in left if plan[-1:] != [family]] or list(left)
-        plan.append(max(others, key=lambda family: (left[family], rng.random())))
-        left -= Counter(plan[-1:])
-    return plan
+    return Stop(row.id, number, question.title[language], readiness)

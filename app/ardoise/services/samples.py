@@ -1,12 +1,25 @@
-"""Questions drawn for reading, key included, outside anyone's study."""
+"""Questions drawn for reading or printing, key included, outside anyone's study."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from ardoise.services import learners, quizzes, startup
-from ardoise.store.database import FILE_NAME
+from ardoise.services import learners, question_view, quiz_plan, startup
+from ardoise.services.learners import Learner
+from ardoise.services.question_view import PartView
+from ardoise.store.database import FILE_NAME, Database
 from ardoise_engine.families import catalogue
+from ardoise_engine.question import Question
+
+
+@dataclass(frozen=True)
+class Printed:
+    title: str
+    statement: str
+    parts: list[PartView]
+    solution: str
 
 
 def families() -> list[str]:
@@ -24,12 +37,31 @@ def study_language(folder: Path, now: datetime) -> str:
         database.close()
 
 
-def draw(family: str, seed: int, language: str) -> dict[str, Any]:
-    quizzes.require_family(family)
-    question = catalogue()[family].question(seed)
+def worksheet(
+    database: Database, learner: Learner, scope: quiz_plan.Scope, length: int, seed: int
+) -> list[Printed]:
+    """The same arguments give the same numbers, in either language."""
+    language = learner.language
+    return [
+        Printed(
+            question.title[language],
+            question_view.illustrated(question.statement, question.figure, language),
+            [question_view.part_view(part, True, language) for part in question.required],
+            question_view.illustrated(question.solution, question.solution_figure, language),
+        )
+        for question in quiz_plan.questions(database, learner, scope, length, Random(seed))
+    ]
+
+
+def draw(family: str, seed: int) -> Question:
+    quiz_plan.require_family(family)
+    return catalogue()[family].question(seed)
+
+
+def as_json(question: Question, language: str) -> dict[str, Any]:
     return {
-        "family": family,
-        "seed": seed,
+        "family": question.family,
+        "seed": question.seed,
         "given": question.given,
         "statement": question.statement[language],
         "solution": question.solution[language],
@@ -38,15 +70,35 @@ def draw(family: str, seed: int, language: str) -> dict[str, Any]:
                 "id": part.id,
                 "label": part.label[language],
                 "step": part.step,
+                "options": [option[language] for option in part.options],
+                "constructed": part.is_constructed,
                 "key": part.expected.key,
-                "mistakes": {mistake.name: mistake.value for mistake in part.mistakes},
+                "mistakes": {mistake.name: mistake.value for mistake in part.mistakes if mistake.value},
             }
             for part in question.parts
         ],
     }
 
 
-def as_markdown(sample: dict[str, Any]) -> str:
-    keys = "\n".join(f"- {part['label']} = `{part['key']}`" for part in sample["parts"])
-    heading = f"## {sample['family']} --seed {sample['seed']}"
-    return "\n\n".join([heading, sample["statement"], "### Solution", sample["solution"], keys]) + "\n"
+def as_markdown(question: Question, language: str) -> str:
+    heading = f"## {question.family} --seed {question.seed}"
+    return "\n\n".join([heading, front(question, language), "### Solution", back(question, language)]) + "\n"
+
+
+def front(question: Question, language: str) -> str:
+    """As Markdown. With no boxes to say what is asked, the required parts and their options are listed."""
+    lines = []
+    for part in question.required:
+        lines += [f"- {part.label[language]}", *(f"  - {option[language]}" for option in part.options)]
+    return "\n\n".join([question.statement[language], "\n".join(lines)][: 1 + (len(lines) > 1)])
+
+
+def back(question: Question, language: str) -> str:
+    colon = "\u00a0:" if language == "fr" else ":"
+    example = "par exemple " if language == "fr" else "for example "
+    keys = [
+        f"- **{part.label[language]}**{colon} {example * part.is_constructed}"
+        + question_view.written_key(part, language)[0]
+        for part in question.required
+    ]
+    return "\n".join([*keys, "", question.solution[language]])

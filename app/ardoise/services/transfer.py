@@ -7,14 +7,13 @@ from functools import cache
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
 
-from ardoise.services import browse, decks
+from ardoise.services import browse, decks, samples
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
 from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, guid, write_package
 from ardoise_cards.notes.note import Kind
-from ardoise_engine.answers.specification import key_forms
 from ardoise_engine.families import catalogue
 from ardoise_engine.question import Question
 
@@ -73,12 +72,5 @@ def _pool(family: str) -> list[Question]:
 
 
 def _variant(question: Question, language: str) -> Variant:
-    """Anki has no boxes to say what is asked, so both sides list the required parts."""
-    parts = [part for part in question.parts if not part.step]
-    colon = " :" if language == "fr" else ":"
-    asked = "\n".join(f"- {part.label[language]}" for part in parts) if len(parts) > 1 else ""
-    keys = "\n".join(
-        f"- **{part.label[language]}**{colon} \\({key_forms(part.expected.key, language)[0]}\\)"
-        for part in parts
-    )
-    return Variant(f"{question.statement[language]}\n\n{asked}", f"{keys}\n\n{question.solution[language]}")
+    figures = [figure[language] if figure else "" for figure in (question.figure, question.solution_figure)]
+    return Variant(samples.front(question, language), samples.back(question, language), *figures)

@@ -8,7 +8,7 @@ from flask import Flask
 
 from ardoise.store.database import Database
 from ardoise.web import api, context, failures, guard, languages
-from ardoise.web.pages import export, question, quiz, review, today
+from ardoise.web.pages import course, export, question, quiz, review, today, worksheet
 
 MAX_REQUEST_BYTES = 1_000_000
 
@@ -22,7 +22,7 @@ def create_app(
     guard.install(app)
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
-    for page in (today, review, question, quiz, export):
+    for page in (today, review, question, quiz, worksheet, course, export):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

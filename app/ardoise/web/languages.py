@@ -1,12 +1,13 @@
 """The interface in French and English. English is the source text."""
 
 import io
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from uuid import uuid4
 
+from babel.dates import format_date, format_time
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
@@ -19,6 +20,7 @@ def install(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(language=context.language, new_request_id=uuid4)
+    app.jinja_env.filters.update(number=_number, moment=_moment)
 
 
 def gettext(message: str) -> str:
@@ -40,6 +42,15 @@ def short_duration(wait: timedelta) -> str:
     else:
         unit, amount = gettext("%(n)s yr"), wait.days / 365.25
     return unit % {"n": format_decimal(amount, "0.#", locale=context.language())}
+
+
+def _number(value: float) -> str:
+    return format_decimal(value, "0.##", locale=context.language())
+
+
+def _moment(moment: datetime) -> str:
+    local, locale = moment.astimezone(context.learner().policy.zone), context.language()
+    return f"{format_date(local, locale=locale)}, {format_time(local, 'short', locale=locale)}"
 
 
 @cache

@@ -13,12 +13,16 @@ _IN_REVIEW = text("card_id IS NOT NULL AND outcome IS NULL")
 
 class QuizRow(Base):
     __tablename__ = "quizzes"
-    __table_args__ = (UniqueConstraint("user_id", "request_id"),)
+    __table_args__ = (UniqueConstraint("user_id", "request_id"), Index(None, "user_id", "finished_at"))
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     request_id: Mapped[str]
+    kind: Mapped[str]
+    feedback_at_end: Mapped[bool]
     created_at: Mapped[datetime]
+    deadline: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
 
     questions: Mapped[list["QuestionRow"]] = relationship(
         order_by="QuestionRow.position", back_populates="quiz"
@@ -53,8 +57,13 @@ class QuestionRow(Base):
     # Stored whole, since a seed no longer reproduces a question once its family or numpy changes.
     content: Mapped[dict[str, Any]]
     created_at: Mapped[datetime]
+    # Typed but not marked: {"by_part": {part id: text or texts}, "language": ...}.
+    draft: Mapped[dict[str, Any] | None]
     hints_used: Mapped[int] = mapped_column(default=0)
+    tries_before_hint: Mapped[int | None]
     outcome: Mapped[str | None]
+    # From 0 to 1. None while it is open, or if its answer could not be read.
+    credit: Mapped[float | None]
     closed_at: Mapped[datetime | None]
 
     quiz: Mapped[QuizRow | None] = relationship(back_populates="questions")
@@ -70,7 +79,8 @@ class AttemptRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     question_id: Mapped[int] = mapped_column(ForeignKey("questions.id"), index=True)
-    request_id: Mapped[str]
+    # None for a draft that was marked when its quiz ended.
+    request_id: Mapped[str | None]
     part_id: Mapped[str]
     at: Mapped[datetime]
     # As typed: one text, or one per cell. The language decides what a comma meant.
@@ -78,3 +88,4 @@ class AttemptRow(Base):
     language: Mapped[str]
     verdict: Mapped[str | None]
     mistake: Mapped[str | None]
+    followed: Mapped[bool]

@@ -3,7 +3,7 @@
 from datetime import UTC
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, post_dump, validate
 
 from ardoise.services.grading import Action
 from ardoise.web import context
@@ -45,6 +45,11 @@ class LanguageQuery(Schema):
     )
 
 
+class PageQuery(LanguageQuery):
+    limit = fields.Integer(load_default=50, validate=validate.Range(0, 10_000))
+    offset = fields.Integer(load_default=0, validate=validate.Range(0, context.MAX_ID))
+
+
 class DeckQuery(LanguageQuery):
     deck = name(load_default=None, metadata={"description": "A deck and those below it; by default, all."})
 
@@ -80,12 +85,27 @@ class PartReply(Schema):
     label = fields.String()
     shape = fields.List(fields.Integer())
     cell_labels = fields.List(fields.String())
-    form = fields.String()
+    options = fields.List(fields.String(), metadata={"description": 'Answer with an index, such as "0".'})
+    variables = fields.List(fields.String())
+    form = fields.String(metadata={"description": "any, number (worked out), count (exact) or choice."})
+    constructed = fields.Boolean(metadata={"description": "Any example that meets the conditions is right."})
     step = fields.Boolean(metadata={"description": "An optional intermediate result."})
     typed = typed()
     status = fields.String(allow_none=True)
+    followed = fields.Boolean(metadata={"description": "Incorrect, but right given an earlier wrong part."})
     message = fields.String()
     reading = fields.String()
+    key = fields.List(fields.String(), metadata={"description": "Absent until the question is closed."})
+
+    @post_dump
+    def _without_empty_key(self, part: dict[str, Any], **_options: Any) -> dict[str, Any]:
+        return {name: value for name, value in part.items() if value or name != "key"}
+
+
+class MistakeReply(Schema):
+    name = fields.String()
+    explanation = fields.String()
+    note = fields.String(allow_none=True, metadata={"description": "The course's note that explains it."})
 
 
 class QuestionReply(Schema):
@@ -100,7 +120,8 @@ class QuestionReply(Schema):
     hints_left = fields.Integer()
     standing = fields.String()
     closed = fields.Boolean(attribute="standing.is_closed")
-    mistakes = fields.List(fields.String())
+    credit = fields.Float(allow_none=True)
+    mistakes = fields.List(fields.Nested(MistakeReply))
     solution = fields.String(allow_none=True)
 
 

@@ -7,9 +7,9 @@ from flask import Response, send_file
 from marshmallow import Schema, fields, validate
 
 from ardoise.services import browse, today, transfer
-from ardoise.web.api.common import DeckQuery, LanguageQuery
+from ardoise.web.api.common import DeckQuery, PageQuery
 from ardoise.web.api.routes import Asked, Routes
-from ardoise.web.context import MAX_ID, database, learner, now
+from ardoise.web.context import database, learner, now
 
 routes = Routes("library", "Decks, cards and export")
 
@@ -27,10 +27,8 @@ class DecksReply(Schema):
     decks = fields.List(fields.Nested(Deck))
 
 
-class CardsQuery(LanguageQuery):
+class CardsQuery(PageQuery):
     q = fields.String(load_default="", validate=validate.Length(max=500))
-    limit = fields.Integer(load_default=50, validate=validate.Range(0, 10_000))
-    offset = fields.Integer(load_default=0, validate=validate.Range(0, MAX_ID))
 
 
 class Card(Schema):

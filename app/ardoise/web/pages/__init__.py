@@ -2,7 +2,9 @@
 
 from flask import abort, request
 
+from ardoise.errors import RefusalError
 from ardoise.services.grading import Action
+from ardoise.services.quiz_plan import Scope
 from ardoise.web import context
 
 
@@ -23,6 +25,21 @@ def form_id(name: str) -> int:
     if number is None or not 0 <= number <= context.MAX_ID:
         abort(400)
     return number
+
+
+def query_number(name: str, default: int) -> int:
+    number = request.args.get(name, type=int) if name in request.args else default
+    if number is None or not 0 <= number <= context.MAX_ID:
+        raise RefusalError(
+            "“%(name)s” must be a whole number from 0 to %(most)s.", name=name, most=context.MAX_ID
+        )
+    return number
+
+
+def chosen_scope() -> Scope:
+    """`topic` is a deck's name, or "family:" and a family's id."""
+    topic = request.values.get("topic", "")
+    return Scope(families=[topic.removeprefix("family:")]) if topic.startswith("family:") else Scope(topic)
 
 
 def chosen_deck() -> str | None:

@@ -13,32 +13,40 @@ blueprint = Blueprint("question", __name__, url_prefix="/questions/<int:question
 
 @blueprint.get("")
 def show(question_id: int) -> ResponseReturnValue:
-    page = exercises.show(database(), learner(), question_id)
+    page = exercises.show(database(), learner(), question_id, now())
     quiz_id, card_id = page.question.quiz_id, page.question.card_id
+    quiz = quizzes.outline(database(), learner(), quiz_id, now()) if quiz_id else None
+    if quiz and quiz.feedback_at_end and not quiz.resume_at:
+        return redirect(url_for("quiz.show", quiz_id=quiz_id))
     return render_template(
-        "question.html",
+        "exam.html" if quiz and quiz.feedback_at_end else "question.html",
         page=page,
         question=page.question,
         deck=chosen_deck(),
-        place=quizzes.place(database(), learner(), quiz_id, question_id) if quiz_id else None,
+        quiz=quiz,
         progress=queue.progress(database(), learner(), chosen_deck(), now()) if card_id else None,
     )
 
 
 @blueprint.post("/answer")
 def answer(question_id: int) -> ResponseReturnValue:
-    answers = {
-        name.removeprefix("part-"): cells if len(cells) > 1 else cells[0]
-        for name, cells in request.form.lists()
-        if name.startswith("part-")
-    }
-    exercises.answer(database(), learner(), question_id, answers, form_action())
+    exercises.answer(database(), learner(), question_id, _answers(), form_action())
     return _back(question_id, "feedback")
+
+
+@blueprint.post("/draft")
+def draft(question_id: int) -> ResponseReturnValue:
+    """Saves, then goes to another question of the exam or to handing it in."""
+    exercises.save_draft(database(), learner(), question_id, _answers(), now())
+    if "question_id" in request.form:
+        return _back(form_id("question_id"))
+    return redirect(url_for("quiz.before_hand_in", quiz_id=form_id("quiz_id")), 303)
 
 
 @blueprint.post("/hint")
 def hint(question_id: int) -> ResponseReturnValue:
-    exercises.take_hint(database(), learner(), question_id, form_id("number"))
+    exercises.save_draft(database(), learner(), question_id, _answers(), now())
+    exercises.take_hint(database(), learner(), question_id, form_id("number"), now())
     return _back(question_id, "last-hint")
 
 
@@ -61,8 +69,16 @@ def again(question_id: int) -> ResponseReturnValue:
 
 @blueprint.errorhandler(ConflictError)
 def _show_as_it_stands(_error: ConflictError) -> ResponseReturnValue:
-    """Another tab finished the question first: its result says more than an error would."""
+    """Another tab or the deadline finished the question first: its result says more than an error would."""
     return _back((request.view_args or {})["question_id"], "feedback")
+
+
+def _answers() -> dict[str, str | list[str]]:
+    return {
+        name.removeprefix("part-"): cells if len(cells) > 1 else cells[0]
+        for name, cells in request.form.lists()
+        if name.startswith("part-")
+    }
 
 
 def _back(question_id: int, anchor: str | None = None) -> ResponseReturnValue:

@@ -1,40 +1,75 @@
-"""Setting up a quiz, and its results."""
+"""Setting up a quiz, handing it in, its results, and the history."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import quizzes
+from ardoise.services import hand_in, quiz_plan, quizzes, results, weak_points
 from ardoise.web.context import database, learner, now, rng
-from ardoise.web.pages import form_id, form_request_id
+from ardoise.web.pages import chosen_scope, form_id, form_request_id, query_number
 
 blueprint = Blueprint("quiz", __name__, url_prefix="/quiz")
+
+_LATEST = 5
+_PAGE = 50
 
 
 @blueprint.get("")
 def set_up() -> ResponseReturnValue:
     return render_template(
         "quiz_set_up.html",
-        topics=quizzes.topics(database(), learner()),
-        unfinished=quizzes.unfinished(database(), learner()),
+        history=results.history(database(), learner(), now(), _LATEST),
+        topics=quiz_plan.topics(database(), learner()),
+        weak=list(weak_points.weakest(database(), learner()).values()),
     )
 
 
 @blueprint.post("")
 def start() -> ResponseReturnValue:
-    length, deck = form_id("length"), request.form.get("deck")
-    quiz_id = quizzes.start(database(), learner(), form_request_id(), length, now(), rng(), deck)
-    return redirect(url_for(".show", quiz_id=quiz_id), 303)
+    if request.form["kind"] not in list(quizzes.Kind):
+        abort(400)
+    length = form_id("length")
+    chosen = quizzes.SetUp(
+        kind=quizzes.Kind(request.form["kind"]),
+        scope=chosen_scope(),
+        length=length,
+        feedback_at_end=request.form.get("feedback") == "end",
+        minutes=length * form_id("minutes_each") or None,
+    )
+    return _to_quiz(quizzes.start(database(), learner(), chosen, form_request_id(), now(), rng()))
+
+
+@blueprint.get("/history")
+def history() -> ResponseReturnValue:
+    offset = query_number("offset", 0)
+    found = results.history(database(), learner(), now(), _PAGE, offset)
+    return render_template(
+        "quiz_history.html", history=found, older=offset + _PAGE if offset + _PAGE < found.total else None
+    )
 
 
 @blueprint.get("/<int:quiz_id>")
 def show(quiz_id: int) -> ResponseReturnValue:
-    quiz = quizzes.show(database(), learner(), quiz_id)
-    if quiz.current:
-        return redirect(url_for("question.show", question_id=quiz.current.id))
-    return render_template("quiz_results.html", quiz=quiz)
+    if stop := quizzes.outline(database(), learner(), quiz_id, now()).resume_at:
+        return redirect(url_for("question.show", question_id=stop.question_id))
+    return render_template("quiz_results.html", quiz=results.show(database(), learner(), quiz_id, now()))
+
+
+@blueprint.get("/<int:quiz_id>/hand-in")
+def before_hand_in(quiz_id: int) -> ResponseReturnValue:
+    quiz = quizzes.outline(database(), learner(), quiz_id, now())
+    return render_template("quiz_hand_in.html", quiz=quiz) if quiz.resume_at else _to_quiz(quiz_id)
+
+
+@blueprint.post("/<int:quiz_id>/hand-in")
+def finish(quiz_id: int) -> ResponseReturnValue:
+    hand_in.hand_in(database(), learner(), quiz_id, now())
+    return _to_quiz(quiz_id)
 
 
 @blueprint.post("/<int:quiz_id>/redo")
 def redo(quiz_id: int) -> ResponseReturnValue:
-    new_id = quizzes.redo_misses(database(), learner(), quiz_id, form_request_id(), now(), rng())
-    return redirect(url_for(".show", quiz_id=new_id), 303)
+    return _to_quiz(quizzes.redo_misses(database(), learner(), quiz_id, form_request_id(), now(), rng()))
+
+
+def _to_quiz(quiz_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".show", quiz_id=quiz_id), 303)

@@ -18,10 +18,12 @@ _CLOZE_SYNTAX = {_OPEN: "{{c", _SEPARATOR: "::", _CLOSE: "}}"}
 
 @dataclass(frozen=True)
 class Variant:
-    """One drawn question of an exercise, in Markdown."""
+    """One drawn question of an exercise, in Markdown. Its figures are HTML."""
 
     statement: str
     solution: str
+    figure: str = ""
+    solution_figure: str = ""
 
 
 def text_fields(kind: Kind, fields: Fields, language: str) -> dict[str, str]:
@@ -34,13 +36,13 @@ def text_fields(kind: Kind, fields: Fields, language: str) -> dict[str, str]:
 
 
 def exercise_fields(title: str, variants: Sequence[Variant]) -> dict[str, str]:
-    def pool(texts: list[str]) -> str:
-        return "".join(f'<div class="variant">{_html(text)}</div>' for text in texts)
+    def pool(sides: list[tuple[str, str]]) -> str:
+        return "".join(f'<div class="variant">{_html(text)}{figure}</div>' for text, figure in sides)
 
     return {
         "Title": escape(title),
-        "Questions": pool([variant.statement for variant in variants]),
-        "Solutions": pool([variant.solution for variant in variants]),
+        "Questions": pool([(variant.statement, variant.figure) for variant in variants]),
+        "Solutions": pool([(variant.solution, variant.solution_figure) for variant in variants]),
     }
 
 

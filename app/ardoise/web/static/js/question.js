@@ -1,6 +1,7 @@
-// A question's form: the live "read as" line, the row of symbols, and a draft that outlives reloads.
+// A question's form: the live "read as" line, the row of symbols and the keyboard.
 
 import { call } from "./api.js";
+import { keepDraft } from "./draft.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -14,7 +15,7 @@ function showReadings(form) {
 
     async function read() {
       const cells = typed();
-      if (!cells.every((cell) => cell.trim())) return;
+      if (!cells.length || !cells.every((cell) => cell.trim())) return;
       const body = { part: part.dataset.part, typed: cells.length > 1 ? cells : cells[0] };
       const reply = await call("POST", `/questions/${form.dataset.question}/readings`, body).catch(() => null);
       if (!reply || JSON.stringify(cells) !== JSON.stringify(typed())) return;
@@ -34,6 +35,8 @@ function showReadings(form) {
 function offerSymbols(form) {
   const row = document.getElementById("symbols");
   let box = boxesOf(form.querySelector(".parts"))[0];
+  if (!box) return;
+  row.hidden = false;
   const follow = () => box.closest(".part").querySelector(".part-note").before(row);
   follow();
   form.addEventListener("focusin", ({ target }) => {
@@ -51,30 +54,21 @@ function offerSymbols(form) {
   });
 }
 
-function keepDraft(form) {
-  const key = `question-${form.dataset.question}`;
-  const draft = JSON.parse(sessionStorage.getItem(key)) ?? { typed: {}, spentMs: 0 };
-  const spentMs = () => Math.round(draft.spentMs + performance.now());
-
-  for (const box of boxesOf(form)) {
-    if ((draft.typed[box.id] ?? box.value) === box.value) continue;
-    box.value = draft.typed[box.id];
-    box.closest("details")?.setAttribute("open", "");
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  addEventListener("pagehide", () => {
-    const typed = Object.fromEntries(boxesOf(form).map((box) => [box.id, box.value]));
-    sessionStorage.setItem(key, JSON.stringify({ typed, spentMs: spentMs() }));
-  });
-  form.addEventListener("submit", () => (form.elements.duration_ms.value = spentMs()));
+function countTime(form) {
+  const key = `spent-${form.dataset.question}`;
+  const beforeMs = Number(sessionStorage.getItem(key));
+  const spentMs = () => Math.round(beforeMs + performance.now());
+  addEventListener("pagehide", () => sessionStorage.setItem(key, spentMs()));
+  form.addEventListener("formdata", ({ formData }) => formData.set("duration_ms", spentMs()));
 }
 
 function moveOnWithEnter(form) {
   // Enter goes to the next empty box, and submits only when there is none.
   form.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing || event.target.type !== "text") return;
-    const boxes = boxesOf(form);
-    const empty = boxes.slice(boxes.indexOf(event.target) + 1).find((box) => !box.value);
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches(".part input")) return;
+    const inputs = [...form.querySelectorAll(".part input")];
+    const isEmpty = (input) => !(input.type === "radio" ? form.elements[input.name] : input).value;
+    const empty = inputs.slice(inputs.indexOf(event.target) + 1).find(isEmpty);
     if (empty || event.repeat) event.preventDefault();
     empty?.focus();
   });
@@ -85,10 +79,11 @@ if (form) {
   showReadings(form);
   offerSymbols(form);
   keepDraft(form);
+  countTime(form);
   moveOnWithEnter(form);
   // On a phone the keyboard would cover the statement before it is read.
   if (matchMedia("(hover: hover)").matches) {
-    const first = form.querySelector("[aria-invalid]") ?? boxesOf(form.querySelector(".parts"))[0];
+    const first = form.querySelector("[aria-invalid]") ?? form.querySelector(".parts input");
     addEventListener("load", () => first.focus({ preventScroll: true }));
   }
 } else {

@@ -1,0 +1,83 @@
+"""Quizzes."""
+
+from marshmallow import Schema, fields, validate
+
+from ardoise.services import hand_in, quiz_plan, quizzes, results
+from ardoise.web.api import common
+from ardoise.web.api.common import PageQuery, QuestionReply, RequestBody
+from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.context import database, learner, now, rng
+
+routes = Routes("quizzes", "Quizzes")
+
+
+class QuizBody(RequestBody):
+    kind = fields.String(load_default="practice", validate=validate.OneOf(list(map(str, quizzes.Kind))))
+    length = fields.Integer(strict=True, load_default=4, validate=validate.Range(1, quiz_plan.MAX_LENGTH))
+    deck = common.name(load_default=None)
+    families = fields.List(common.name(), load_default=list, metadata={"description": "In place of a deck."})
+    feedback_at_end = fields.Boolean(load_default=False, metadata={"description": "Always so for an exam."})
+    minutes = fields.Integer(strict=True, load_default=None, validate=validate.Range(1, quizzes.MAX_MINUTES))
+
+
+class QuizEntry(Schema):
+    id = fields.Integer()
+    kind = fields.String()
+    feedback_at_end = fields.Boolean()
+    created_at = fields.DateTime()
+    deadline = fields.DateTime(allow_none=True)
+    finished_at = fields.DateTime(allow_none=True)
+    length = fields.Integer()
+    score = fields.Float(metadata={"description": "Each question earns from 0 to 1."})
+    out_of = fields.Integer(metadata={"description": "The questions marked so far."})
+
+
+class QuizReply(QuizEntry):
+    questions = fields.List(fields.Nested(QuestionReply))
+
+
+class HistoryReply(Schema):
+    total = fields.Integer()
+    quizzes = fields.List(fields.Nested(QuizEntry))
+
+
+@routes.add("POST /quizzes", QuizReply, body=QuizBody, status=201)
+def start(asked: Asked) -> object:
+    """Draw a quiz"""
+    set_up = quizzes.SetUp(
+        kind=quizzes.Kind(asked["kind"]),
+        scope=quiz_plan.Scope(asked["deck"], asked["families"]),
+        length=asked["length"],
+        feedback_at_end=asked["feedback_at_end"],
+        minutes=asked["minutes"],
+    )
+    return _results(quizzes.start(database(), learner(), set_up, asked["request_id"], now(), rng()))
+
+
+@routes.add("GET /quizzes", HistoryReply, query=PageQuery)
+def history(asked: Asked) -> object:
+    """Past and current quizzes, latest first"""
+    return results.history(database(), learner(), now(), asked["limit"], asked["offset"])
+
+
+@routes.add("GET /quizzes/<int:quiz_id>", QuizReply)
+def quiz(_asked: Asked, quiz_id: int) -> object:
+    """A quiz as it stands"""
+    return _results(quiz_id)
+
+
+@routes.add("POST /quizzes/<int:quiz_id>/hand-in", QuizReply)
+def finish(_asked: Asked, quiz_id: int) -> object:
+    """End a quiz, marking its drafts"""
+    hand_in.hand_in(database(), learner(), quiz_id, now())
+    return _results(quiz_id)
+
+
+@routes.add("POST /quizzes/<int:quiz_id>/redo", QuizReply, body=RequestBody, status=201)
+def redo(asked: Asked, quiz_id: int) -> object:
+    """Draw a quiz on what this one missed"""
+    return _results(quizzes.redo_misses(database(), learner(), quiz_id, asked["request_id"], now(), rng()))
+
+
+def _results(quiz_id: int) -> results.Results:
+    return results.show(database(), learner(), quiz_id, now())

@@ -1,0 +1,13 @@
+// A formula or a table too wide for the page scrolls in its own box, which the keyboard must be able to reach.
+
+function markScrollers() {
+  for (const box of document.querySelectorAll(".maths, .table, pre")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }
+}
+
+const main = document.querySelector("main");
+new ResizeObserver(markScrollers).observe(main);
+new MutationObserver(markScrollers).observe(main, { subtree: true, childList: true, attributeFilter: ["hidden", "open"] });
+document.fonts.addEventListener("loadingdone", markScrollers);

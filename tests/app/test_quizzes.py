@@ -1,0 +1,165 @@
+"""Practice, weak points, history and worksheets."""
+
+import re
+from itertools import pairwise
+
+import pytest
+
+from ardoise_engine.families import areas, catalogue
+
+
+def families(quiz):
+    return [question["family"] for question in quiz["questions"]]
+
+
+def test_a_quiz_interleaves_its_families_and_is_created_once(ardoise):
+    chosen = ("line-mse", "split-gain", "wilson", "task-type")
+    quiz = ardoise.quiz(*chosen, length=12, request_id="q")
+    assert sorted(families(quiz)) == sorted(3 * chosen)
+    assert all(one != other for one, other in pairwise(families(quiz)))
+    assert len({question["statement"] for question in quiz["questions"]}) == 12
+    assert ardoise.quiz(*chosen, length=12, request_id="q") == quiz
+
+
+def test_a_quiz_on_the_whole_course_draws_on_each_area_in_proportion(ardoise):
+    asked = set(families(ardoise.quiz(length=17)))
+    assert len(asked) == 17
+    for area in areas():
+        share = 17 * len(area) / len(catalogue())
+        assert len(asked & {family.id for family in area}) == pytest.approx(share, abs=1.5)
+
+
+def test_a_quiz_on_a_deck_takes_its_families_or_says_it_has_none(ardoise):
+    assert set(families(ardoise.quiz(deck="ml::svm"))) == {"svm-margin", "svm-dual", "kernel-value"}
+    ardoise.sql("UPDATE cards SET retired_at = '2027-01-01 00:00:00'")
+    assert "no exercises" in ardoise.quiz(deck="ml::svm", status=422)["error"]["message"]
+    ardoise.quiz("nope", status=404)
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_every_family_can_be_solved_through_its_page_which_shows_no_key_before(ardoise, language):
+    ardoise.sql("UPDATE users SET language = ?", language)
+    quiz = ardoise.quiz(length=len(catalogue()))
+    assert sorted(families(quiz)) == list(catalogue())
+    for question in quiz["questions"]:
+        path = f"/questions/{question['id']}"
+        before = ardoise.client.get(path).text
+        typed = {f"part-{name}": key for name, key in ardoise.keys(question).items()}
+        assert all(f'name="{name}"' in before for name in typed)
+        after = ardoise.client.post(
+            f"{path}/answer", data={"request_id": path, **typed}, follow_redirects=True
+        )
+        [solution] = re.findall(r'</summary>\s*<div class="content">(.{60})', after.text, re.DOTALL)
+        assert solution not in before
+    assert ardoise.get(f"/quizzes/{quiz['id']}")["score"] == len(catalogue())
+
+
+def test_help_and_second_tries_earn_half_and_the_misses_can_be_redone(ardoise):
+    quiz = ardoise.quiz("line-mse", length=4)
+    clean, hinted, retried, skipped = quiz["questions"]
+    ardoise.post(f"/quizzes/{quiz['id']}/redo", 422)
+    ardoise.client.post(f"/api/v1/questions/{hinted['id']}/hints", json={"number": 1})
+    ardoise.submit(retried, {"mse": "1000"})
+    for question in (clean, hinted, retried):
+        ardoise.solve(question)
+    ardoise.give_up(skipped)
+    done = ardoise.get(f"/quizzes/{quiz['id']}")
+    assert [question["credit"] for question in done["questions"]] == [1, 0.5, 0.5, 0]
+    assert (done["score"], done["out_of"], done["finished_at"]) == (2, 4, ardoise.now.isoformat())
+    again = ardoise.post(f"/quizzes/{quiz['id']}/redo", 201)
+    assert families(again) == 3 * ["line-mse"]
+
+
+def test_a_failed_condition_is_named_at_once_but_the_example_waits(ardoise):
+    [question] = ardoise.quiz("build-blind-split")["questions"]
+    [part] = ardoise.submit(question, {"left": ["0", "0"]})["question"]["parts"]
+    assert "empty" in part["message"]
+    assert "key" not in part
+    ardoise.give_up(question)
+    assert "For example:" in ardoise.client.get(f"/questions/{question['id']}").text
+
+
+def test_a_quiz_updates_a_due_exercise_and_brings_a_missed_one_forward(ardoise):
+    def event_of(outcome):
+        return outcome(*ardoise.quiz("line-mse")["questions"])["event"]
+
+    assert event_of(ardoise.give_up) is None
+    ardoise.grade(ardoise.reach_exercise(), 3)
+    assert event_of(ardoise.solve) is None
+    assert event_of(ardoise.give_up)["due_day"] == "2027-03-02"
+    ardoise.wait(days=1)
+    assert event_of(ardoise.solve)["rating"] == 3
+
+
+def test_a_choice_found_at_the_second_try_is_rated_again(ardoise):
+    while (card := ardoise.next(deck="ml::regression")) and (card["question"] or {}).get(
+        "family"
+    ) != "task-type":
+        ardoise.grade(card, 3 if card["question"] else 4)
+    wrong = (int(ardoise.keys(card["question"])["task"]) + 1) % 3
+    ardoise.submit(card["question"], {"task": str(wrong)})
+    assert ardoise.solve(card["question"])["event"]["rating"] == 1
+
+
+def test_weak_points_are_the_families_missed_until_two_clean_answers_clear_them(ardoise):
+    assert "no weak points" in ardoise.quiz(kind="weak", status=422)["error"]["message"]
+    for question in ardoise.quiz("wilson", "shrink", "line-mse")["questions"]:
+        (ardoise.solve if question["family"] == "line-mse" else ardoise.give_up)(question)
+    for _ in range(2):
+        quiz = ardoise.quiz(kind="weak", length=2)
+        assert sorted(families(quiz)) == ["shrink", "wilson"]
+        for question in quiz["questions"]:
+            ardoise.solve(question)
+    ardoise.quiz(kind="weak", status=422)
+
+
+def test_a_lone_weak_point_alternates_with_a_neighbour(ardoise):
+    ardoise.give_up(*ardoise.quiz("svm-dual")["questions"])
+    asked = families(ardoise.quiz(kind="weak"))
+    assert asked.count("svm-dual") == 2
+    assert set(asked) < {"svm-dual", "svm-margin", "kernel-value"}
+
+
+def test_the_history_lists_quizzes_latest_first(ardoise):
+    first, second = ardoise.quiz("wilson"), ardoise.quiz(kind="exam")
+    ardoise.solve(*first["questions"])
+    listed = ardoise.get("/quizzes")["quizzes"]
+    assert [(q["id"], q["kind"], q["score"], q["out_of"], q["length"]) for q in listed] == [
+        (second["id"], "exam", 0, 0, 4),
+        (first["id"], "practice", 1, 1, 1),
+    ]
+    assert ardoise.get("/quizzes", limit=1, offset=1) == {"total": 2, "quizzes": listed[1:]}
+
+
+def test_results_outlive_the_family_that_drew_them(ardoise):
+    quiz = ardoise.quiz("wilson")
+    ardoise.give_up(*quiz["questions"])
+    ardoise.sql("UPDATE questions SET family = 'gone'")
+    assert "Wilson interval" in ardoise.client.get(f"/quiz/{quiz['id']}").text
+    assert ardoise.client.get("/quiz").status_code == 200
+    assert "no family named “gone”" in ardoise.client.post("/questions/1/again").text
+
+
+def test_a_worksheet_is_reproduced_by_its_address_and_stores_nothing(ardoise):
+    def sheet(address):
+        return ardoise.client.get(address).text.split('id="sheet"')[1]
+
+    address = ardoise.client.get("/worksheet?topic=ml::arbres&length=5").location
+    assert sheet(address) == sheet(address)
+    assert sheet(address).split("</h2>")[1] != sheet(address + "1").split("</h2>")[1]
+    assert [half.count("<article") for half in sheet(address).split('id="key"')] == [5, 5]
+    assert ardoise.sql("SELECT * FROM questions") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("seed=abc", "“seed” must be a whole number"),
+        ("seed=-1", "“seed” must be a whole number"),
+        ("seed=1&length=51", "from 1 to 50"),
+        ("seed=1&topic=nope", "no deck named “nope”"),
+        ("seed=1&topic=family:nope", "no family named “nope”"),
+    ],
+)
+def test_a_bad_worksheet_address_gets_its_cause(ardoise, query, cause):
+    assert cause in ardoise.client.get(f"/worksheet?{query}").text

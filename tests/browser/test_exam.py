@@ -1,0 +1,91 @@
+"""A mock exam, from its set-up to its results."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from tests.browser import actions
+
+
+def typed(service):
+    return [question["parts"][-1]["typed"] for question in service.api("/quizzes/1")["questions"]]
+
+
+def test_an_exam_is_saved_as_typed_survives_a_restart_and_is_marked_when_handed_in(service, open_page):
+    page = open_page(f"{service.url}/quiz")
+    page.get_by_label("Examen blanc").check()
+    expect(page.locator("#minutes_each option:checked")).to_have_text("12 min en tout (3 par question)")
+    page.select_option("#topic", "family:line-mse")
+    page.get_by_role("button", name="Commencer le quiz").click()
+    expect(page.get_by_role("timer")).to_contain_text("11:")
+    statement = page.inner_html("article .content")
+    with page.expect_response("**/draft?*"):
+        actions.fill_in(page, service)
+    answer = page.input_value("#mse-0")
+    page.close()
+    service.stop()
+    service.start()
+
+    page = open_page(f"{service.url}/questions/1")
+    assert (page.inner_html("article .content"), page.input_value("#mse-0")) == (statement, answer)
+    page.get_by_role("button", name="3, sans réponse").click()
+    page.wait_for_url("**/questions/3")
+    page.fill("#mse-0", "1,,2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="3, illisible")).to_be_visible()
+    page.fill("#mse-0", actions.required_parts(page, service)[0]["mistakes"][0]["value"])
+    page.get_by_role("button", name="Terminer").click()
+    expect(page.locator(".history li")).to_contain_text(["sans réponse", "illisible"])
+    page.get_by_role("button", name="Rendre la copie").click()
+
+    expect(page.locator(".score")).to_have_text("1 / 3")
+    expect(page.locator(".result").first).to_contain_text("4. MSE")
+    page.locator(".hero .to-card").click()
+    page.get_by_role("link", name="Revenir aux résultats").click()
+    page.get_by_role("button", name="Refaire les questions manquées").click()
+    expect(page.locator(".progress")).to_contain_text("Question 1 sur 3")
+
+
+def test_an_answer_typed_offline_is_kept_and_the_page_waits_for_the_connection(service, open_page):
+    page = open_page(service.url)
+    actions.start_quiz(page, service, "line-mse", length=2, kind="exam")
+    page.route("**/draft?*", lambda route: route.abort())
+    page.fill("#mse-0", "1,5")
+    expect(page.locator("#unsaved")).to_contain_text("Pas encore enregistré")
+    page.reload()
+    expect(page.locator("#mse-0")).to_have_value("1,5")
+    page.get_by_role("button", name="Question suivante").click()
+    expect(page.locator("#unsaved")).to_contain_text("Pas encore enregistré")
+    assert typed(service) == ["", ""]
+    page.unroute("**/draft?*")
+    page.wait_for_url("**/questions/2")
+    assert typed(service) == ["1,5", ""]
+
+
+def test_when_time_is_up_the_page_turns_to_the_results(service, open_page):
+    page = open_page(service.url)
+    actions.start_quiz(page, service, "task-type", kind="exam", minutes=5)
+    with page.expect_response("**/draft?*"):
+        actions.fill_in(page, service)
+    soon = datetime.now(UTC) + timedelta(seconds=3)
+    with closing(sqlite3.connect(service.folder / "ardoise.sqlite3")) as database, database:
+        database.execute("UPDATE quizzes SET deadline = ?", (f"{soon:%Y-%m-%d %H:%M:%S.%f}",))
+    page.reload()
+    expect(page.locator(".score")).to_have_text("1 / 1", timeout=15_000)
+    expect(page.locator(".hero")).to_contain_text("Le temps est écoulé")
+
+
+def test_a_worksheet_prints_without_its_controls_and_with_the_key_on_a_new_page(service, open_page):
+    page = open_page(f"{service.url}/quiz")
+    page.select_option("#topic", "ml::arbres")
+    page.get_by_role("button", name="Feuille à imprimer").click()
+    expect(page.locator("#sheet article")).to_have_count(4)
+    sheet = page.inner_html("#sheet")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Tirer la feuille").click()
+    assert page.inner_html("#sheet") == sheet
+    page.emulate_media(media="print")
+    expect(page.locator("#seed")).to_be_hidden()
+    expect(page.locator("#key")).to_have_css("break-before", "page")
