@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/has-product
+	$(BIN)/python benchmarks/engine_speed.py $(ARGS)
 
 .venv/has-product: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Ardoise needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

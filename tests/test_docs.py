@@ -1,7 +1,11 @@
 """The manual's examples run, and it names every route."""
 
 import doctest
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from ardoise.services import library
@@ -21,6 +25,26 @@ def test_the_example_deck_is_valid(tmp_path):
     (tmp_path / "deck.md").write_text(example, "utf-8")
     [deck] = library.check(tmp_path)
     assert [note.kind for note in deck.notes] == ["basic", "cloze", "reversed", "exercise"]
+
+
+def test_the_example_family_passes_the_shared_tests_and_works_in_a_quiz_with_no_other_change(tmp_path):
+    shutil.copytree(ROOT / "engine", tmp_path / "engine")
+    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    files = re.findall(r"```python\n# (\S+)\n(.*?)```", (DOCS / "families.md").read_text("utf-8"), re.DOTALL)
+    for path, source in files:
+        (tmp_path / path).write_text(source, "utf-8")
+    chosen = ["tests/engine", "tests/app/test_quizzes.py", "-k", "precision or every_family_can_be_solved"]
+    report = subprocess.run(
+        [sys.executable, "-m", "pytest", "-v", *chosen],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(tmp_path / "engine")},
+        capture_output=True,
+        text=True,
+    )
+    assert report.returncode == 0, report.stdout
+    for proof in ("test_precision_agrees_with_scikit_learn", "renders_in_both_languages[precision]"):
+        assert f"{proof} PASSED" in report.stdout
 
 
 def test_the_routes_in_the_manual_are_those_of_the_api(tmp_path):
