@@ -16,14 +16,18 @@ WARM_UP_DRAWS = 5
 
 # Answers at the checker's limits, each against a key that keeps it working to the end.
 COSTLY = [
-    ("x", "x" + "".join(f"+ln(e^x+{n})-ln({n}+e^x)" for n in range(1, 10))),
-    ("x", "x" + "".join(f"+ln(x+{n})-ln({n}+x)" for n in range(30, 44))),
-    ("x", "x" + "".join(f"+{n}^x-{n}^x" for n in range(2, 22))),
-    ("p", "p" + "".join(f"+p^p/{n}-p^p/{n}" for n in range(2, 21))),
+    ("x", "x" + "".join(f"+ln(x+{n})-ln({n}+x)" for n in range(30, 34))),
+    ("x", "x" + "".join(f"+{n}^x-{n}^x" for n in range(2, 6))),
+    ("p", "p" + "".join(f"+p^p/{n}-p^p/{n}" for n in range(2, 6)) + "+p-p" * 13),
+    ("p", "log(2)/log(2)*p" + "+p^p-p^p" * 3 + "+p-p" * 18),
+    ("ln(2)*x", "ln(2)x" + "*x/x" * 24),
+    ("x", "x" + "+(x+1)^9-(1+x)^9" * 8),
     ("1", "1" + "".join(f"+ln({n})-ln({n})" for n in range(999_999_999_989, 999_999_999_997))),
-    ("ln(2)", "+".join(f"{n}^π" for n in range(2, 42))),
-    ("1", "sqrt(" * 19 + "2" + ")" * 19),
+    ("ln(2)", "+".join(f"{n}^1.1" for n in range(2, 42))),
+    ("1", "(√2+√3+√5+√7)" * 10),
+    ("1", "(ln2+ln3+ln5+ln7+√2+√3+√5+√7+√11+√13+√17+√19)" + "*2" * 120),
     ("1", "(√2+√3+√5+√7+√11+√13+√17+√19)^40"),
+    ("1", "sqrt(" * 19 + "2" + ")" * 19),
     ("1", "+".join(f"1/{n}" for n in range(2, 62))),
     ("[1, 2, 3, 4, 5]", "1,1," * 70 + "1"),
 ]

@@ -13,7 +13,7 @@ from functools import lru_cache, partial, reduce
 from itertools import pairwise
 
 from ardoise_engine.answers import arithmetic
-from ardoise_engine.answers.arithmetic import Value, approximate
+from ardoise_engine.answers.arithmetic import Value, approximate, negate
 
 Cells = tuple[Value, ...]
 """A scalar is one cell."""
@@ -60,13 +60,9 @@ def _each(operation: Callable[..., Value], *operands: Cells) -> Cells:
     return tuple(operation(*row) for row in zip(*stretched, strict=True))
 
 
-def _negative(cell: Value) -> Value:
-    return arithmetic.multiply(Fraction(-1), cell)
-
-
 _FUNCTIONS: dict[str, Callable[..., Cells]] = {
     "sum": lambda cells: (reduce(arithmetic.add, cells),),
-    "abs": partial(_each, lambda cell: _negative(cell) if approximate(cell) < 0 else cell),
+    "abs": partial(_each, lambda cell: negate(cell) if approximate(cell) < 0 else cell),
     "min": partial(_each, lambda *cells: min(cells, key=approximate)),
     "max": partial(_each, lambda *cells: max(cells, key=approximate)),
     "floor": partial(_each, lambda cell: Fraction(approximate(cell) // 1)),
@@ -87,7 +83,7 @@ def _value(node: ast.expr, parts: Mapping[str, Cells]) -> Cells:
         case ast.List(items):
             return tuple(cell for item in items for cell in _value(item, parts))
         case ast.UnaryOp(ast.USub(), operand):
-            return _each(_negative, _value(operand, parts))
+            return _each(negate, _value(operand, parts))
         case ast.BinOp(left, sign, right) if type(sign) in _OPERATIONS:
             return _each(_OPERATIONS[type(sign)], _value(left, parts), _value(right, parts))
         case ast.Call(ast.Name(name), arguments) if name in _FUNCTIONS:

@@ -74,7 +74,7 @@ def test_every_family_fits_a_phone_and_is_solved_through_its_boxes(service, open
         expect(page.locator(".navigator [aria-current]")).to_have_text(str(number))
         page.wait_for_load_state()
         page.evaluate(UNFOLD)
-        assert page.evaluate(CLIPPED, "html, td .maths, label .maths, .cells .maths") == [], page.title()
+        assert page.evaluate(CLIPPED, "html, .table, label .maths, .cells .maths") == [], page.title()
         actions.fill_in(page, service)
         page.click("#answer .primary")
     page.wait_for_url("**/hand-in")

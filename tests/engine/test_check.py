@@ -105,6 +105,19 @@ def test_a_count_is_never_rounded():
     assert judge(Specification("1234", form="number"), "1.23e3", "en").status == "correct"
 
 
+@pytest.mark.parametrize(
+    ("key", "padding", "most", "limit"),
+    [
+        ("1", "+ln2-ln2", 20, "40 functions"),
+        ("x", "+e^x-e^x", 4, "8 functions"),
+        ("x", "+x-x", 25, "50 operations"),
+    ],
+)
+def test_an_answer_is_marked_up_to_its_limit_and_refused_past_it(key, padding, most, limit):
+    assert check(key, key + padding * most, "en").status == "correct"
+    assert limit in check(key, key + padding * (most + 1), "en").message
+
+
 def test_a_declared_base_settles_a_bare_log():
     assert judge(Specification("3", log_base="2"), "log 8", "en").status == "correct"
 

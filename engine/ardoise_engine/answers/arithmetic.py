@@ -16,7 +16,9 @@ from ardoise_engine.answers import canonical
 from ardoise_engine.answers.canonical import Form, bits
 from ardoise_engine.answers.messages import UnreadableError
 
-MAX_POWER_BITS = 4096
+_MAX_POWER_BITS = 4096
+_LARGEST = Fraction(10**100)
+_SMALLEST = 1 / _LARGEST
 _PRECISION_BITS = 1280
 _MAX_EXPONENTIAL = 231  # e^231 is just over 1e100
 # Values are at least 1e-100, so an interval this narrow around zero means agreement to 150 digits.
@@ -41,6 +43,12 @@ def approximate(value: Value) -> Fraction:
     return value if isinstance(value, Fraction) else Fraction(*libmp.to_rational(value.interval[0]))
 
 
+def is_within_limits(value: Value) -> bool:
+    if isinstance(value, Real):
+        return bool(1e-100 <= abs(libmp.to_float(value.interval[0])) <= 1e100)
+    return not value or (_SMALLEST <= abs(value) <= _LARGEST and bits(value) <= 2 * _MAX_POWER_BITS)
+
+
 def add(left: Value, right: Value) -> Value:
     if isinstance(left, Fraction) and isinstance(right, Fraction):
         return left + right
@@ -48,7 +56,18 @@ def add(left: Value, right: Value) -> Value:
 
 
 def subtract(left: Value, right: Value) -> Value:
-    return add(left, multiply(Fraction(-1), right))
+    return add(left, negate(right))
+
+
+def negate(value: Value) -> Value:
+    if isinstance(value, Fraction):
+        return -value
+    form = value.form and {product: -factor for product, factor in value.form.items()}
+    return Real(libmp.mpi_neg(value.interval), form)
+
+
+def without_form(value: Value) -> Value:
+    return value if isinstance(value, Fraction) else Real(value.interval, None)
 
 
 def multiply(left: Value, right: Value) -> Value:
@@ -87,7 +106,7 @@ def _whole_power(base: Value, exponent: int) -> Value:
     if base == 0 and exponent <= 0:
         raise UnreadableError("zero-division" if exponent else "power-domain")
     cost = bits(base) - 1 if isinstance(base, Fraction) else 8
-    if abs(exponent) > 1 and cost * abs(exponent) > MAX_POWER_BITS:
+    if abs(exponent) > 1 and cost * abs(exponent) > _MAX_POWER_BITS:
         raise UnreadableError("too-large")
     if isinstance(base, Fraction):
         return base**exponent

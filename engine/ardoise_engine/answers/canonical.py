@@ -32,8 +32,11 @@ def bits(value: Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
-def add(left: Form, right: Form) -> Form | None:
-    total = {product: left.get(product, 0) + right.get(product, Fraction(0)) for product in left | right}
+def add(*forms: Form) -> Form | None:
+    total: Form = {}
+    for form in forms:
+        for product, factor in form.items():
+            total[product] = total[product] + factor if product in total else factor
     total = {product: factor for product, factor in total.items() if factor}
     return total if len(total) <= _MAX_TERMS and all(bits(q) <= _MAX_BITS for q in total.values()) else None
 
@@ -41,12 +44,14 @@ def add(left: Form, right: Form) -> Form | None:
 def multiply(left: Form, right: Form) -> Form | None:
     if len(left) * len(right) > _MAX_TERMS:
         return None
-    total: Form | None = {}
+    terms = []
     for left_product, left_factor in left.items():
         for right_product, right_factor in right.items():
             term = _term(left_factor * right_factor, [*left_product, *right_product])
-            total = None if total is None or term is None else add(total, term)
-    return total
+            if term is None:
+                return None
+            terms.append(term)
+    return add(*terms)
 
 
 def power(base: Form, exponent: Fraction) -> Form | None:

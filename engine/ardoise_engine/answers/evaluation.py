@@ -7,16 +7,12 @@ from random import Random
 
 from ardoise_engine.answers import arithmetic
 from ardoise_engine.answers.arithmetic import Value
-from ardoise_engine.answers.canonical import bits
 from ardoise_engine.answers.messages import UnreadableError
 from ardoise_engine.answers.tree import Call, Negation, Node, Number, Operation, Variable, variables, walk
 
 Domains = Mapping[str, str]
 """Each variable's domain: "real", "positive", or "unit" for the open interval (0, 1)."""
 
-_LARGEST = Fraction(10**100)
-_SMALLEST = 1 / _LARGEST
-_MAX_FRACTION_BITS = 2 * arithmetic.MAX_POWER_BITS
 _POINTS = 8
 _ENOUGH_POINTS = 2
 _OPERATIONS = {
@@ -58,6 +54,7 @@ def equal(key: Node, answer: Node, domains: Domains, log_base: str | None) -> bo
             if not _same(evaluate(key, point), evaluate(answer, point, log_base)):
                 return False
             agreements += 1
+            log_base = log_base or "e"  # One point is enough to show that a bare log's base cancels.
         except UnreadableError as error:
             if error.cause == "log":
                 raise
@@ -97,15 +94,15 @@ def _evaluate(node: Node, point: Mapping[str, Value], log_base: str) -> Value:
         case Variable(name):
             value = point[name]
         case Negation(operand):
-            value = arithmetic.multiply(Fraction(-1), _evaluate(operand, point, log_base))
+            value = arithmetic.negate(_evaluate(operand, point, log_base))
         case Operation(operator, left, right):
             value = _OPERATIONS[operator](_evaluate(left, point, log_base), _evaluate(right, point, log_base))
         case Call(function, argument, base):
             value = _call(function, _evaluate(argument, point, log_base), log_base if base is None else base)
-    size = abs(arithmetic.approximate(value))
-    if size and (not _SMALLEST <= size <= _LARGEST or bits(size) > _MAX_FRACTION_BITS):
+    if not arithmetic.is_within_limits(value):
         raise UnreadableError("too-large")
-    return value
+    # Agreement at sample points is no proof in any case, so there the forms would only cost time.
+    return arithmetic.without_form(value) if point else value
 
 
 def _call(function: str, argument: Value, base: str | int) -> Value:
@@ -115,7 +112,7 @@ def _call(function: str, argument: Value, base: str | int) -> Value:
     if function == "exp":
         return arithmetic.exponential(argument)
     if function == "sigmoid":
-        odds_against = arithmetic.exponential(arithmetic.multiply(-one, argument))
+        odds_against = arithmetic.exponential(arithmetic.negate(argument))
         return arithmetic.divide(one, arithmetic.add(one, odds_against))
     if function == "ln" or base == "e":
         return arithmetic.logarithm(argument)

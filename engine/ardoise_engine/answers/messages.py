@@ -114,6 +114,10 @@ _MESSAGES = {
         fr="L’expression compte plus de {} fonctions et puissances : simplifiez-la.",
         en="The expression has more than {} functions and powers: simplify it.",
     ),
+    "too-many-operations": Text(
+        fr="L’expression compte plus de {} opérations : simplifiez-la.",
+        en="The expression has more than {} operations: simplify it.",
+    ),
     "too-large": Text(
         fr="Un nombre est trop grand, trop petit ou trop long à calculer (limites : 1e-100 et 1e100).",
         en="A number is too large, too small or too long to compute (limits: 1e-100 and 1e100).",

@@ -17,9 +17,22 @@ from ardoise_engine.answers.grammar import parse
 from ardoise_engine.answers.messages import UnreadableError
 from ardoise_engine.answers.notation import normalise
 from ardoise_engine.answers.shapes import read_grid, read_key_grid
-from ardoise_engine.answers.tree import Call, Grid, Negation, Node, Number, Operation, variables, walk
+from ardoise_engine.answers.tree import (
+    Call,
+    Grid,
+    Negation,
+    Node,
+    Number,
+    Operation,
+    Variable,
+    variables,
+    walk,
+)
 
 MAX_FUNCTIONS = 40
+# An expression in variables is worked out at several points.
+MAX_FUNCTIONS_OF_VARIABLES = 8
+MAX_OPERATIONS_ON_VARIABLES = 50
 _KEY_LETTERS = frozenset(ascii_letters + "θλ") - {"e", "E"}
 
 Typed = str | Sequence[str]
@@ -79,8 +92,7 @@ def read(expected: Specification, typed: Typed, language: str) -> Grid:
         answer = Grid(expected.shape, tuple(scalar(normalise(cell)) for cell in typed))
     else:
         raise UnreadableError("shape")
-    if sum(_is_costly(part) for cell in answer.cells for part in walk(cell)) > MAX_FUNCTIONS:
-        raise UnreadableError("too-many-functions", MAX_FUNCTIONS)
+    _require_affordable(answer)
     for cell in answer.cells:
         _require_defined(cell, expected)
         if expected.form != "any" and not _is_worked_out(cell):
@@ -88,8 +100,23 @@ def read(expected: Specification, typed: Typed, language: str) -> Grid:
     return answer
 
 
+def _require_affordable(answer: Grid) -> None:
+    nodes = [node for cell in answer.cells for node in walk(cell)]
+    is_symbolic = any(isinstance(node, Variable) for node in nodes)
+    most = MAX_FUNCTIONS_OF_VARIABLES if is_symbolic else MAX_FUNCTIONS
+    if sum(map(_is_costly, nodes)) > most:
+        raise UnreadableError("too-many-functions", most)
+    if is_symbolic and sum(isinstance(node, Operation) for node in nodes) > MAX_OPERATIONS_ON_VARIABLES:
+        raise UnreadableError("too-many-operations", MAX_OPERATIONS_ON_VARIABLES)
+
+
 def _is_costly(node: Node) -> bool:
-    return isinstance(node, Call) or (isinstance(node, Operation) and node.operator == "^")
+    match node:
+        case Operation("^", _, Number() as exponent):
+            return not exponent.is_integer
+        case Call() | Operation("^", _, _):
+            return True
+    return False
 
 
 def _require_defined(node: Node, expected: Specification) -> None:
