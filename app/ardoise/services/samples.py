@@ -11,7 +11,7 @@ from ardoise.services.learners import Learner
 from ardoise.services.question_view import PartView
 from ardoise.store.database import FILE_NAME, Database
 from ardoise_engine.families import catalogue
-from ardoise_engine.question import Question
+from ardoise_engine.question import Part, Question
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def front(question: Question, language: str) -> str:
     """As Markdown. With no boxes to say what is asked, the required parts and their options are listed."""
     lines = []
     for part in question.required:
-        lines += [f"- {part.label[language]}", *(f"  - {option[language]}" for option in part.options)]
+        lines += [f"- {_label(part, language)}", *(f"  - {option[language]}" for option in part.options)]
     return "\n\n".join([question.statement[language], "\n".join(lines)][: 1 + (len(lines) > 1)])
 
 
@@ -97,8 +97,13 @@ def back(question: Question, language: str) -> str:
     colon = "\u00a0:" if language == "fr" else ":"
     example = "par exemple " if language == "fr" else "for example "
     keys = [
-        f"- **{part.label[language]}**{colon} {example * part.is_constructed}"
+        f"- **{_label(part, language)}**{colon} {example * part.is_constructed}"
         + question_view.written_key(part, language)[0]
         for part in question.required
     ]
     return "\n".join([*keys, "", question.solution[language]])
+
+
+def _label(part: Part, language: str) -> str:
+    cells = " · ".join(label[language] for label in part.cell_labels)
+    return f"{part.label[language]} ({cells})" if cells else part.label[language]
