@@ -105,5 +105,5 @@ def back(question: Question, language: str) -> str:
 
 
 def _label(part: Part, language: str) -> str:
-    cells = " · ".join(label[language] for label in part.cell_labels)
+    cells = ("\u00a0; " if language == "fr" else ", ").join(label[language] for label in part.cell_labels)
     return f"{part.label[language]} ({cells})" if cells else part.label[language]
