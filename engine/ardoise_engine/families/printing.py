@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from sympy import Expr, MatrixBase, sstr
+from sympy import Expr, MatrixBase, S, sstr
 
 from ardoise_engine.answers import display
 from ardoise_engine.answers.arithmetic import approximate
@@ -65,6 +65,17 @@ def ending(value: Exact) -> str:
     """The end of a calculation done in decimals: the exact value is spelt out only if they fall short."""
     digits, is_exact = _digits(value)
     return display.decimal_tex(digits) if is_exact else result(value)
+
+
+def quotient(top: Expr | int, bottom: Expr | int) -> str:
+    """A division as it is set, then its value. A fraction already in lowest terms is not repeated."""
+    written, value = rf"\frac{{{decimal(top)}}}{{{decimal(bottom)}}}", S(top) / bottom
+    return result(value) if written == tex(value) else f"{written} = {ending(value)}"
+
+
+def in_decimals(value: Exact) -> str:
+    """With its = or ≈ sign, for a value whose fraction would tell the reader nothing."""
+    return ("= " if _digits(value)[1] else r"\approx ") + rounded(value)
 
 
 def vector(values: Iterable[Exact]) -> str:

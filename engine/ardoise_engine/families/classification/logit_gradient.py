@@ -16,18 +16,18 @@ from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Un classifieur transforme son score $z$ en une probabilité $p = \sigma(z) = <<p>>$, pour un exemple
-d’étiquette $y = <<y>>$ (les étiquettes valent 0 ou 1).
+Un classifieur transforme son score $z$ en une probabilité $p = \sigma(z) = <<p>>$ pour la classe 1. L’exemple
+a pour étiquette $y = <<y>>$ (les étiquettes valent 0 ou 1).
 
-Calculez la dérivée **par rapport au score** $z$ de sa log-loss, en nats, puis celle de son erreur quadratique
-$(p - y)^2$.
+Dérivez **par rapport au score** $z$ sa log-loss, en nats, puis son erreur quadratique $(p - y)^2$. Donnez la
+valeur de chaque dérivée.
 """,
     en=r"""
-A classifier turns its score $z$ into a probability $p = \sigma(z) = <<p>>$, for an example labelled
-$y = <<y>>$ (labels are 0 or 1).
+A classifier turns its score $z$ into the probability $p = \sigma(z) = <<p>>$ of class 1, for an example
+labelled $y = <<y>>$ (labels are 0 or 1).
 
-Compute the derivative **with respect to the score** $z$ of its log-loss, in nats, then that of its squared
-error $(p - y)^2$.
+Differentiate its log-loss, in nats, then its squared error $(p - y)^2$, **with respect to the score** $z$.
+Give the value of each derivative.
 """,
 )
 HINTS = (
@@ -42,22 +42,24 @@ SOLUTION = Text(
 La sigmoïde a pour pente $p(1 - p) = <<stage>>$. La log-loss vaut ici $<<loss>>$, dont la dérivée en $p$ est
 $<<outer>>$. Dans le produit, le dénominateur se simplifie, et il reste $p - y$.
 $$\frac{\partial L}{\partial z} = <<p>> - <<y>> = <<log_loss>>$$
-L’erreur quadratique garde le facteur de la sigmoïde, qui l’affaiblit quand $p$ approche de 0 ou de 1.
+La dérivée de l’erreur quadratique, $2(p - y)\,p(1 - p)$, garde le facteur de la sigmoïde, qui l’affaiblit
+quand $p$ approche de 0 ou de 1.
 $$<<squared_work>> = <<squared>>$$
 """,
     en=r"""
 The sigmoid has slope $p(1 - p) = <<stage>>$. Here the log-loss is $<<loss>>$, whose derivative in $p$ is
 $<<outer>>$. In the product the denominator cancels, which leaves $p - y$.
 $$\frac{\partial L}{\partial z} = <<p>> - <<y>> = <<log_loss>>$$
-The squared error keeps the sigmoid’s factor, which weakens it as $p$ nears 0 or 1.
+The squared error’s derivative, $2(p - y)\,p(1 - p)$, keeps the sigmoid’s factor, which weakens it
+as $p$ nears 0 or 1.
 $$<<squared_work>> = <<squared>>$$
 """,
 )
 SIGN = Wrong(
     "sign",
     Text(
-        fr="Vous avez pris $y - p$, qui est le sens de la descente. La dérivée est en $p - y$.",
-        en="You used $y - p$, which is the direction of descent. The derivative has $p - y$.",
+        fr="Vous avez pris $y - p$, qui est le sens de la descente. La dérivée contient $p - y$.",
+        en="You used $y - p$, which is the direction of descent. The derivative contains $p - y$.",
     ),
     "xent.gradient.cancels",
 )

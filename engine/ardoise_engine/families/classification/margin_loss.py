@@ -19,14 +19,14 @@ STATEMENT = Text(
 Un classifieur linéaire donne le score $z = <<z>>$ à un exemple d’étiquette $y = <<y>>$ (les étiquettes
 valent $\pm 1$).
 
-Calculez ses trois pertes, puis les pentes demandées, par rapport à la marge $m$. La log-loss est en nats ;
-vous pouvez garder $\ln$ et $e$ dans une valeur exacte.
+Calculez sa perte 0/1, sa perte hinge et sa log-loss (en nats), puis les pentes des deux dernières par rapport
+à la marge $m$. Vous pouvez laisser $\ln$ et $e$ dans la réponse.
 """,
     en=r"""
 A linear classifier gives the score $z = <<z>>$ to an example labelled $y = <<y>>$ (labels are $\pm 1$).
 
-Compute its three losses, then the slopes asked for, with respect to the margin $m$. The log-loss is in
-nats; an exact value may keep $\ln$ and $e$.
+Compute its 0/1 loss, its hinge loss and its log-loss (in nats), then the slopes of the last two with respect
+to the margin $m$. You may leave $\ln$ and $e$ in your answer.
 """,
 )
 HINTS = (
@@ -46,7 +46,7 @@ La marge vaut $m = yz = <<margin>>$. <<zero_one>>
 
 <<hinge>>
 
-La log-loss, puis sa pente $-\sigma(-m)$, qui ne s’annulent jamais, valent :
+La log-loss et sa pente $-\sigma(-m)$, qui ne s’annulent jamais, valent :
 $$\ln(1 + e^{-m}) = <<log_loss>>$$
 $$-\frac{1}{1 + e^{m}} = <<log_slope>>$$
 """,
@@ -172,7 +172,7 @@ def build(given: Given) -> Sheet:
             ),
             Ask(
                 "hinge_slope",
-                Text(fr="Pente de la perte hinge", en="Slope of the hinge"),
+                Text(fr="Pente de la perte hinge", en="Slope of the hinge loss"),
                 slope(HINGE, margin),
                 guessable=True,
                 zero_is_lesson=True,

@@ -31,8 +31,8 @@ SETTINGS = {
         en="Here is the squared error on one example, as a function of the weight $w$.",
     ),
     m: Text(
-        fr="Voici une log-loss, en fonction de la marge $m$.",
-        en="Here is a log-loss, as a function of the margin $m$.",
+        fr="Voici la log-loss d’un exemple dont la marge vaut $<<scale>>m$, en fonction de $m$.",
+        en="Here is the log-loss of an example whose margin is $<<scale>>m$, as a function of $m$.",
     ),
     theta: Text(
         fr=r"Voici une perte et sa pénalité L2, en fonction du paramètre $\theta$.",
@@ -48,14 +48,14 @@ SQUARE_RULE = r"$$(u^2)' = 2u\,u'$$"
 LOG_RULE = r"$$(\ln u)' = \frac{u'}{u} \qquad (e^v)' = v'\,e^v$$"
 SOLUTIONS = {
     w: Text(
-        fr="On dérive le carré, puis on multiplie par la dérivée de son contenu, "
-        "qui vaut $<<inner>>$.\n<<work>>",
-        en="Differentiate the square, then multiply by the derivative of what it holds, "
-        "which is $<<inner>>$.\n<<work>>",
+        fr="On dérive le carré, puis on multiplie par la dérivée intérieure, qui vaut $<<inner>>$.\n<<work>>",
+        en="Differentiate the square, then multiply by the inner derivative, which is $<<inner>>$.\n<<work>>",
     ),
     m: Text(
-        fr="La dérivée de $\\ln u$ est $u'/u$, et l’exposant apporte le facteur $<<inner>>$.\n<<work>>",
-        en="The derivative of $\\ln u$ is $u'/u$, and the exponent brings the factor $<<inner>>$.\n<<work>>",
+        fr="La dérivée de $\\ln u$ est $u'/u$, et l’exposant apporte le facteur $<<inner>>$. "
+        "On simplifie ensuite par l’exponentielle.\n<<work>>",
+        en="The derivative of $\\ln u$ is $u'/u$, and the exponent brings the factor $<<inner>>$. "
+        "Then divide top and bottom by the exponential.\n<<work>>",
     ),
     theta: Text(
         fr="On dérive séparément la perte et la pénalité, puis on additionne.\n<<work>>",
@@ -84,7 +84,7 @@ PENALTY_DROPPED = Wrong(
         fr=r"Vous n’avez dérivé que la perte. La pénalité dépend aussi de $\theta$.",
         en=r"You only differentiated the loss. The penalty depends on $\theta$ too.",
     ),
-    "pen.l2-fades.why",
+    "pen.path.l2-minimiser",
 )
 
 
@@ -115,12 +115,12 @@ def build(given: Given) -> Sheet:
         a, square = (f - penalty).as_coeff_Mul()
         gap = combination((1, r"\theta"), (at(square.base, [theta], [0]), ""))
         loss = rf"{a}\,({gap})^2 + {tex(penalty)}"
-        work = [rf"{2 * a}\,({gap}) + {tex(penalty.diff(theta))}", tex(derivative)]
+        work = [rf"{2 * a}\,({gap}) + {tex(penalty.diff(theta))}", _affine_tex(derivative, theta)]
     elif variable == w:
         inner = f.base.diff(w)
         wrong = {NO_INNER_FACTOR: derivative / inner}
         loss = f"({tex(f.base)})^2"
-        work = [rf"2\,({tex(f.base)}) \times ({inner})", tex(derivative)]
+        work = [rf"2\,({tex(f.base)}) \times ({inner})", _affine_tex(derivative, w)]
     else:
         [power] = f.atoms(exp)
         inner = power.exp.diff(m)
@@ -140,9 +140,14 @@ def build(given: Given) -> Sheet:
             "variable": variable,
             "loss": loss,
             "inner": inner,
+            "scale": -inner,
             "work": "\n".join(f"$$L'(<<variable>>) = {line}$$" for line in work),
         },
     )
+
+
+def _affine_tex(f: Expr, variable: Symbol) -> str:
+    return combination((f.diff(variable), tex(variable)), (at(f, [variable], [0]), ""))
 
 
 FAMILY = Family("derive-slope", Text(fr="Dériver une perte", en="Differentiating a loss"), draw, build)

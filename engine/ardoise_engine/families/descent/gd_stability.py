@@ -19,14 +19,14 @@ STATEMENT = Text(
     fr=r"""
 On minimise $J(\theta) = <<a>>\,(<<gap>>)^2$ par descente de gradient, avec le pas $\eta = <<eta>>$.
 
-À chaque itération, l’écart $<<gap>>$ est multiplié par un même facteur $q$. Calculez $q$, le pas
-$\eta_{\max}$ à partir duquel la descente ne converge plus, et dites comment elle se comporte ici.
+À chaque itération, l’écart $<<gap>>$ est multiplié par un même facteur $q$. Calculez $q$ ainsi que le pas
+$\eta_{\max}$ à partir duquel la descente ne converge plus, puis dites comment elle se comporte ici.
 """,
     en=r"""
 We minimise $J(\theta) = <<a>>\,(<<gap>>)^2$ by gradient descent, with learning rate $\eta = <<eta>>$.
 
 At each step the gap $<<gap>>$ is multiplied by the same factor $q$. Compute $q$ and the rate
-$\eta_{\max}$ from which descent stops converging, and say how it behaves here.
+$\eta_{\max}$ at which descent stops converging, then say how it behaves here.
 """,
 )
 FATES = {
@@ -54,8 +54,8 @@ $$\eta_{\max} = \frac{2}{<<curvature>>} = <<limit>>$$
 <<fate>>
 """,
     en=r"""
-The derivative is $J'(\theta) = <<curvature>>\,(<<gap>>)$. So one step takes $<<curvature>>\,\eta$ times
-the gap away from the gap.
+The derivative is $J'(\theta) = <<curvature>>\,(<<gap>>)$. So each step subtracts from the gap
+$<<curvature>>\,\eta$ times its own value.
 $$q = 1 - <<curvature>> \times <<eta>> = <<q>>$$
 Descent converges as long as $q > -1$, that is, as long as $<<curvature>>\,\eta < 2$.
 $$\eta_{\max} = \frac{2}{<<curvature>>} = <<limit>>$$
@@ -82,9 +82,9 @@ CURVATURE = Wrong(
     "curvature taken as a",
     Text(
         fr="Vous avez pris $<<a>>$ pour la courbure. La dérivée du carré apporte un facteur 2 : "
-        "elle vaut $<<curvature>>$.",
+        "la courbure vaut $<<curvature>>$.",
         en="You took $<<a>>$ for the curvature. Differentiating the square brings a factor 2: "
-        "it is $<<curvature>>$.",
+        "the curvature is $<<curvature>>$.",
     ),
     "gd.stability.bound",
 )
@@ -176,8 +176,8 @@ def build(given: Given) -> Sheet:
 
 def _iterates(a: float, c: int, path: Sequence[float]) -> Plot:
     caption = Text(
-        fr="Les premières itérations sur la courbe de J, depuis le point 0, situé à distance 1 du minimum.",
-        en="The first steps on the curve of J, from point 0, at a distance of 1 from the minimum.",
+        fr="Les premières itérations sur la courbe de J. Le départ, numéroté 0, est à distance 1 du minimum.",
+        en="The first steps on the curve of J. The start, numbered 0, is 1 away from the minimum.",
     )
     reach = 1.2 * max(abs(point - c) for point in path)
     points = [(point, a * (point - c) ** 2) for point in path]

@@ -10,7 +10,7 @@ from sympy import Matrix, Rational
 from ardoise_engine.families import draws
 from ardoise_engine.families.calculus import at, descend
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
-from ardoise_engine.families.printing import decimal, ending, indexed, table, vector
+from ardoise_engine.families.printing import decimal, ending, in_decimals, indexed, table, vector
 from ardoise_engine.families.regression.lines import THETA, Data, line_points, mse, residuals, scatter
 from ardoise_engine.figures.plot import Line
 from ardoise_engine.text import Text
@@ -21,18 +21,21 @@ On ajuste $\hat y = b + w\,x$ par descente de gradient sur la MSE, $J = \frac{1}
 
 <<data>>
 
-On part de $(b \,;\, w) = <<start>>$, avec le pas $\eta = <<eta>>$. <<task>>
+On part de $\theta_0 = (b \,;\, w) = <<start>>$, avec le pas $\eta = <<eta>>$. <<task>>
 """,
     en=r"""
 We fit $\hat y = b + w\,x$ by gradient descent on the MSE, $J = \frac{1}{n}\sum (y - \hat y)^2$.
 
 <<data>>
 
-We start from $(b, w) = <<start>>$, with learning rate $\eta = <<eta>>$. <<task>>
+We start from $\theta_0 = (b, w) = <<start>>$, with learning rate $\eta = <<eta>>$. <<task>>
 """,
 )
 ONE_STEP = Text(fr="Effectuez une itération.", en="Take one step.")
-WITH_COST = Text(fr="Effectuez une itération, puis calculez $J$.", en="Take one step, then compute $J$.")
+WITH_COST = Text(
+    fr="Effectuez une itération, puis calculez la nouvelle valeur de $J$.",
+    en="Take one step, then compute the new value of $J$.",
+)
 TWO_STEPS = Text(fr="Effectuez **deux** itérations.", en="Take **two** steps.")
 HINTS = (
     Text(
@@ -53,7 +56,7 @@ retranche $\eta$ fois ce gradient à $\theta = (b \,;\, w)$.
 <<work>>
 
 La MSE, qui valait $<<before>>$, a diminué. <<last_residuals>>
-$$J = <<after>>$$
+$$J <<after>>$$
 """,
     en=r"""
 With the residuals $r = y - \hat y$, the gradient is $-\frac{2}{n}\left(\sum r, \sum x r\right)$. Subtract
@@ -62,7 +65,7 @@ $\eta$ times that gradient from $\theta = (b, w)$.
 <<work>>
 
 The MSE, which was $<<before>>$, has fallen. <<last_residuals>>
-$$J = <<after>>$$
+$$J <<after>>$$
 """,
 )
 LAST_RESIDUALS = Text(
@@ -84,7 +87,7 @@ NO_MEAN = Wrong(
     "no 1/n",
     Text(
         fr="Vous avez dérivé la somme des carrés. $J$ est leur moyenne : "
-        "son gradient se divise aussi par $n$.",
+        "il faut aussi diviser le gradient par $n$.",
         en="You differentiated the sum of squares. $J$ is their mean, so its gradient is divided by $n$ too.",
     ),
     "gd.mse-gradient.formula",
@@ -137,7 +140,9 @@ def build(given: Given) -> Sheet:
 
     asks = []
     if given.steps > 1:
-        label = Text(fr="Paramètres après une itération", en="Parameters after one step")
+        label = Text(
+            fr=r"Paramètres $\theta_1$, après une itération", en=r"Parameters $\theta_1$, after one step"
+        )
         asks.append(Ask("previous", label, before, step=True, cell_labels=_CELLS))
     b, w = ("previous[0]", "previous[1]") if given.steps > 1 else given.start
     asks += [
@@ -160,7 +165,7 @@ def build(given: Given) -> Sheet:
         ),
         Ask(
             "theta",
-            Text(fr="Nouveaux paramètres", en="New parameters"),
+            Text(fr="Nouveaux paramètres $<<arrival>>$", en="New parameters $<<arrival>>$"),
             theta,
             {ASCENT: misled(-1), NO_MEAN: misled(n), NO_TWO: misled(Rational(1, 2))},
             cell_labels=_CELLS,
@@ -187,12 +192,13 @@ def build(given: Given) -> Sheet:
             "start": vector(given.start),
             "eta": decimal(eta),
             "origin": rf"\theta_{given.steps - 1}",
+            "arrival": rf"\theta_{given.steps}",
             "task": WITH_COST if asks_cost else ONE_STEP if given.steps == 1 else TWO_STEPS,
             "work": "\n\n".join(_step_tex(given, index, *pair) for index, pair in enumerate(pairwise(path))),
             "before": decimal(at(cost, THETA, given.start)),
             "last_residuals": LAST_RESIDUALS if asks_cost else "",
             "r_after": vector(residuals(given, theta)),
-            "after": ending(after),
+            "after": f"= {ending(after)}" if asks_cost else in_decimals(after),
         },
         solution_figure=scatter(
             CAPTION, given, *lines, also=[b + w * xi for b, w in (path[0], theta) for xi in x]

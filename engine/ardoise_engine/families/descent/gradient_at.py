@@ -21,7 +21,7 @@ STATEMENT = Text(
 Soit $f(<<variables>>) = <<f>>$. La descente de gradient remplace le point courant $P$ par $P + \eta\,d$,
 avec un pas $\eta > 0$.
 
-Calculez le déplacement $d$ en $P = <<point>>$, sans le normaliser.
+Calculez la direction $d$ en $P = <<point>>$, sans la normaliser.
 """,
     en=r"""
 Let $f(<<variables>>) = <<f>>$. Gradient descent replaces the current point $P$ with $P + \eta\,d$, for a
@@ -32,9 +32,8 @@ Compute the direction $d$ at $P = <<point>>$, without normalising it.
 )
 HINTS = (
     Text(
-        fr="Dérivez par rapport à une variable à la fois, les autres restant fixes. "
-        "Le gradient indique la montée.",
-        en="Differentiate in one variable at a time, holding any other fixed. The gradient points uphill.",
+        fr="Dérivez par rapport à une variable à la fois. Le gradient indique la montée.",
+        en="Differentiate with respect to one variable at a time. The gradient points uphill.",
     ),
     r"$$d = -\nabla f(P) \qquad \frac{\partial}{\partial x}(a x^2 + c\,xy) = 2ax + cy$$",
 )
@@ -97,7 +96,8 @@ def build(given: Given) -> Sheet:
     def written(cells: Sequence[Expr | int]) -> str:
         return vector(cells) if is_plane else decimal(cells[0])
 
-    names = [rf"\frac{{\partial f}}{{\partial {v}}}" for v in variables] if is_plane else ["f'(x)"]
+    names = [rf"\frac{{\partial f}}{{\partial {v}}}" for v in variables] if is_plane else ["f'"]
+    anywhere = "" if is_plane else "(x)"
     return Sheet(
         statement=STATEMENT,
         asks=(
@@ -111,7 +111,7 @@ def build(given: Given) -> Sheet:
             ),
             Ask(
                 "direction",
-                Text(fr="Déplacement $d$", en="Direction $d$"),
+                "Direction $d$",
                 shaped(-slope),
                 {UPHILL: shaped(slope), NO_TWO: shaped(-without_two)},
                 cell_labels=("$d_x$", "$d_y$") if is_plane else (),
@@ -125,7 +125,8 @@ def build(given: Given) -> Sheet:
             "f": combination((a, "x^2"), (b, "y^2"), (c, "xy")),
             "point": written(given.point),
             "partials": "\n".join(
-                f"$${name} = {combination((partial.coeff(x), 'x'), (partial.coeff(y), 'y'))} = {value}$$"
+                f"$${name}{anywhere} = {combination((partial.coeff(x), 'x'), (partial.coeff(y), 'y'))}"
+                rf" \qquad {name}(P) = {value}$$"
                 for name, partial, value in zip(names, partials, slope, strict=True)
             ),
             "direction": written(list(-slope)),

@@ -24,8 +24,9 @@ negative $R^2$.
 )
 HINTS = (
     Text(
-        fr="Il faut faire pire que de prédire la moyenne partout. Dans quel sens faut-il s’en écarter ?",
-        en="You must do worse than predicting the mean everywhere. In which direction should you leave it?",
+        fr="Il faut faire moins bien qu’en prédisant partout la moyenne. "
+        "Dans quel sens faut-il s’en écarter ?",
+        en="You must do worse than predicting the mean everywhere. Which way should you move from it?",
     ),
     Text(
         fr=r"Il faut $\sum \hat y = <<total>>$ et $\sum (y - \hat y)^2 > \mathrm{SST} = <<sst>>$.",
@@ -61,7 +62,6 @@ OTHER_MEAN = Wrong(
         fr="La moyenne de vos prédictions n’est pas celle de $y$.",
         en="The mean of your predictions is not that of $y$.",
     ),
-    "eval.r2.reference",
 )
 BASELINE = Wrong(
     "baseline",

@@ -14,11 +14,11 @@ from ardoise_engine.text import Text
 STATEMENT = Text(
     fr=r"""
 Inventez <<n>> résidus dont la MAE vaut exactement $<<mae>>$ et dont la RMSE dépasse strictement
-$<<bound>>$. Les moyennes se divisent par $n$.
+$<<bound>>$. Pour chaque moyenne, on divise par $n = <<n>>$.
 """,
     en=r"""
-Make up <<n>> residuals whose MAE is exactly $<<mae>>$ and whose RMSE is strictly above $<<bound>>$. Means
-divide by $n$.
+Make up <<n>> residuals whose MAE is exactly $<<mae>>$ and whose RMSE is strictly above $<<bound>>$. For each
+mean, divide by $n = <<n>>$.
 """,
 )
 HINTS = (
@@ -35,13 +35,13 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-La MAE impose $\sum |r| = <<n>> \times <<mae>> = <<total>>$. Le carré favorise les grandes erreurs : mettons
+La MAE impose $\sum |r| = <<n>> \times <<mae>> = <<total>>$. Le carré amplifie les grandes erreurs : mettons
 donc tout sur un seul point, par exemple $<<witness>>$.
 $$\mathrm{RMSE} = \sqrt{\frac{<<total>>^2}{<<n>>}} = <<rmse>>$$
 Elle dépasse bien $<<bound>>$. Un grand écart entre RMSE et MAE signale des erreurs inégales.
 """,
     en=r"""
-The MAE requires $\sum |r| = <<n>> \times <<mae>> = <<total>>$. Squaring favours large errors, so put it all
+The MAE requires $\sum |r| = <<n>> \times <<mae>> = <<total>>$. Squaring magnifies large errors, so put it all
 on one point, for example $<<witness>>$.
 $$\mathrm{RMSE} = \sqrt{\frac{<<total>>^2}{<<n>>}} = <<rmse>>$$
 That is indeed above $<<bound>>$. A wide gap between RMSE and MAE is a sign of uneven errors.

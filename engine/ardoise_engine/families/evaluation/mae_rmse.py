@@ -18,14 +18,14 @@ STATEMENT = Text(
     fr=r"""
 Un modèle laisse ces <<n>> résidus :
 $$<<residuals>>$$
-Calculez son erreur absolue moyenne (MAE), son erreur quadratique moyenne (MSE) et sa RMSE. Les moyennes
-se divisent par $n$, et une valeur exacte peut garder une racine.
+Calculez son erreur absolue moyenne (MAE), son erreur quadratique moyenne (MSE) et sa RMSE. Pour chaque
+moyenne, on divise par $n$. Vous pouvez laisser une racine carrée dans la réponse.
 """,
     en=r"""
 A model leaves these <<n>> residuals:
 $$<<residuals>>$$
-Compute its mean absolute error (MAE), its mean squared error (MSE) and its RMSE. Means divide by $n$, and
-an exact value may keep a root.
+Compute its mean absolute error (MAE), its mean squared error (MSE) and its RMSE. For each mean, divide
+by $n$. You may leave a square root in your answer.
 """,
 )
 HINTS = (
@@ -55,8 +55,8 @@ The RMSE exceeds the MAE because the errors are uneven: squaring gives the large
 """,
 )
 CAPTION = Text(
-    fr="La taille de chaque résidu, face aux deux moyennes.",
-    en="The size of each residual, against the two averages.",
+    fr="La taille de chaque résidu, comparée à la MAE et à la RMSE.",
+    en="The size of each residual, compared with the MAE and the RMSE.",
 )
 SIGNED = Wrong(
     "signed",
@@ -71,7 +71,7 @@ NO_ROOT = Wrong(
     "no root",
     Text(
         fr="Vous avez donné la MSE. Il reste à en prendre la racine.",
-        en="You gave the MSE. Its root still has to be taken.",
+        en="You gave the MSE. You still need to take its square root.",
     ),
     "eval.rmse.formula",
 )

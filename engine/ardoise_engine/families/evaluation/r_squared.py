@@ -38,7 +38,7 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-La moyenne est $\bar y = <<mean>>$. On compare les erreurs du modèle aux siennes.
+La moyenne est $\bar y = <<mean>>$. On compare les erreurs du modèle à celles de cette moyenne.
 
 <<work>>
 

@@ -23,7 +23,10 @@ On $n = <<n>>$ test examples, a classifier makes $k = <<k>>$ <<errors>>.
 Compute the Wilson interval for its error rate, with $z = <<z>>$ (about 95%). <<roots>>
 """,
 )
-ROOTS = Text(fr="Une valeur exacte peut garder une racine.", en="An exact value may keep a root.")
+ROOTS = Text(
+    fr="Vous pouvez laisser une racine carrée dans la réponse.",
+    en="You may leave a square root in your answer.",
+)
 HINTS = (
     Text(
         fr="Le centre n’est pas $k/n$ : avec $z = 2$, tout se passe comme si l’on ajoutait deux erreurs et "
@@ -61,9 +64,10 @@ CAPTION = Text(
 WALD = Wrong(
     "Wald",
     Text(
-        fr=r"Vous avez donné l’intervalle de Wald, $p \pm z\sqrt{p(1 - p)/n}$, "
+        fr=r"Vous avez donné l’intervalle de Wald, $p \pm z\sqrt{p(1 - p)/n}$ avec $p = k/n$, "
         r"peu fiable sur un petit échantillon.",
-        en=r"You gave Wald’s interval, $p \pm z\sqrt{p(1 - p)/n}$, which is unreliable on a small sample.",
+        en=r"You gave Wald’s interval, $p \pm z\sqrt{p(1 - p)/n}$ with $p = k/n$, "
+        r"which is unreliable on a small sample.",
     ),
     "ci.wald.fails",
 )

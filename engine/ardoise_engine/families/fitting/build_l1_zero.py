@@ -27,7 +27,10 @@ HINTS = (
         fr="Le coude retient le paramètre tant que la perte, en zéro, ne tire pas plus fort que la pénalité.",
         en="The kink holds the parameter as long as the loss, at zero, pulls no harder than the penalty.",
     ),
-    r"$$|L'(0)| \le \lambda$$",
+    Text(
+        fr=r"Avec $L(\theta) = <<loss>>$, il faut $|L'(0)| \le <<strength>>$.",
+        en=r"With $L(\theta) = <<loss>>$, you need $|L'(0)| \le <<strength>>$.",
+    ),
 )
 SOLUTION = Text(
     fr=r"""
@@ -49,7 +52,6 @@ TRIVIAL = Wrong(
         fr="Il faut un $c$ non nul : avec $c = 0$, le minimum serait en zéro même sans pénalité.",
         en="$c$ must be nonzero: with $c = 0$, the minimum would be at zero even without a penalty.",
     ),
-    "pen.l1-wall.slopes",
 )
 NO_TWO = Wrong(
     "no 2",

@@ -13,10 +13,11 @@ from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Un modèle linéaire a les poids $w = <<w>>$, l’ordonnée à l’origine $b = <<b>>$ et une MSE de $<<mse>>$.
+Un modèle linéaire a pour poids $w = <<w>>$ et pour ordonnée à l’origine $b = <<b>>$. Sa MSE
+vaut $<<mse>>$.
 
 Calculez ses objectifs Ridge et Lasso : la MSE, plus $\alpha = <<alpha>>$ fois la pénalité (sans facteur ½).
-Par combien chaque pénalité est-elle multipliée si tous les poids le sont par <<scale>> ?
+Par combien chaque pénalité est-elle multipliée si l’on multiplie tous les poids par <<scale>> ?
 """,
     en=r"""
 A linear model has weights $w = <<w>>$, intercept $b = <<b>>$ and an MSE of $<<mse>>$.
@@ -84,8 +85,8 @@ SIGNED = Wrong(
 PROPORTIONAL = Wrong(
     "proportional",
     Text(
-        fr="La pénalité de Ridge est un carré : elle ne croît pas proportionnellement aux poids.",
-        en="Ridge’s penalty is a square: it does not grow in proportion to the weights.",
+        fr="La pénalité Ridge est quadratique : elle ne croît pas proportionnellement aux poids.",
+        en="The Ridge penalty is quadratic: it does not grow in proportion to the weights.",
     ),
     "pen.quadratic.doubling",
 )
@@ -124,14 +125,14 @@ def build(given: Given) -> Sheet:
         asks=(
             Ask(
                 "l2",
-                Text(fr=r"Pénalité de Ridge, $\alpha$ compris", en=r"Ridge’s penalty, $\alpha$ included"),
+                Text(fr=r"Pénalité Ridge, $\alpha$ compris", en=r"Ridge penalty, $\alpha$ included"),
                 alpha * l2(w),
                 wrong_l2,
                 step=True,
             ),
             Ask(
                 "l1",
-                Text(fr=r"Pénalité de Lasso, $\alpha$ compris", en=r"Lasso’s penalty, $\alpha$ included"),
+                Text(fr=r"Pénalité Lasso, $\alpha$ compris", en=r"Lasso penalty, $\alpha$ included"),
                 alpha * l1(w),
                 wrong_l1,
                 step=True,
@@ -152,7 +153,7 @@ def build(given: Given) -> Sheet:
             ),
             Ask(
                 "factors",
-                Text(fr="Facteur sur la pénalité", en="Factor on the penalty"),
+                Text(fr="Pénalité multipliée par", en="Penalty multiplied by"),
                 factors,
                 {PROPORTIONAL: Matrix([given.scale] * 2)},
                 "count",

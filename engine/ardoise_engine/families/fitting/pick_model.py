@@ -13,22 +13,24 @@ from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Trois régressions polynomiales ne diffèrent que par <<knob>>. Voici leur RMSE.
+Trois régressions polynomiales ne diffèrent que par <<knob>>. Voici leurs RMSE.
 
 | Modèle | Entraînement | Validation |
 |:--|--:|--:|
 <<rows>>
 
-Posez le diagnostic, choisissez un modèle, puis mesurez le surapprentissage.
+Repérez le modèle sous-ajusté, celui qui est en surapprentissage et celui qu’il faut retenir. Pour le modèle
+en surapprentissage, divisez ensuite l’erreur de validation par celle d’entraînement.
 """,
     en=r"""
-Three polynomial regressions differ only in <<knob>>. Here is their RMSE.
+Three polynomial regressions differ only in <<knob>>. Here are their RMSEs.
 
 | Model | Training | Validation |
 |:--|--:|--:|
 <<rows>>
 
-Make the diagnosis, choose a model, then measure the overfitting.
+Find the model that underfits, the one that overfits and the one to keep. Then, for the one that overfits,
+divide the validation error by the training error.
 """,
 )
 KNOBS = {
@@ -42,7 +44,7 @@ HINTS = (
         en="Read two things: the level of the training error, and its gap to the validation error.",
     ),
     Text(
-        fr="Deux erreurs hautes : sous-ajustement. Un grand écart : surapprentissage. "
+        fr="Deux erreurs élevées : sous-ajustement. Un grand écart : surapprentissage. "
         "On retient la plus petite erreur de validation.",
         en="Two high errors: underfitting. A wide gap: overfitting. Keep the lowest validation error.",
     ),
@@ -77,8 +79,8 @@ TRAIN_ONLY = Wrong(
 GAP_ONLY = Wrong(
     "gap only",
     Text(
-        fr="Vous avez choisi le plus petit écart. Ce modèle est seulement aussi mauvais sur les deux jeux.",
-        en="You chose the smallest gap. That model is merely just as bad on both sets.",
+        fr="Vous avez choisi le plus petit écart. Or ce modèle est mauvais sur les deux jeux à la fois.",
+        en="You chose the smallest gap. But that model is simply bad on both sets.",
     ),
     "fit.diagnose.small-gap",
 )
@@ -87,7 +89,7 @@ SWAPPED = Wrong(
     Text(
         fr="Vous avez confondu les deux défauts : le sous-ajustement se voit dès l’entraînement, "
         "le surapprentissage en validation seulement.",
-        en="You mixed up the two faults: underfitting shows in training already, "
+        en="You mixed up the two faults: underfitting already shows in training, "
         "overfitting only in validation.",
     ),
     "fit.diagnose.two-faults",

@@ -27,9 +27,9 @@ Give the features and the prediction for $x = <<x>>$, then the number of paramet
 )
 HINTS = (
     Text(
-        fr="Les caractéristiques sont les puissances successives de $x$. Sur elles, "
-        "le modèle reste linéaire.",
-        en="The features are the successive powers of $x$. On them, the model is still linear.",
+        fr="Les caractéristiques sont les puissances successives de $x$. "
+        "Le modèle reste linéaire par rapport à elles.",
+        en="The features are the successive powers of $x$. The model is still linear in them.",
     ),
     r"$$\hat y = b + w_1 x + w_2 x^2 + \dots + w_p x^p$$",
 )
@@ -49,8 +49,8 @@ There are <<degree>> weights and one intercept, so <<count>> parameters.
 MULTIPLES = Wrong(
     "multiples",
     Text(
-        fr="Vous avez pris les multiples $x$, $2x$, $3x$, au lieu des puissances $x$, $x^2$, $x^3$.",
-        en="You took the multiples $x$, $2x$, $3x$, instead of the powers $x$, $x^2$, $x^3$.",
+        fr="Vous avez pris les multiples $x$, $2x$, $3x$… au lieu des puissances $x$, $x^2$, $x^3$…",
+        en="You took the multiples $x$, $2x$, $3x$… instead of the powers $x$, $x^2$, $x^3$…",
     ),
     "fit.poly.powers",
 )

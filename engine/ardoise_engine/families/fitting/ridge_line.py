@@ -23,8 +23,8 @@ from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-On ajuste $\hat y = b + w\,x$ en minimisant $\mathrm{MSE} + \alpha w^2$, avec $\alpha = <<alpha>>$. La MSE se
-divise par $n$. Les données se résument ainsi :
+On ajuste $\hat y = b + w\,x$ en minimisant $\mathrm{MSE} + \alpha w^2$, avec $\alpha = <<alpha>>$. La MSE est
+la somme des carrés des résidus, divisée par $n$. Les données se résument ainsi :
 
 <<summary>>
 
@@ -32,8 +32,8 @@ où $S_{xx} = \sum (x - \bar x)^2$ et $S_{xy} = \sum (x - \bar x)(y - \bar y)$. 
 que prédit le modèle quand $\alpha$ tend vers l’infini.
 """,
     en=r"""
-We fit $\hat y = b + w\,x$ by minimising $\mathrm{MSE} + \alpha w^2$, with $\alpha = <<alpha>>$. The MSE
-divides by $n$. The data come down to:
+We fit $\hat y = b + w\,x$ by minimising $\mathrm{MSE} + \alpha w^2$, with $\alpha = <<alpha>>$. The MSE is
+the sum of the squared residuals, divided by $n$. The data are summarised by:
 
 <<summary>>
 
@@ -77,9 +77,9 @@ CAPTION = Text(
 SSE_CONVENTION = Wrong(
     "SSE convention",
     Text(
-        fr=r"Vous avez ajouté $\alpha$ à $S_{xx}$, ce qui vaut pour une somme de carrés. Avec la MSE, "
+        fr=r"Vous avez ajouté $\alpha$ à $S_{xx}$, comme si l’on pénalisait la SSE. Avec la MSE, "
         r"c’est $n\alpha$.",
-        en=r"You added $\alpha$ to $S_{xx}$, which suits a sum of squares. With the MSE, it is $n\alpha$.",
+        en=r"You added $\alpha$ to $S_{xx}$, as if penalising the SSE. With the MSE, it is $n\alpha$.",
     ),
     "pen.ridge.slope",
 )
@@ -131,7 +131,7 @@ def build(given: Given) -> Sheet:
         asks=(
             Ask(
                 "denominator",
-                Text(fr="Ce qui divise $S_{xy}$", en="What $S_{xy}$ is divided by"),
+                Text(fr="Dénominateur $D$ de $w = S_{xy} / D$", en="Denominator $D$ in $w = S_{xy} / D$"),
                 sxy / w,
                 {SSE_CONVENTION: sxx + alpha},
                 step=True,

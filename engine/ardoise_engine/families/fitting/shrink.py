@@ -33,15 +33,16 @@ nul ?
 Take the loss $L(\theta) = <<loss>>$, and $\lambda = <<strength>>$.
 
 Find the $\theta$ that minimises $L(\theta) + \lambda\theta^2$ (L2 penalty), then the one that minimises
-$L(\theta) + \lambda|\theta|$ (L1 penalty). From which value $T$ of $\lambda$ is the latter zero?
+$L(\theta) + \lambda|\theta|$ (L1 penalty). What is the smallest value $T$ of $\lambda$ that makes the
+latter zero?
 """,
 )
 HINTS = (
     Text(
         fr=r"Pour L2, annulez la dérivée. Pour L1, comparez d’abord $\lambda$ à la pente de la perte en "
-        r"zéro.",
+        r"zéro, en valeur absolue.",
         en=r"For L2, set the derivative to zero. For L1, "
-        r"first compare $\lambda$ with the loss’s slope at zero.",
+        r"first compare $\lambda$ with the size of the loss’s slope at zero.",
     ),
     Text(
         fr=r"Pour $L = a(\theta - c)^2$ : $T = 2a|c|$ ; L2 donne $ac/(a + \lambda)$ ; "
@@ -52,7 +53,7 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-**L2.** On annule la dérivée. Le paramètre rétrécit, sans atteindre zéro.
+**L2.** On annule la dérivée. Le paramètre se rapproche de zéro, sans l’atteindre.
 $$<<slope>> + <<l2_pull>> = 0$$
 $$\theta = <<l2>>$$
 **L1.** La pente de la perte en zéro vaut $<<at_zero>>$, donc $T = <<threshold>>$. <<l1_case>>
@@ -71,19 +72,19 @@ HELD = Text(
     r"$\theta = 0$.",
 )
 FREE = Text(
-    fr=r"""Comme $\lambda < T$, le minimum reste du même côté de zéro, où la pénalité a une
-pente constante.
+    fr=r"""Comme $\lambda < T$, le minimum reste du même côté de zéro que celui de $L$. La pénalité y a
+une pente constante.
 $$<<l1_equation>> = 0$$
 $$\theta = <<l1>>$$""",
-    en=r"""As $\lambda < T$, the minimum stays on the same side of zero, where the penalty has a
-constant slope.
+    en=r"""As $\lambda < T$, the minimum stays on the same side of zero as that of $L$. There the penalty
+has a constant slope.
 $$<<l1_equation>> = 0$$
 $$\theta = <<l1>>$$""",
 )
 HALVED_LOSS = Wrong(
     "halved loss",
     Text(
-        fr="Vous avez perdu le facteur 2 de la dérivée de la perte, comme si elle portait un ½.",
+        fr="Vous avez perdu le facteur 2 de la dérivée de la perte, comme si la perte avait un facteur ½.",
         en="You lost the factor 2 in the loss’s derivative, as if the loss had a ½ in front.",
     ),
     "pen.path.l2-minimiser",
@@ -167,8 +168,8 @@ def _objectives(a: int, c: int, strength: float, ridge: float, lasso: float) -> 
         return np.asarray(a * (points - c) ** 2 + strength * np.abs(points) ** power)
 
     caption = Text(
-        fr="Les deux objectifs et leurs minimums. Celui de L1 a un coude en zéro.",
-        en="The two objectives and their minima. The L1 one has a kink at zero.",
+        fr="Les deux objectifs et leurs minimums. L’objectif L1 a un coude en zéro.",
+        en="The two objectives and their minima. The L1 objective has a kink at zero.",
     )
     low, high = sorted((-c / 2, c))
     lowest = [(point, float(objective(np.array(point), power))) for point, power in ((ridge, 2), (lasso, 1))]

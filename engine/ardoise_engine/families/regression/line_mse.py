@@ -7,7 +7,7 @@ from sympy import Matrix, Rational
 
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
-from ardoise_engine.families.printing import added, columns, decimal, ending, indexed
+from ardoise_engine.families.printing import added, columns, decimal, indexed, quotient
 from ardoise_engine.families.regression.lines import Data, line_tex, residual_plot, residuals
 from ardoise_engine.text import Text
 
@@ -44,7 +44,7 @@ En chaque point, on calcule la prédiction, le résidu $r = y - \hat y$, puis so
 
 On additionne les carrés, puis on divise par $n = <<n>>$.
 $$\mathrm{SSE} = <<squares>> = <<sse>>$$
-$$\mathrm{MSE} = \frac{<<sse>>}{<<n>>} = <<mse>>$$
+$$\mathrm{MSE} = <<mse>>$$
 """,
     en=r"""
 At each point, compute the prediction, the residual $r = y - \hat y$, then its square.
@@ -53,7 +53,7 @@ At each point, compute the prediction, the residual $r = y - \hat y$, then its s
 
 Add the squares, then divide by $n = <<n>>$.
 $$\mathrm{SSE} = <<squares>> = <<sse>>$$
-$$\mathrm{MSE} = \frac{<<sse>>}{<<n>>} = <<mse>>$$
+$$\mathrm{MSE} = <<mse>>$$
 """,
 )
 FLIPPED = Wrong(
@@ -75,16 +75,16 @@ NO_MEAN = Wrong(
 SAMPLE_DIVISOR = Wrong(
     "sample divisor",
     Text(
-        fr="Vous avez divisé par $n - 1$, comme pour une variance corrigée. La MSE se divise par $n$.",
-        en="You divided by $n - 1$, as for a sample variance. The MSE divides by $n$.",
+        fr="Vous avez divisé par $n - 1$, comme pour une variance corrigée. Ici, on divise par $n$.",
+        en="You divided by $n - 1$, as for a sample variance. For the MSE, divide by $n$.",
     ),
     "reg.mse.formula",
 )
 SQUARED_LATE = Wrong(
     "squared late",
     Text(
-        fr="Vous avez additionné les résidus avant d’élever au carré : leurs signes se sont compensés.",
-        en="You added the residuals before squaring, so their signs cancelled.",
+        fr="Vous avez additionné les résidus avant d’élever au carré. Il faut additionner leurs carrés.",
+        en="You added the residuals before squaring. Square each one first, so that signs cannot cancel.",
     ),
     "reg.mse.why-square",
 )
@@ -144,7 +144,7 @@ def build(given: Given) -> Sheet:
             ),
             "squares": added(map(decimal, squares)),
             "sse": decimal(sse),
-            "mse": ending(sse / n),
+            "mse": quotient(sse, n),
         },
         solution_figure=residual_plot(given, theta),
     )

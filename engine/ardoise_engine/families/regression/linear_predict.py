@@ -17,19 +17,19 @@ STATEMENT = Text(
 Un modèle linéaire prédit
 $$\hat y = <<model>>$$
 On observe $y = <<y>>$ pour l’exemple $x = <<x>>$. Calculez la prédiction, puis le résidu (l’observé
-comparé au prédit).
+moins le prédit).
 """,
     en=r"""
 A linear model predicts
 $$\hat y = <<model>>$$
 We observe $y = <<y>>$ for the example $x = <<x>>$. Compute the prediction, then the residual (the
-observed value compared with the predicted one).
+observed value minus the predicted one).
 """,
 )
 HINTS = (
     Text(
-        fr="Chaque caractéristique apporte sa valeur fois son poids, et le terme constant s’y ajoute.",
-        en="Each feature contributes its value times its weight, and the constant term adds to that.",
+        fr="Multipliez chaque caractéristique par son poids, sans oublier le terme constant.",
+        en="Multiply each feature by its weight, and do not forget the constant term.",
     ),
     r"$$\hat y = b + \sum_j w_j x_j \qquad r = y - \hat y$$",
 )

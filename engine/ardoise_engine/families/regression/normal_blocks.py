@@ -13,23 +13,23 @@ On veut ajuster la droite $\hat y = b + w\,x$ à ces <<n>> points.
 
 <<data>>
 
-La matrice $A$ a une ligne par point : une colonne de 1, puis la colonne des $x$. Calculez les deux blocs
-de l’équation normale, sans diviser par $n$.
+La matrice $A$ a une ligne par point et deux colonnes : celle des 1, puis celle des $x$. Calculez les deux
+blocs de l’équation normale, sans diviser par $n$.
 """,
     en=r"""
 We want to fit the line $\hat y = b + w\,x$ to these <<n>> points.
 
 <<data>>
 
-The matrix $A$ has a row per point: a column of ones, then the column of $x$. Compute the two blocks of
-the normal equation, without dividing by $n$.
+The matrix $A$ has a row per point and two columns: the ones, then the $x$ values. Compute the two blocks
+of the normal equation, without dividing by $n$.
 """,
 )
 HINTS = (
     Text(
         fr=r"Chaque coefficient est le produit scalaire de deux colonnes : celle des 1, "
         r"celle des $x$ ou celle des $y$.",
-        en=r"Each entry is the dot product of two columns: the ones, the $x$ or the $y$.",
+        en=r"Each entry is the dot product of two columns: the ones, the $x$ values or the $y$ values.",
     ),
     r"$$A^\top A = \begin{pmatrix} n & \sum x \\ \sum x & \sum x^2 \end{pmatrix}$$ "
     r"$$A^\top y = \begin{pmatrix} \sum y \\ \sum xy \end{pmatrix}$$",

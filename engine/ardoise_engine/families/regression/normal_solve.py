@@ -14,7 +14,7 @@ from ardoise_engine.text import Text
 STATEMENT = Text(
     fr=r"""
 On ajuste la droite $\hat y = b + w\,x$ par moindres carrés. La matrice $A$ contient une colonne de 1,
-puis la colonne des $x$. Les données donnent
+puis la colonne des $x$. Les données conduisent à
 $$A^\top A = <<AtA>> \qquad A^\top y = <<Aty>>$$
 Résolvez l’équation normale pour trouver $\theta = (b \,;\, w)$.
 """,

@@ -4,7 +4,7 @@ from sympy import Matrix
 
 from ardoise_engine.families.calculus import minimiser
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
-from ardoise_engine.families.printing import columns, decimals, ending, product
+from ardoise_engine.families.printing import columns, decimals, ending, product, quotient
 from ardoise_engine.families.regression.lines import (
     THETA,
     Data,
@@ -49,7 +49,7 @@ $v = y - \bar y$ les écarts à la moyenne.
 <<work>>
 
 Les deux dernières colonnes ont pour sommes $S_{xy} = <<sxy>>$ et $S_{xx} = <<sxx>>$.
-$$w = \frac{S_{xy}}{S_{xx}} = \frac{<<sxy>>}{<<sxx>>} = <<w>>$$
+$$w = \frac{S_{xy}}{S_{xx}} = <<w>>$$
 La droite passe par le point moyen, donc $b = \bar y - w\,\bar x$.
 $$b = <<mean_y>> - <<shift>> = <<b>>$$
 """,
@@ -60,7 +60,7 @@ $v = y - \bar y$ for the deviations from them.
 <<work>>
 
 The last two columns sum to $S_{xy} = <<sxy>>$ and $S_{xx} = <<sxx>>$.
-$$w = \frac{S_{xy}}{S_{xx}} = \frac{<<sxy>>}{<<sxx>>} = <<w>>$$
+$$w = \frac{S_{xy}}{S_{xx}} = <<w>>$$
 The line goes through the mean point, so $b = \bar y - w\,\bar x$.
 $$b = <<mean_y>> - <<shift>> = <<b>>$$
 """,
@@ -143,7 +143,7 @@ def build(data: Data) -> Sheet:
             "work": columns(
                 {"u": u, "v": v, "uv": u.multiply_elementwise(v), "u^2": u.multiply_elementwise(u)}
             ),
-            "w": ending(w),
+            "w": quotient(sxy, sxx),
             "shift": product(w, mean_x),
             "b": ending(b),
             **decimals(mean_x=mean_x, mean_y=mean_y, sxy=sxy, sxx=sxx),

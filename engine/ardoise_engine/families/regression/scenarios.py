@@ -55,7 +55,7 @@ le transporteur et le jour de la semaine | the carrier and the day of the week
 18,5 ; 26,2 ; 71,4 | 18.5, 26.2, 71.4
 
 le salaire horaire d’un poste | the hourly pay of a job
-le métier, le diplôme et la région | the trade, the degree and the region
+le métier, le diplôme et la région | the occupation, the qualification and the region
 13,4 ; 19,8 ; 42,5 | 13.4, 19.8, 42.5
 
 le retard d’un train | the delay of a train
@@ -73,7 +73,7 @@ la marque du véhicule et la pièce touchée | the make of the car and the damag
     ("binary", "numeric inputs"): """
 si un paiement est frauduleux | whether a payment is fraudulent
 son montant et sa distance au domicile | its amount and its distance from home
-frauduleux ; honnête | fraudulent, genuine
+frauduleux ; légitime | fraudulent, genuine
 
 si un prêt sera remboursé | whether a loan will be repaid
 le revenu, le montant et le taux | the income, the amount and the rate
@@ -96,11 +96,11 @@ sa masse et ses dimensions | its mass and its dimensions
 acceptée ; refusée | accepted, rejected
 """,
     ("binary", "coded"): """
-le départ d’un client, noté 1, ou son maintien, noté 0 | a customer leaving, coded 1, or staying, coded 0
+si un client part (noté 1) ou reste (noté 0) | whether a customer leaves (coded 1) or stays (coded 0)
 son forfait et son ancienneté | their plan and how long they have had it
 0 ; 1 | 0, 1
 
-la nature d’un courriel : +1 pour un spam, −1 sinon | the kind of an e-mail: +1 for spam, −1 otherwise
+la nature d’un courriel : +1 pour un spam, −1 sinon | the type of an e-mail: +1 for spam, −1 otherwise
 les mots qu’il contient | the words in it
 −1 ; +1 | −1, +1
 
@@ -113,7 +113,7 @@ l’assiduité et la filière | attendance and the course taken
 0 ; 1 | 0, 1
 """,
     ("multiclass", "ordered"): """
-la gravité : légère, modérée ou sévère | severity: mild, moderate or severe
+la gravité d’une maladie : légère, modérée ou sévère | severity: mild, moderate or severe
 les symptômes du patient | the patient’s symptoms
 légère ; modérée ; sévère | mild, moderate, severe
 
@@ -163,7 +163,7 @@ l’activité en cours : marche, course ou vélo | the current activity: walking
 les accélérations d’un téléphone | a phone’s accelerations
 marche ; course ; vélo | walking, running, cycling
 
-le cépage d’un vin, parmi quatre | the grape of a wine, out of four
+le cépage d’un vin, parmi quatre | the grape variety of a wine, out of four
 son acidité et son degré d’alcool | its acidity and its alcohol content
 gamay ; merlot ; pinot ; syrah | gamay, merlot, pinot, syrah
 

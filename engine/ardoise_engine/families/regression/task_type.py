@@ -13,12 +13,12 @@ STATEMENT = Text(
     fr="""
 On veut prédire **<<target>>**.
 
-On dispose pour cela de ces données : <<inputs>>. De quel type de problème s’agit-il ?
+Les entrées disponibles sont les suivantes : <<inputs>>. De quel type de problème s’agit-il ?
 """,
     en="""
 We want to predict **<<target>>**.
 
-The data at hand are <<inputs>>. What type of problem is this?
+The available inputs are as follows: <<inputs>>. What type of problem is this?
 """,
 )
 TASKS = {
@@ -81,7 +81,7 @@ TRAPS = {
     "numeric inputs": Wrong(
         "numeric inputs decide",
         Text(
-            fr="Les entrées sont des nombres, mais c’est la cible qui décide, et elle est une catégorie.",
+            fr="Les entrées sont des nombres, mais c’est la cible qui décide, et c’est une catégorie.",
             en="The inputs are numbers, but the target decides, and it is a category.",
         ),
         "reg.task.target-decides",
@@ -89,7 +89,7 @@ TRAPS = {
     "categorical inputs": Wrong(
         "categorical inputs decide",
         Text(
-            fr="Les entrées sont des catégories, mais c’est la cible qui décide, et elle est une quantité.",
+            fr="Les entrées sont des catégories, mais c’est la cible qui décide, et c’est une quantité.",
             en="The inputs are categories, but the target decides, and it is a quantity.",
         ),
         "reg.task.target-decides",
@@ -99,7 +99,7 @@ MANY_VALUES = Wrong(
     "many values as classes",
     Text(
         fr="La cible prend beaucoup de valeurs, mais ce ne sont pas des classes : "
-        "deux valeurs proches font presque la même réponse.",
+        "deux valeurs proches sont presque la même réponse.",
         en="The target takes many values, but they are not classes: "
         "two close values are nearly the same answer.",
     ),

@@ -35,6 +35,12 @@ def subset(included: Iterable[bool]) -> int:
     return SUBSETS.index(tuple(index for index, is_in in enumerate(included) if is_in))
 
 
+def listed(option: int) -> Text:
+    """The points of an option, as part of a sentence."""
+    names = [NAMES[index] for index in SUBSETS[option]]
+    return Text(fr=" et ".join(names), en=" and ".join(names))
+
+
 def band_plot(points: Points, w: Sequence[Expr], b: Expr) -> Plot:
     caption = Text(
         fr="La frontière et, en pointillés, les bords de la bande. Les points d’étiquette +1 sont pleins.",

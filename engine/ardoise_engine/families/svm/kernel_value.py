@@ -15,23 +15,25 @@ from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Une SVM utilise le noyau gaussien (RBF) de paramètre $\gamma = <<gamma>>$, qui multiplie directement le carré
+Un SVM utilise le noyau gaussien (RBF) de paramètre $\gamma = <<gamma>>$, qui multiplie directement le carré
 de la distance, sans facteur ½.
 
-Pour $u = <<u>>$ et $v = <<v>>$, calculez ce carré, puis $K(u, v)$. Une valeur exacte peut garder $e$.
+Pour $u = <<u>>$ et $v = <<v>>$, calculez ce carré, puis $K(u, v)$. Vous pouvez laisser une exponentielle dans
+la réponse.
 """,
     en=r"""
 An SVM uses the Gaussian (RBF) kernel with parameter $\gamma = <<gamma>>$, which multiplies the squared
 distance directly, with no factor ½.
 
-For $u = <<u>>$ and $v = <<v>>$, compute that square, then $K(u, v)$. An exact value may keep $e$.
+For $u = <<u>>$ and $v = <<v>>$, compute that square, then $K(u, v)$. You may leave an exponential in your
+answer.
 """,
 )
 HINTS = (
     Text(
         fr="Le noyau mesure une ressemblance : il vaut 1 pour deux points confondus, "
         "et tend vers 0 quand ils s’éloignent.",
-        en="The kernel measures likeness: it is 1 for two equal points, and tends to 0 as they move apart.",
+        en="The kernel measures similarity: it is 1 for two equal points, and tends to 0 as they move apart.",
     ),
     r"$$K(u, v) = e^{-\gamma\,\|u - v\|^2}$$",
 )

@@ -9,12 +9,12 @@ from sympy import Integer, Matrix, Rational
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import decimals, indexed, vector
-from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, subset
+from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, listed, subset
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Une SVM linéaire à marge dure, de score $w \cdot x + b$, a été entraînée sur trois points. Le solveur renvoie
+Un SVM linéaire à marge dure, de score $w \cdot x + b$, a été entraîné sur trois points. Le solveur renvoie
 leurs coefficients duaux $\alpha$.
 
 <<data>>
@@ -32,10 +32,10 @@ Which are the support vectors? Recover $w$, then $b$.
 )
 HINTS = (
     Text(
-        fr="Seuls les points de coefficient non nul façonnent la solution, "
-        "et ils sont exactement sur le bord de la bande.",
-        en="Only the points with a nonzero coefficient shape the solution, "
-        "and they lie exactly on the edge of the band.",
+        fr="Le vecteur $w$ est une combinaison des points. "
+        "Ceux qui y contribuent sont exactement sur le bord de la bande.",
+        en="The vector $w$ is a combination of the points. "
+        "Those that contribute to it lie exactly on the edge of the band.",
     ),
     Text(
         fr=r"$w = \sum \alpha_i\,y_i\,x_i$, et un vecteur de support vérifie $w \cdot x + b = y$.",
@@ -44,14 +44,13 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-Les vecteurs de support sont les points tels que $\alpha > 0$ : <<support>>.
-Chacun compte avec le signe de son
-étiquette.
+Les vecteurs de support sont les points tels que $\alpha > 0$ : <<support>>. Chacun compte avec le signe de
+son étiquette.
 $$w = <<alpha>>\,\big[<<u>> - <<v>>\big]$$
 $$w = <<w>>$$
 Le point <<positive>>, d’étiquette $+1$, est sur le bord de la bande : son score vaut 1.
 $$b = 1 - w \cdot <<u>> = <<b>>$$
-Le troisième point a pour marge $<<margin>>$, plus que 1 : on pourrait le retirer sans rien changer.
+Le point <<spare>> a pour marge $<<margin>>$, supérieure à 1 : on pourrait le retirer sans rien changer.
 """,
     en=r"""
 The support vectors are the points with $\alpha > 0$: <<support>>. Each counts with the sign of its label.
@@ -59,7 +58,7 @@ $$w = <<alpha>>\,\big[<<u>> - <<v>>\big]$$
 $$w = <<w>>$$
 Point <<positive>>, labelled $+1$, is on the edge of the band: its score is 1.
 $$b = 1 - w \cdot <<u>> = <<b>>$$
-The third point has margin $<<margin>>$, more than 1: it could be removed and nothing would change.
+Point <<spare>> has margin $<<margin>>$, above 1: it could be removed and nothing would change.
 """,
 )
 ALL_POINTS = Wrong(
@@ -156,7 +155,8 @@ def build(given: Given) -> Sheet:
         solution=SOLUTION,
         values={
             "data": given.table({r"\alpha": given.alpha}),
-            "support": SUBSET_LABELS[support],
+            "support": listed(support),
+            "spare": NAMES[given.alpha.index(0)],
             "positive": NAMES[positive],
             "u": vector(u),
             "v": vector(given.x[negative]),

@@ -11,25 +11,27 @@ from ardoise_engine.families.classification.losses import HINGE, value
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.fitting.penalties import l2
 from ardoise_engine.families.printing import columns, decimals, result, vector
-from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, subset
+from ardoise_engine.families.svm.band import NAMES, SUBSET_LABELS, Points, band_plot, listed, subset
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
     fr=r"""
-Une SVM linéaire a les poids $w = <<w>>$ et le biais $b = <<b>>$. Avec $C = <<C>>$, son objectif est
-$\frac{1}{2}\|w\|^2$, plus $C$ fois la **somme** des pertes hinge sur ces trois points.
+Un SVM linéaire a pour poids $w = <<w>>$ et pour biais $b = <<b>>$. Avec la constante $C = <<C>>$, son
+objectif est $\frac{1}{2}\|w\|^2$, plus $C$ fois la **somme** des pertes hinge sur ces trois points.
 
 <<data>>
 
-Quels points ont une marge $m \le 1$ ? Calculez la largeur de la bande, d’un bord à l’autre, et l’objectif.
+La marge d’un point est $m = y\,(w \cdot x + b)$. Quels points ont une marge $m \le 1$ ? Calculez la
+largeur de la bande, d’un bord à l’autre, et l’objectif.
 """,
     en=r"""
-A linear SVM has weights $w = <<w>>$ and bias $b = <<b>>$. With $C = <<C>>$, its objective is
-$\frac{1}{2}\|w\|^2$, plus $C$ times the **sum** of the hinge losses on these three points.
+A linear SVM has weights $w = <<w>>$ and bias $b = <<b>>$. With the constant $C = <<C>>$, its objective
+is $\frac{1}{2}\|w\|^2$, plus $C$ times the **sum** of the hinge losses on these three points.
 
 <<data>>
 
-Which points have a margin $m \le 1$? Compute the width of the band, from edge to edge, and the objective.
+A point’s margin is $m = y\,(w \cdot x + b)$. Which points have a margin $m \le 1$? Compute the
+width of the band, from edge to edge, and the objective.
 """,
 )
 HINTS = (
@@ -38,8 +40,8 @@ HINTS = (
         en="Start with each point’s margin. A correctly classified point pays too, if it is inside the band.",
     ),
     Text(
-        fr=r"$m = y\,(w \cdot x + b)$, la perte hinge vaut $\max(0 \,;\, 1 - m)$, et la largeur $2/\|w\|$.",
-        en=r"$m = y\,(w \cdot x + b)$, the hinge is $\max(0, 1 - m)$, and the width is $2/\|w\|$.",
+        fr=r"La perte hinge vaut $\max(0 \,;\, 1 - m)$, et la largeur $2/\|w\|$.",
+        en=r"The hinge loss is $\max(0, 1 - m)$, and the width is $2/\|w\|$.",
     ),
 )
 SOLUTION = Text(
@@ -48,9 +50,8 @@ Pour chaque point, on calcule le score $z = w \cdot x + b$, la marge $m = yz$, p
 
 <<work>>
 
-Les points de marge $m \le 1$ sont donc <<inside>>. Comme $\|w\| = \sqrt{<<norm2>>} = <<norm>>$,
-la bande a pour
-largeur
+Les points de marge $m \le 1$ sont donc <<inside>>. Comme $\|w\| = \sqrt{<<norm2>>} = <<norm>>$, la bande a
+pour largeur
 $$\frac{2}{\|w\|} = <<width>>$$
 et l’objectif vaut
 $$\frac{<<norm2>>}{2} + <<C>> \times <<total>> = <<objective>>$$
@@ -88,7 +89,7 @@ ERRORS_ONLY = Wrong(
     Text(
         fr="Vous n’avez compté que le point mal classé. Celui qui est dans la bande, du bon côté, "
         "compte aussi.",
-        en="You only counted the misclassified point. The one inside the band, on the right side, "
+        en="You only counted the misclassified point. The one inside the band, on the correct side, "
         "counts too.",
     ),
     "svm.hinge.inside-band",
@@ -163,7 +164,7 @@ def build(given: Given) -> Sheet:
                     r"\text{hinge}": hinges,
                 }
             ),
-            "inside": SUBSET_LABELS[inside],
+            "inside": listed(inside),
             "width": result(2 / norm),
             **decimals(b=given.b, C=given.C, norm2=norm2, norm=norm, total=sum(hinges), objective=objective),
         },
@@ -172,5 +173,5 @@ def build(given: Given) -> Sheet:
 
 
 FAMILY = Family(
-    "svm-margin", Text(fr="Bande et objectif d’une SVM", en="An SVM’s band and objective"), draw, build
+    "svm-margin", Text(fr="Bande et objectif d’un SVM", en="An SVM’s band and objective"), draw, build
 )

@@ -33,8 +33,10 @@ HINTS = (
         en="The error rate only sees changes of majority. Gini sees any difference in mix.",
     ),
     Text(
-        fr="Cherchez deux enfants de proportions différentes, mais du même côté de $1/2$.",
-        en="Look for two children with different shares of positives, but on the same side of $1/2$.",
+        fr="Cherchez deux enfants de proportions différentes, mais du même côté de $1/2$. "
+        "L’une d’elles peut valoir exactement $1/2$.",
+        en="Look for two children with different shares of positives, but on the same side of $1/2$. "
+        "One share may be exactly $1/2$.",
     ),
 )
 SOLUTION = Text(
@@ -42,13 +44,13 @@ SOLUTION = Text(
 Prenons par exemple $<<left>>$ à gauche, donc $<<right>>$ à droite.
 
 Aucune majorité ne bascule : il y avait <<errors>> erreurs, et il en reste <<errors>>. Mais les proportions de
-positifs, $<<p_left>>$ et $<<p_right>>$, diffèrent, et Gini gagne $<<gain>>$.
+positifs, $<<p_left>>$ et $<<p_right>>$, diffèrent, et le gain de Gini vaut $<<gain>>$.
 """,
     en=r"""
 For example, take $<<left>>$ on the left, and so $<<right>>$ on the right.
 
 No majority flips: there were <<errors>> errors, and <<errors>> remain. But the shares of positives,
-$<<p_left>>$ and $<<p_right>>$, differ, so Gini gains $<<gain>>$.
+$<<p_left>>$ and $<<p_right>>$, differ, so the Gini gain is $<<gain>>$.
 """,
 )
 MAJORITY_FLIP = Wrong(

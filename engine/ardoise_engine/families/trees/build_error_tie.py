@@ -7,7 +7,7 @@ from sympy import Matrix
 
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
-from ardoise_engine.families.printing import tex
+from ardoise_engine.families.printing import in_decimals
 from ardoise_engine.families.trees.display import NEGATIVES, POSITIVES, node_tex
 from ardoise_engine.families.trees.impurity import Node, Split, error_rate, gain, gini
 from ardoise_engine.families.trees.validity import errors, is_split
@@ -47,7 +47,7 @@ Laissons par exemple deux erreurs dans chaque cas, partagées pour A et réunies
 |:--|:--|:--|--:|
 <<rows>>
 
-Le taux d’erreur gagne $<<error_gain>>$ dans les deux cas. Gini préfère B, qui crée une feuille pure.
+Le taux d’erreur baisse de $<<error_gain>>$ dans les deux cas. Gini préfère B, qui crée une feuille pure.
 """,
     en=r"""
 For example, leave two errors each time, shared out for A and together for B.
@@ -56,7 +56,7 @@ For example, leave two errors each time, shared out for A and together for B.
 |:--|:--|:--|--:|
 <<rows>>
 
-The error rate gains $<<error_gain>>$ either way. Gini prefers B, which makes a pure leaf.
+The error rate falls by $<<error_gain>>$ either way. Gini prefers B, which makes a pure leaf.
 """,
 )
 NO_GAIN = Wrong(
@@ -153,7 +153,7 @@ def build(given: Given) -> Sheet:
             "negatives": negatives,
             "rows": "\n".join(
                 f"| {name} | ${node_tex(split.left)}$ | ${node_tex(split.right)}$ "
-                f"| ${tex(gain(split, gini))}$ |"
+                f"| ${in_decimals(gain(split, gini)).removeprefix('= ')}$ |"
                 for name, split in (("A", shared), ("B", together))
             ),
             "error_gain": gain(shared, error_rate),

@@ -29,8 +29,8 @@ NATS = Wrong(
 UNWEIGHTED = Wrong(
     "unweighted",
     Text(
-        fr="Vous avez fait la moyenne des enfants sans les pondérer par leurs effectifs.",
-        en="You averaged the children without weighting them by their sizes.",
+        fr="Vous avez fait la moyenne des impuretés des enfants sans les pondérer par les effectifs.",
+        en="You averaged the children’s impurities without weighting them by size.",
     ),
     "trees.gain.definition",
 )
@@ -82,10 +82,10 @@ def impurity_tex(criterion: str, node: Node) -> str:
 
 def chord_plot(split: Split, criterion: str) -> Plot:
     caption = Text(
-        fr="Les enfants sont aux bouts de la corde. Le gain est la hauteur du parent, le cercle, "
-        "au-dessus d’elle.",
-        en="The children are at the ends of the chord. The gain is the height of the parent, the ring, "
-        "above it.",
+        fr="Les enfants sont aux bouts de la corde. Le gain est l’écart vertical entre cette corde "
+        "et le parent, marqué d’un cercle.",
+        en="The children are at the ends of the chord. The gain is the vertical gap between that chord "
+        "and the parent, marked with a ring.",
     )
     impurity = IMPURITIES[criterion]
     parent, *children = ((node.p, impurity(node.p)) for node in (split.parent, *split.children))
@@ -103,8 +103,8 @@ def chord_plot(split: Split, criterion: str) -> Plot:
 
 def split_plot(split: Split) -> Plot:
     caption = Text(
-        fr="Le parent, en haut, et ses deux enfants, à l’échelle. Les positifs sont en plein.",
-        en="The parent, on top, and its two children, to scale. Positives are filled.",
+        fr="Le parent, en haut, et ses deux enfants, à l’échelle. Les cases pleines sont les positifs.",
+        en="The parent, on top, and its two children, to scale. Filled boxes are the positives.",
     )
     size, gap = split.parent.size, 0.1
     starts = ((gap / 2, 2), (0, 0), (split.left.size / size + gap, 0))

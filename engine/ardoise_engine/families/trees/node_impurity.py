@@ -13,14 +13,14 @@ STATEMENT = Text(
     fr=r"""
 Un nœud contient <<n>> exemples : <<k>> de la classe positive et <<rest>> de la classe négative.
 
-Calculez le taux d’erreur de son vote majoritaire, son impureté de Gini et son entropie en bits. Une valeur
-exacte peut garder $\log_2$.
+Calculez le taux d’erreur de son vote majoritaire, son impureté de Gini et son entropie en bits. Vous pouvez
+laisser $\log_2$ dans la réponse.
 """,
     en=r"""
 A node holds <<n>> examples: <<k>> of the positive class and <<rest>> of the negative class.
 
-Compute the error rate of its majority vote, its Gini impurity and its entropy in bits. An exact value may
-keep $\log_2$.
+Compute the error rate of its majority vote, its Gini impurity and its entropy in bits. You may leave
+$\log_2$ in your answer.
 """,
 )
 HINTS = (

@@ -14,15 +14,15 @@ STATEMENT = Text(
 Une feuille contient <<n>> exemples : <<k>> d’étiquette $y = 1$ et <<rest>> d’étiquette $y = 0$. Elle prédit
 pour tous la probabilité $p = <<p>>$ que $y$ vaille 1.
 
-Calculez sur ces exemples le score de Brier, moyenne de $(p - y)^2$, et la log-loss moyenne, en nats. Combien
-de fois l’impureté de Gini vaut-elle le score de Brier ? Une valeur exacte peut garder $\ln$.
+Calculez sur ces exemples le score de Brier, moyenne de $(p - y)^2$, et la log-loss moyenne, en nats. Que vaut
+le rapport de l’impureté de Gini au score de Brier ? Vous pouvez laisser $\ln$ dans la réponse.
 """,
     en=r"""
 A leaf holds <<n>> examples: <<k>> labelled $y = 1$ and <<rest>> labelled $y = 0$. For all of them it predicts
 the probability $p = <<p>>$ that $y$ is 1.
 
-On these examples, compute the Brier score, the mean of $(p - y)^2$, and the mean log-loss, in nats. How many
-times the Brier score is the Gini impurity? An exact value may keep $\ln$.
+On these examples, compute the Brier score, the mean of $(p - y)^2$, and the mean log-loss, in nats. What is
+the ratio of the Gini impurity to the Brier score? You may leave $\ln$ in your answer.
 """,
 )
 HINTS = (
@@ -37,19 +37,19 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-Les positifs, en proportion $p$, sont manqués de $1 - p$. Les négatifs le sont de $p$.
+L’écart à l’étiquette vaut $1 - p$ pour les positifs, en proportion $p$, et $p$ pour les négatifs.
 $$\text{Brier} = p(1 - p)^2 + (1 - p)\,p^2$$
 $$\text{Brier} = p(1 - p) = <<brier>>$$
-L’impureté de Gini, $2p(1 - p) = <<gini>>$, en vaut donc <<ratio>> fois autant. De même, la log-loss est
-l’entropie du nœud, comptée en nats.
+L’impureté de Gini, $2p(1 - p) = <<gini>>$, en est le double : le rapport vaut <<ratio>>. De même, la log-loss
+est l’entropie de la feuille, comptée en nats.
 $$-<<p>> \ln <<p>> - <<q>> \ln <<q>> \approx <<log_loss>>$$
 """,
     en=r"""
-The positives, a share $p$, are missed by $1 - p$. The negatives are missed by $p$.
+The prediction is off by $1 - p$ on the positives, whose share is $p$, and by $p$ on the negatives.
 $$\text{Brier} = p(1 - p)^2 + (1 - p)\,p^2$$
 $$\text{Brier} = p(1 - p) = <<brier>>$$
-So the Gini impurity, $2p(1 - p) = <<gini>>$, is <<ratio>> times as much. Likewise, the log-loss is the
-node’s entropy, counted in nats.
+The Gini impurity, $2p(1 - p) = <<gini>>$, is twice that: the ratio is <<ratio>>. Likewise, the log-loss is
+the leaf’s entropy, counted in nats.
 $$-<<p>> \ln <<p>> - <<q>> \ln <<q>> \approx <<log_loss>>$$
 """,
 )

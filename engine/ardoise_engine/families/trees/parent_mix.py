@@ -52,8 +52,9 @@ Counting the positives confirms it: <<positives>> out of <<size>>.
 UNWEIGHTED = Wrong(
     "unweighted",
     Text(
-        fr="Vous avez fait la moyenne simple des deux enfants, alors qu’ils n’ont pas la même taille.",
-        en="You took the plain mean of the two children, although they differ in size.",
+        fr="Vous avez fait la moyenne simple des deux proportions, "
+        "alors que les enfants sont de tailles inégales.",
+        en="You took the plain mean of the two shares, although the children differ in size.",
     ),
     "trees.mix.weighted",
 )
@@ -69,7 +70,9 @@ SWAPPED = Wrong(
 
 def draw(rng: Generator) -> Split | None:
     split = draw_split(rng)
-    return split if split.left.p != split.right.p else None
+    # With w = p, one number would answer both parts.
+    is_telling = split.left.p != split.right.p and split.share(split.left) != split.parent.p
+    return split if is_telling else None
 
 
 def build(split: Split) -> Sheet:

@@ -28,7 +28,8 @@ Deux coupures du même nœud sont en concurrence. Chaque case donne les positifs
 |:--|:--|:--|
 <<rows>>
 
-Calculez leurs gains pour <<criterion>>, puis dites laquelle ce critère préfère.
+Calculez leurs gains pour <<criterion>>, où $p$ est la proportion de positifs, puis dites quelle coupure ce
+critère préfère.
 """,
     en=r"""
 Two splits of the same node compete. Each cell gives the positives, then the negatives.
@@ -37,7 +38,8 @@ Two splits of the same node compete. Each cell gives the positives, then the neg
 |:--|:--|:--|
 <<rows>>
 
-Compute their gains for <<criterion>>, then say which one that criterion prefers.
+Compute their gains for <<criterion>>, where $p$ is the share of positives, then say which split that
+criterion prefers.
 """,
 )
 WINNERS: dict[str, Wording] = {"first": "A", "second": "B", "tie": Text(fr="Égalité", en="A tie")}
@@ -54,14 +56,14 @@ SOLUTION = Text(
     fr=r"""
 Le parent a pour impureté
 $$<<parent>>$$
-Pour chaque coupure, on pondère les impuretés des enfants par leurs effectifs, et on retranche le résultat.
+Pour chaque coupure, on lui retranche $I$, la moyenne des impuretés des enfants pondérée par leurs effectifs.
 <<work>>
 <<verdict>>
 """,
     en=r"""
 The parent’s impurity is
 $$<<parent>>$$
-For each split, weight the children’s impurities by their sizes, and subtract the result.
+For each split, subtract from it $I$, the mean of the children’s impurities weighted by their sizes.
 <<work>>
 <<verdict>>
 """,
@@ -108,6 +110,9 @@ def draw(rng: Generator) -> Given | None:
     if not others:
         return None
     second = draws.choice(rng, others)
+    # Finer fractions make two gains too long to work out by hand.
+    if any(gain(split, IMPURITIES[criterion]).q > 300 for split in (first, second)):
+        return None
     return Given((*first.left, *first.right), (*second.left, *second.right), criterion)
 
 

@@ -37,16 +37,17 @@ Un arbre de décision coupe un nœud en deux enfants.
 
 <<counts>>
 
-Calculez le gain de cette coupure pour <<criterion>>, où $p$ est la proportion de positifs.
+Calculez le gain de cette coupure pour <<criterion>>, où $p$ est la proportion de positifs. <<logs>>
 """,
     en="""
 A decision tree splits a node into two children.
 
 <<counts>>
 
-Compute the gain of this split for <<criterion>>, where $p$ is the share of positives.
+Compute the gain of this split for <<criterion>>, where $p$ is the share of positives. <<logs>>
 """,
 )
+LOGS = Text(fr=r"Vous pouvez laisser $\log_2$ dans la réponse.", en=r"You may leave $\log_2$ in your answer.")
 HINTS = (
     Text(
         fr="Le gain est l’impureté perdue en passant du parent aux enfants. Le parent réunit les deux "
@@ -58,7 +59,7 @@ HINTS = (
 )
 SOLUTION = Text(
     fr=r"""
-On calcule l’impureté du parent, qui compte <<positives>> positifs sur <<size>>, puis celles de l’enfant
+On calcule l’impureté du parent, qui compte <<positives>> sur <<size>>, puis celles de l’enfant
 gauche et de l’enfant droit. <<reminder>>
 $$<<parent>>$$
 $$<<left>>$$
@@ -70,7 +71,7 @@ Le gain est l’impureté du parent moins $I$. <<remark>>
 $$\text{gain} = <<gain>>$$
 """,
     en=r"""
-Compute the impurity of the parent, which has <<positives>> positives out of <<size>>, then those of the
+Compute the impurity of the parent, which has <<positives>> out of <<size>>, then those of the
 left and right children. <<reminder>>
 $$<<parent>>$$
 $$<<left>>$$
@@ -83,10 +84,10 @@ $$\text{gain} = <<gain>>$$
 """,
 )
 BLIND = Text(
-    fr="Il est nul : les enfants ne sont pas strictement de part et d’autre de ½, donc le vote majoritaire "
-    "se trompe autant de fois qu’avant.",
-    en="It is zero: the children are not strictly on opposite sides of ½, so the majority vote makes as "
-    "many errors as before.",
+    fr="Il est nul : les proportions des enfants ne sont pas strictement de part et d’autre de ½, "
+    "donc le vote majoritaire se trompe autant de fois qu’avant.",
+    en="It is zero: the children’s shares are not strictly on opposite sides of ½, "
+    "so the majority vote makes as many errors as before.",
 )
 
 
@@ -107,7 +108,7 @@ def build(given: Given) -> Sheet:
     split, impurity = Split(given.left, given.right), IMPURITIES[given.criterion]
     parent, left, right = (impurity(node.p) for node in (split.parent, *split.children))
     weighted, key = weighted_impurity(split, impurity), gain(split, impurity)
-    in_bits = given.criterion == "entropy"
+    in_bits, count = given.criterion == "entropy", split.parent.positives
     form: AnswerForm = "any" if in_bits else "number"
     wrong = {UNWEIGHTED: parent - (left + right) / 2, STOPS_EARLY: weighted}
     if in_bits:
@@ -136,8 +137,11 @@ def build(given: Given) -> Sheet:
             "counts": counts_table(split),
             "criterion": CRITERIA[given.criterion],
             "f": SYMBOLS[given.criterion],
+            "logs": LOGS if in_bits else "",
             "reminder": ENTROPY_FORMULA if in_bits else "",
-            "positives": split.parent.positives,
+            "positives": Text(fr="1 positif", en="1 positive")
+            if count == 1
+            else Text(fr=f"{count} positifs", en=f"{count} positives"),
             "size": split.parent.size,
             "parent": impurity_tex(given.criterion, split.parent),
             "left": impurity_tex(given.criterion, split.left),

@@ -12,7 +12,6 @@ NOT_COUNTS = Wrong(
         fr="Il faut des entiers positifs ou nuls, qui ne dépassent pas les effectifs du parent.",
         en="The counts must be whole numbers, from zero up to the parent’s own counts.",
     ),
-    "trees.mix.weighted",
 )
 EMPTY_CHILD = Wrong(
     "empty child",
@@ -20,7 +19,6 @@ EMPTY_CHILD = Wrong(
         fr="Un enfant est vide : il faut au moins un exemple de chaque côté.",
         en="A child is empty: each side needs at least one example.",
     ),
-    "trees.mix.weighted",
 )
 
 
