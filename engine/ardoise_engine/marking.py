@@ -27,9 +27,9 @@ Marks = Mapping[str, Mark]
 
 
 def mark_submission(question: Question, answers: Mapping[str, Typed], language: str) -> Marks:
-    """A mark for each required part, and for each step that was typed."""
+    """A mark for each required part, and for each step that was filled in."""
     typed = {part.id: answers.get(part.id, "") for part in question.required}
-    typed |= {name: text for name, text in answers.items() if "".join(text).strip()}
+    typed |= {name: text for name, text in answers.items() if is_filled(text)}
     marks = _mark_parts(question, typed, language)
     if not is_readable(marks):
         # This submission is free, so it must not tell which of the other parts are right.

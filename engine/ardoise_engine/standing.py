@@ -1,6 +1,6 @@
 """Where a learner stands on a question after some submissions, and the credit that they earn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from statistics import fmean
 
@@ -41,35 +41,52 @@ def standing(question: Question, submissions: Sequence[Marks], hinted: bool) -> 
 
 
 def final_standing(question: Question, submissions: Sequence[Marks], hinted: bool) -> Standing:
-    """When the quiz ends with this question still open."""
-    statuses = _statuses(question, submissions[-1] if submissions else {}).values()
+    """When the quiz ends with this question still open. Each part counts as it was last read."""
+    last = _last_read(submissions)
+    statuses = _statuses(question, last).values()
     for status, outcome in (
-        (Status.INVALID, Standing.UNMARKED),
         (Status.INCORRECT, Standing.MISSED),
         (None, Standing.UNFINISHED),
+        (Status.INVALID, Standing.UNMARKED),
         (Status.IMPRECISE, Standing.ROUNDED),
     ):
         if status in statuses:
             return outcome
-    return standing(question, submissions, hinted)
+    return standing(question, [*submissions[:-1], last], hinted)
 
 
-def credit(question: Question, submissions: Sequence[Marks], tries_before_hint: int | None) -> float:
-    """From 0 to 1, shared equally among the required parts, each at its best.
+def never_read(submissions: Sequence[Marks]) -> set[str]:
+    """The parts that were typed, but only ever unreadably."""
+    return {name for name, mark in _last_read(submissions).items() if mark.status is Status.INVALID}
+
+
+def credit(
+    question: Question,
+    submissions: Sequence[Marks],
+    tries_before_hint: int | None,
+    left_out: Collection[str] = (),
+) -> float | None:
+    """From 0 to 1, shared equally among the required parts, each at its best. None if all are left out.
 
     A part is worth half after a hint or a miss, and nothing after a miss if it can be guessed.
     """
-    best = {part.id: 0.0 for part in question.required}
+    parts = [part for part in question.required if part.id not in left_out]
+    best = {part.id: 0.0 for part in parts}
     missed = False
-    for index, (marks, after) in enumerate(
-        zip(submissions, _after_each(question, submissions), strict=False)
-    ):
+    for index, after in enumerate(_after_each(question, submissions)):
         hinted = tries_before_hint is not None and index >= tries_before_hint
-        for part in question.required:
+        for part in parts:
             worth = 0 if missed and part.guessable else _PARTIAL if missed or hinted else 1
-            best[part.id] = max(best[part.id], worth * _share(marks.get(part.id, Mark(None))))
+            best[part.id] = max(best[part.id], worth * _share(submissions[index].get(part.id, Mark(None))))
         missed |= after is Standing.RETRY
-    return fmean(best.values())
+    return fmean(best.values()) if best else None
+
+
+def _last_read(submissions: Sequence[Marks]) -> Marks:
+    last: dict[str, Mark] = {}
+    for marks in submissions:
+        last |= {name: m for name, m in marks.items() if m.status is not Status.INVALID or name not in last}
+    return last
 
 
 def _share(mark: Mark) -> float:

@@ -3,6 +3,8 @@
 import json
 from fractions import Fraction
 
+import pytest
+
 
 def hand_in(ardoise, quiz):
     return ardoise.post(f"/quizzes/{quiz['id']}/hand-in")
@@ -52,6 +54,42 @@ def test_handing_in_marks_the_last_drafts_once_and_leaves_the_unreadable_out(ard
     ardoise.wait(minutes=1)
     ardoise.save(wrong, ardoise.keys(wrong), 409)
     assert hand_in(ardoise, quiz) == done
+
+
+@pytest.mark.parametrize(
+    ("prediction", "standing", "earned"),
+    [(None, "unmarked", 1), ("1000", "missed", 0), ("", "unfinished", 0)],
+)
+def test_an_unreadable_value_neither_costs_nor_shields_the_others(ardoise, prediction, standing, earned):
+    quiz = ardoise.quiz("linear-predict", kind="exam")
+    key = ardoise.keys(*quiz["questions"])["prediction"]
+    ardoise.save(
+        *quiz["questions"], {"prediction": key if prediction is None else prediction, "residual": "sqrt("}
+    )
+    done = hand_in(ardoise, quiz)
+    assert (standings(done), done["score"], done["out_of"]) == ([standing], earned, 1)
+
+
+@pytest.mark.parametrize("retyped", ["sqrt(", ""])
+def test_a_try_that_counted_stands_if_its_box_is_then_spoilt(ardoise, retyped):
+    quiz = ardoise.quiz("linear-predict")
+    keys = ardoise.keys(*quiz["questions"])
+    ardoise.submit(*quiz["questions"], {**keys, "residual": "1000"})
+    assert "no answer" not in ardoise.client.get(f"/quiz/{quiz['id']}/hand-in").text
+    ardoise.save(*quiz["questions"], {**keys, "residual": retyped})
+    done = hand_in(ardoise, quiz)
+    assert (standings(done), done["score"], done["out_of"]) == (["missed"], 0.5, 1)
+
+
+def test_a_half_filled_matrix_is_shown_with_the_results(ardoise):
+    quiz = ardoise.quiz("normal-blocks", kind="exam")
+    ardoise.save(*quiz["questions"], {"AtA": ["71", "72", "73", ""]})
+    hand_in(ardoise, quiz)
+    assert "71 ; 72 ; 73" in ardoise.client.get(f"/quiz/{quiz['id']}").text
+
+
+def test_half_a_character_is_refused_before_it_is_stored(ardoise):
+    ardoise.save(*ardoise.quiz("line-mse", kind="exam")["questions"], {"mse": "\ud83d"}, 422)
 
 
 def test_a_value_that_follows_from_an_earlier_error_earns_half_and_says_so(ardoise):

@@ -70,6 +70,14 @@ def test_help_and_second_tries_earn_half_and_the_misses_can_be_redone(ardoise):
     assert families(again) == 3 * ["line-mse"]
 
 
+def test_showing_the_solution_marks_what_was_filled_in(ardoise):
+    [question] = ardoise.quiz("linear-predict")["questions"]
+    ardoise.submit(question, {"prediction": ardoise.keys(question)["prediction"]})
+    assert "An answer is missing" in ardoise.client.get(f"/questions/{question['id']}").text
+    shown = ardoise.give_up(question)["question"]
+    assert (shown["credit"], [part["status"] for part in shown["parts"]]) == (0.5, [None, "correct", None])
+
+
 def test_a_failed_condition_is_named_at_once_but_the_example_waits(ardoise):
     [question] = ardoise.quiz("build-blind-split")["questions"]
     [part] = ardoise.submit(question, {"left": ["0", "0"]})["question"]["parts"]

@@ -64,6 +64,35 @@ def test_an_answer_typed_offline_is_kept_and_the_page_waits_for_the_connection(s
     assert typed(service) == ["1,5", ""]
 
 
+def test_an_idle_tab_does_not_overwrite_what_another_saved(service, open_page):
+    page = open_page(service.url)
+    actions.start_quiz(page, service, "line-mse", kind="exam")
+    idle = open_page(page.url)
+    with page.expect_response("**/draft?*"):
+        page.fill("#mse-0", "1,5")
+    idle.get_by_role("button", name="Terminer").click()
+    idle.wait_for_url("**/hand-in")
+    assert typed(service) == ["1,5"]
+
+
+def test_a_try_made_offline_counts_once_and_is_not_repeated_by_a_second_press(service, open_page):
+    page = open_page(service.url)
+    actions.start_quiz(page, service, "line-mse")
+    with page.expect_response("**/draft?*"):
+        page.fill("#mse-0", "1000")
+    page.context.set_offline(True)
+    page.keyboard.press("Enter")
+    expect(page.locator("#unsaved")).to_contain_text("injoignable")
+    page.keyboard.press("Enter")
+    page.context.set_offline(False)
+    expect(page.locator("#feedback")).to_contain_text("essai", timeout=15_000)
+    page.wait_for_load_state()
+    page.press("#mse-0", "Enter")
+    expect(page.locator("#feedback")).to_contain_text("pas changé")
+    actions.solve(page, service)
+    assert service.api("/quizzes/1")["questions"][0]["standing"] == "retried"
+
+
 def test_when_time_is_up_the_page_turns_to_the_results(service, open_page):
     page = open_page(service.url)
     actions.start_quiz(page, service, "task-type", kind="exam", minutes=5)

@@ -102,6 +102,7 @@ def test_an_exercise_keeps_what_was_typed_and_names_the_mistake(service, open_pa
     actions.type_values(page, "mse", part["mistakes"][0]["value"])
     page.get_by_role("button", name="Vérifier").tap()
     expect(page.locator("#feedback")).to_contain_text("Il vous reste un essai")
+    page.fill("#mse-0", "1000")
     page.get_by_role("button", name="Vérifier").tap()
     expect(page.locator("#feedback")).to_contain_text("sans la diviser")
     statement = page.locator("article .content").inner_text()

@@ -118,6 +118,11 @@ def test_an_answer_is_marked_up_to_its_limit_and_refused_past_it(key, padding, m
     assert limit in check(key, key + padding * (most + 1), "en").message
 
 
+@pytest.mark.parametrize("answer", ["0,166…", "0.166..."])
+def test_trailing_dots_are_sent_back_by_name(answer):
+    assert "trailing dots" in check("1/6", answer, "en").message
+
+
 def test_a_declared_base_settles_a_bare_log():
     assert judge(Specification("3", log_base="2"), "log 8", "en").status == "correct"
 

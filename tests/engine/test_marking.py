@@ -52,6 +52,12 @@ def test_an_unreadable_submission_does_not_tell_which_other_parts_are_right():
     assert marks == {"sse": Mark("invalid"), "mse": Mark(None)}
 
 
+def test_a_half_filled_step_is_ignored():
+    assert mark_submission(TOY, {"residuals": ["0,4", "", "", ""], "mse": RIGHT}, "fr") == {
+        "mse": Mark("correct")
+    }
+
+
 def test_a_wrong_step_is_flagged_but_does_not_cost_the_question():
     marks = mark_submission(TOY, {"residuals": ["-0,4", "0,7", "-0,2", "-0,1"], "mse": RIGHT}, "fr")
     assert marks["residuals"] == Mark("incorrect", "flipped")

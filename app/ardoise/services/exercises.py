@@ -132,7 +132,7 @@ def answer(
             typed = Answers(answers, learner.language)
             attempts.record(row, typed, marks, action)
             outcome = standing(question, attempts.history(row), row.hints_used > 0)
-            attempts.keep_draft(row, typed if outcome is Standing.UNREADABLE else None)
+            attempts.keep_draft(row, typed)
             if outcome.is_closed:
                 event = attempts.close(session, learner, row, outcome, action)
     shown = question_view.view(row, learner.language, action.request_id)
@@ -161,12 +161,16 @@ def take_hint(database: Database, learner: Learner, question_id: int, number: in
 
 
 def show_solution(database: Database, learner: Learner, question_id: int, action: Action) -> None:
+    """What is already filled in is marked, and earns its share."""
+    with database.reading() as session:
+        draft = attempts.mark_draft(_find(session, learner, question_id))
     with database.writing() as session:
         row = _find(session, learner, question_id)
         if row.outcome is None:
             if log.by_request(session, learner.id, action.request_id):
                 raise grading.reused_request()
             _require_feedback(row, action.now)
+            attempts.record_draft(row, draft, action.now)
             attempts.close(session, learner, row, Standing.SHOWN, action)
 
 

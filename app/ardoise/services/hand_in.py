@@ -11,27 +11,20 @@ from ardoise.services.grading import Action
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
-from ardoise_engine.marking import Marks, is_readable, mark_handed_in
 from ardoise_engine.question import from_stored
-from ardoise_engine.standing import final_standing
+from ardoise_engine.standing import final_standing, never_read
 
 
 def hand_in(database: Database, learner: Learner, quiz_id: int, now: datetime) -> None:
     """Harmless if the quiz has already ended."""
-    # Marked before the write lock is taken, and again under it only if the draft has just changed.
     with database.reading() as session:
-        early = {row.id: (row.draft, _mark(row)) for row in _open_questions(session, learner, quiz_id)}
-    action = Action(None, now)
+        rows = _open_questions(session, learner, quiz_id)
+    drafts = {row.id: attempts.mark_draft(row) for row in rows}
     with database.writing() as session:
         for row in _open_questions(session, learner, quiz_id):
-            counted = list(filter(is_readable, attempts.history(row)))
-            draft, marks = early[row.id]
-            marks = marks if draft == row.draft else _mark(row)
-            if marks and (answers := attempts.draft_of(row)):
-                attempts.record(row, answers, marks, action)
-                counted.append(marks)
-            outcome = final_standing(from_stored(row.content), counted, row.hints_used > 0)
-            attempts.close(session, learner, row, outcome, action)
+            tries = attempts.record_draft(row, drafts[row.id], now)
+            outcome = final_standing(from_stored(row.content), tries, row.hints_used > 0)
+            attempts.close(session, learner, row, outcome, Action(None, now), left_out=never_read(tries))
 
 
 def end_overdue(database: Database, learner: Learner, now: datetime) -> None:
@@ -53,8 +46,3 @@ def find_quiz(session: Session, learner: Learner, quiz_id: int) -> QuizRow:
 
 def _open_questions(session: Session, learner: Learner, quiz_id: int) -> list[QuestionRow]:
     return [row for row in find_quiz(session, learner, quiz_id).questions if row.outcome is None]
-
-
-def _mark(row: QuestionRow) -> Marks:
-    draft = attempts.draft_of(row)
-    return mark_handed_in(from_stored(row.content), draft.by_part, draft.language) if draft else {}

@@ -87,8 +87,8 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
     if closed:  # An unreadable try did not count, unless it was handed in.
         counted = zip(history, requests, strict=False)
         history = [tried for tried, request in counted if not request or is_readable(attempts.marks(tried))]
-    latest = history[-1] if history else {}
-    draft = None if closed or as_of_request else attempts.draft_of(row)
+    latest = {name: a for tried in (history if closed else history[-1:]) for name, a in tried.items()}
+    draft = None if as_of_request else attempts.draft_of(row)
     return QuestionView(
         id=row.id,
         family=row.family,
@@ -147,7 +147,8 @@ def _with_answer(
     part: Part, closed: bool, attempt: AttemptRow | None, draft: Answers | None, language: str
 ) -> PartView:
     shown = part_view(part, closed, language)
-    if draft and (typed := draft.by_part.get(part.id, "")) != (attempt.typed if attempt else None):
+    typed = draft.by_part.get(part.id, "") if draft else ""
+    if draft and (attempt is None or (typed != attempt.typed and not closed)):
         understood = reading_of(part, typed, draft.language, language) if is_filled(typed) else Reading()
         return replace(shown, typed=typed, message=escape(understood.message), reading=understood.reading)
     if attempt is None:

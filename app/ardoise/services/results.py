@@ -32,7 +32,7 @@ class Entry:
     length: int
     score: float
     out_of: int
-    """The questions marked so far. One that was handed in unreadable is left out."""
+    """The questions marked so far. One handed in wholly unreadable is left out."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,15 @@ class Results(Entry):
         return sorted(missed, key=lambda q: (q.standing is Standing.UNFINISHED, q.credit is None, q.credit))
 
     @property
+    def untried(self) -> list[QuestionView]:
+        return [q for q in self.questions if q.standing is Standing.UNFINISHED and not q.credit]
+
+    @property
     def skills(self) -> list[Skill]:
-        """Weakest first."""
+        """Weakest first. A question left untried says nothing of a skill."""
         earned: dict[str, list[float]] = {}
         for question in self.questions:
-            if question.credit is not None:
+            if question.credit is not None and question not in self.untried:
                 earned.setdefault(question.title, []).append(question.credit)
         skills = [Skill(title, sum(each), len(each)) for title, each in earned.items()]
         return sorted(skills, key=lambda skill: skill.score / skill.asked)

@@ -24,7 +24,7 @@ def localise(formula: str, language: str) -> str:
     """French gets decimal commas, braced so that TeX puts no space after them. English gets list commas."""
     if language == "fr":
         return re.sub(r"(?<=\d)\.(?=\d)", "{,}", formula)
-    return formula.replace(SEPARATOR, r",\ ")
+    return formula.replace(SEPARATOR, r",\,")
 
 
 def tex(node: Node) -> str:

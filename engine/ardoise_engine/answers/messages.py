@@ -118,6 +118,10 @@ _MESSAGES = {
         fr="L’expression compte plus de {} opérations : simplifiez-la.",
         en="The expression has more than {} operations: simplify it.",
     ),
+    "ellipsis": Text(
+        fr="Pas de points de suspension : donnez la valeur exacte, ou arrondissez au plus proche.",
+        en="No trailing dots: give the exact value, or round to the nearest.",
+    ),
     "too-large": Text(
         fr="Un nombre est trop grand, trop petit ou trop long à calculer (limites : 1e-100 et 1e100).",
         en="A number is too large, too small or too long to compute (limits: 1e-100 and 1e100).",

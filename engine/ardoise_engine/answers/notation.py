@@ -75,6 +75,8 @@ def normalise(text: str) -> str:
     text = text.strip()
     if label := _LABEL.match(text):
         text = text[label.end() :]
+    if re.search(r"\d ?(?:…|\.\.\.)", text):
+        raise UnreadableError("ellipsis")
     if "=" in text:
         raise UnreadableError("several")
     return text.strip().removesuffix(".").strip()

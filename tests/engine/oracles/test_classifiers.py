@@ -52,7 +52,7 @@ def test_logit_gradient_agrees_with_central_differences(drawn):
 
 def option(question, points):
     return [label.en for label in question.required[0].options].index(
-        ", ".join("ABC"[i] for i in sorted(points))
+        ", ".join("PQR"[i] for i in sorted(points))
     )
 
 

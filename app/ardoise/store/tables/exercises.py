@@ -57,12 +57,12 @@ class QuestionRow(Base):
     # Stored whole, since a seed no longer reproduces a question once its family or numpy changes.
     content: Mapped[dict[str, Any]]
     created_at: Mapped[datetime]
-    # Typed but not marked: {"by_part": {part id: text or texts}, "language": ...}.
+    # What the boxes hold, marked or not: {"by_part": {part id: text or texts}, "language": ...}.
     draft: Mapped[dict[str, Any] | None]
     hints_used: Mapped[int] = mapped_column(default=0)
     tries_before_hint: Mapped[int | None]
     outcome: Mapped[str | None]
-    # From 0 to 1. None while it is open, or if its answer could not be read.
+    # From 0 to 1. None while it is open, or if none of its answers could be read.
     credit: Mapped[float | None]
     closed_at: Mapped[datetime | None]
 
@@ -79,7 +79,7 @@ class AttemptRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     question_id: Mapped[int] = mapped_column(ForeignKey("questions.id"), index=True)
-    # None for a draft that was marked when its quiz ended.
+    # None for a draft that was marked as its question was closed.
     request_id: Mapped[str | None]
     part_id: Mapped[str]
     at: Mapped[datetime]

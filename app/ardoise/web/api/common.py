@@ -1,5 +1,6 @@
 """Fields and schemas that several routes share."""
 
+import re
 from datetime import UTC
 from typing import Any
 
@@ -37,6 +38,9 @@ def _text_or_cells(value: object) -> None:
     cells = value if isinstance(value, list) else [value]
     if len(cells) > _MAX_CELLS or not all(isinstance(cell, str) for cell in cells):
         raise ValidationError(f"Must be a string, or a list of at most {_MAX_CELLS} strings.")
+    # JSON can hold half of a character, which no page could then show.
+    if re.search("[\ud800-\udfff]", "".join(map(str, cells))):
+        raise ValidationError("Must be valid Unicode.")
 
 
 class LanguageQuery(Schema):

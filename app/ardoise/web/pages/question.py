@@ -36,8 +36,8 @@ def answer(question_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/draft")
 def draft(question_id: int) -> ResponseReturnValue:
-    """Saves, then goes to another question of the exam or to handing it in."""
-    exercises.save_draft(database(), learner(), question_id, _answers(), now())
+    """Saves, then goes to another question of the quiz or to handing it in."""
+    _save_draft(question_id)
     if "question_id" in request.form:
         return _back(form_id("question_id"))
     return redirect(url_for("quiz.before_hand_in", quiz_id=form_id("quiz_id")), 303)
@@ -45,13 +45,14 @@ def draft(question_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/hint")
 def hint(question_id: int) -> ResponseReturnValue:
-    exercises.save_draft(database(), learner(), question_id, _answers(), now())
+    _save_draft(question_id)
     exercises.take_hint(database(), learner(), question_id, form_id("number"), now())
     return _back(question_id, "last-hint")
 
 
 @blueprint.post("/solution")
 def solution(question_id: int) -> ResponseReturnValue:
+    _save_draft(question_id)
     exercises.show_solution(database(), learner(), question_id, form_action())
     return _back(question_id, "feedback")
 
@@ -71,6 +72,12 @@ def again(question_id: int) -> ResponseReturnValue:
 def _show_as_it_stands(_error: ConflictError) -> ResponseReturnValue:
     """Another tab or the deadline finished the question first: its result says more than an error would."""
     return _back((request.view_args or {})["question_id"], "feedback")
+
+
+def _save_draft(question_id: int) -> None:
+    """Only a browser without scripts sends the boxes here."""
+    if answers := _answers():
+        exercises.save_draft(database(), learner(), question_id, answers, now())
 
 
 def _answers() -> dict[str, str | list[str]]:

@@ -13,7 +13,7 @@ blueprint = Blueprint("worksheet", __name__, url_prefix="/worksheet")
 @blueprint.get("")
 def show() -> ResponseReturnValue:
     length, topic = query_number("length", 8), request.args.get("topic") or None
-    if not request.args.get("seed"):
+    if not request.args.get("seed", "").strip():
         return redirect(url_for(".show", topic=topic, length=length, seed=rng().randrange(10**6)))
     seed = query_number("seed", 0)
     return render_template(

@@ -11,7 +11,7 @@ from ardoise_engine.families.printing import columns
 from ardoise_engine.figures.plot import Dots, Line, Mark, Plot, span
 from ardoise_engine.text import Text
 
-NAMES = "ABC"
+NAMES = "PQR"
 SUBSETS = [subset for size in (1, 2, 3) for subset in combinations(range(3), size)]
 SUBSET_LABELS = [", ".join(NAMES[index] for index in subset) for subset in SUBSETS]
 

@@ -23,6 +23,9 @@ export async function call(method, path, body) {
   return reply;
 }
 
+// Resolves once the server answers, so that leaving the page does not end on a browser's error.
+export const untilReachable = (onSetback) => insist("GET", "/settings", undefined, onSetback);
+
 // Repeats the call until the server accepts or refuses it. A write carries a request id, so it counts once.
 export async function insist(method, path, body, onSetback) {
   for (let waitMs = 500; ; waitMs = Math.min(2 * waitMs, 5000)) {

@@ -1,6 +1,6 @@
 // Autosave. The server keeps the draft; this tab keeps a copy only until the server has it.
 
-import { insist } from "./api.js";
+import { insist, untilReachable } from "./api.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -24,9 +24,12 @@ function restore(form, states) {
 export function keepDraft(form) {
   const key = `unsaved-${form.dataset.question}`;
   const warning = document.getElementById("unsaved");
+  const warn = () => (warning.textContent = warning.dataset.message);
   let isDirty = false;
   let saving = null;
   let waiting = null;
+  let isCleared = false;
+  let takesBoxes = false;
   let timer;
 
   // One request at a time, so that an older draft can never overtake a newer one.
@@ -35,7 +38,7 @@ export function keepDraft(form) {
       while (isDirty) {
         isDirty = false;
         const body = { answers: answersOf(form) };
-        await insist("PUT", `/questions/${form.dataset.question}/draft`, body, () => (warning.textContent = warning.dataset.message));
+        await insist("PUT", `/questions/${form.dataset.question}/draft`, body, warn);
       }
       sessionStorage.removeItem(key);
       warning.textContent = "";
@@ -57,19 +60,27 @@ export function keepDraft(form) {
     timer = setTimeout(save, TYPING_PAUSE_MS);
   });
 
-  // Leaving waits for the save: without a connection the learner keeps this page, not a browser's error.
-  form.addEventListener("submit", (event) => {
-    if (!isDirty && !saving) return;
+  // Leaving waits for the server: without a connection the learner keeps this page, not a browser's error.
+  form.addEventListener("submit", async (event) => {
+    if (isCleared || event.defaultPrevented) return;
     event.preventDefault();
-    if (!waiting) save().then(() => setTimeout(submitAgain));
+    const isFirst = !waiting;
     waiting = event;
-  });
-
-  function submitAgain() {
+    if (!isFirst) return;
+    await (isDirty || saving ? save() : untilReachable(warn).catch(() => {}));
+    await new Promise((resolve) => setTimeout(resolve)); // A form cannot be submitted from within its own submit event.
     const { submitter } = waiting;
     waiting = null;
+    isCleared = true;
     form.requestSubmit(submitter);
-  }
+    isCleared = false;
+  });
+
+  // Only an answer takes the boxes along. Otherwise an idle tab would overwrite what another has saved.
+  form.addEventListener("submit", ({ submitter }) => (takesBoxes = submitter?.id === "check"));
+  form.addEventListener("formdata", ({ formData }) => {
+    if (isCleared && !takesBoxes) inputsOf(form).forEach((input) => formData.delete(input.name));
+  });
 
   document.addEventListener("visibilitychange", save);
   const unsaved = JSON.parse(sessionStorage.getItem(key));

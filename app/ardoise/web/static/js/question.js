@@ -62,6 +62,19 @@ function countTime(form) {
   form.addEventListener("formdata", ({ formData }) => formData.set("duration_ms", spentMs()));
 }
 
+function spareTheSecondTry(form) {
+  // A second press of Enter, meant for the first try, must not use up the other.
+  const notice = form.querySelector("[data-unchanged]");
+  if (!notice) return;
+  const refuse = (event) => {
+    if (event.submitter?.id !== "check") return;
+    event.preventDefault();
+    notice.textContent = notice.dataset.unchanged;
+  };
+  form.addEventListener("submit", refuse);
+  form.addEventListener("input", () => form.removeEventListener("submit", refuse));
+}
+
 function moveOnWithEnter(form) {
   // Enter goes to the next empty box, and submits only when there is none.
   form.addEventListener("keydown", (event) => {
@@ -78,6 +91,7 @@ const form = document.getElementById("answer");
 if (form) {
   showReadings(form);
   offerSymbols(form);
+  spareTheSecondTry(form);
   keepDraft(form);
   countTime(form);
   moveOnWithEnter(form);

@@ -1,5 +1,7 @@
 // The countdown. It only shows the deadline: the server keeps it.
 
+import { untilReachable } from "./api.js";
+
 const timer = document.getElementById("timer");
 const [{ responseStart }] = performance.getEntriesByType("navigation");
 // The wall clock, since performance.now() stops while a phone sleeps.
@@ -11,7 +13,7 @@ function tick() {
   timer.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   timer.classList.toggle("wrong", seconds <= 60);
   if (seconds) setTimeout(tick, leftMs % 1000 || 1000);
-  else location.replace(timer.dataset.results);
+  else untilReachable(() => {}).then(() => location.replace(timer.dataset.results));
 }
 
 tick();
