@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -42,26 +43,32 @@ def milliseconds(calls: Iterable[Callable[[], object]]) -> list[float]:
     return times
 
 
-def report(work: str, times: list[float]) -> None:
-    print(f"| {work} | {len(times)} | {median(times):.2f} | {max(times):.1f} |")
-
-
-def main(seeds: int) -> None:
-    print("| Work | Calls | Median, ms | Worst, ms |\n|---|--:|--:|--:|")
-    # Each case runs once, so that no cache has seen it.
+def one_run(seeds: int) -> dict[str, list[float]]:
     cases = map(json.loads, CASES.read_text("utf-8").splitlines())
     labelled = [partial(check, case["expected"], case["answer"], case["locale"]) for case in cases]
-    report("Check a labelled case", milliseconds(labelled))
-    report("Check an answer at the limits", milliseconds(partial(check, *case) for case in COSTLY))
-    draws = {}
+    times = {
+        "Check a labelled case": milliseconds(labelled),
+        "Check an answer at the limits": milliseconds(partial(check, *case) for case in COSTLY),
+    }
     for name, family in catalogue().items():
-        times = milliseconds(partial(family.question, seed) for seed in range(WARM_UP_DRAWS + seeds))
-        draws[name] = times[WARM_UP_DRAWS:]
-    for name in sorted(draws, key=lambda name: -median(draws[name])):
-        report(f"Draw `{name}`", draws[name])
+        draws = milliseconds(partial(family.question, seed) for seed in range(WARM_UP_DRAWS + seeds))
+        times[f"Draw `{name}`"] = draws[WARM_UP_DRAWS:]
+    return times
+
+
+def main(seeds: int, count: int) -> None:
+    # Each run has a new process, so no cache has seen its calls. A call's best time is its least disturbed.
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
+        runs = list(pool.map(one_run, [seeds] * count))
+    print("| Work | Calls | Median, ms | Worst, ms |\n|---|--:|--:|--:|")
+    for work in runs[0]:
+        best = [min(times) for times in zip(*(run[work] for run in runs), strict=True)]
+        print(f"| {work} | {len(best)} | {median(best):.2f} | {max(best):.1f} |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200, help="questions to draw from each family")
-    main(parser.parse_args().seeds)
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    main(arguments.seeds, arguments.runs)

@@ -9,5 +9,5 @@ from ardoise_engine.families import catalogue
 
 def test_the_engine_benchmark_covers_every_family():
     script = Path(__file__).parents[1] / "benchmarks/engine_speed.py"
-    table = subprocess.check_output([sys.executable, script, "--seeds", "1"], text=True)
+    table = subprocess.check_output([sys.executable, script, "--seeds", "1", "--runs", "2"], text=True)
     assert [family for family in catalogue() if f"| Draw `{family}` | 1 |" not in table] == []
