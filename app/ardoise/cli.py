@@ -152,7 +152,7 @@ def question(
     """Draw questions of a FAMILY, with their keys and solutions."""
     import secrets
 
-    from ardoise.services import samples
+    from ardoise.services import quiz_plan, samples
 
     if list_families:
         click.echo("\n".join(samples.families()))
@@ -162,7 +162,7 @@ def question(
     first = secrets.randbelow(10**6) if seed is None else seed
     language = lang or samples.study_language(data_folder(), datetime.now(UTC))
     for each in range(first, first + count):
-        drawn = samples.draw(family, each)
+        drawn = quiz_plan.from_seed(family, each)
         click.echo(
             json.dumps(samples.as_json(drawn, language)) if as_json else samples.as_markdown(drawn, language)
         )

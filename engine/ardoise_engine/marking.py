@@ -58,11 +58,15 @@ def read_part(part: Part, typed: Typed, language: str) -> Grid:
 
 
 def mark_part(part: Part, typed: Typed, language: str) -> Mark:
+    return _read_and_mark(part, typed, language)[1]
+
+
+def _read_and_mark(part: Part, typed: Typed, language: str) -> tuple[Grid | None, Mark]:
     try:
         answer = read_part(part, typed, language)
-        return _mark_example(part, answer) if part.is_constructed else _mark_value(part, answer)
+        return answer, _mark_example(part, answer) if part.is_constructed else _mark_value(part, answer)
     except UnreadableError:
-        return Mark(Status.INVALID)
+        return None, Mark(Status.INVALID)
 
 
 def _mark_value(part: Part, answer: Grid) -> Mark:
@@ -95,8 +99,7 @@ def _mark_parts(question: Question, typed: Mapping[str, Typed], language: str) -
         carried = _carried(part, values)
         is_astray = bool(part.follows and rules.parts_in(part.follows) & astray)
         if part.id in typed:
-            mark = mark_part(part, typed[part.id], language)
-            answer = None if mark.status is Status.INVALID else read_part(part, typed[part.id], language)
+            answer, mark = _read_and_mark(part, typed[part.id], language)
             if answer and answer.shape == part.expected.shape:
                 mark = _allow_for(mark, answer, carried, is_astray) if carried else mark
                 carried = _cells(answer) if part.id in used else None

@@ -108,14 +108,10 @@ def _after_each(question: Question, submissions: Sequence[Marks]) -> Iterator[St
         statuses = _statuses(question, marks)
         unmet = {name for name, status in statuses.items() if status is not Status.CORRECT}
         coarse = {name for name, status in statuses.items() if status is Status.IMPRECISE}
-        if not unmet:
-            yield (
-                Standing.UNAIDED
-                if not misses
-                else Standing.GUESSED
-                if misses[0] <= guessable
-                else Standing.RETRIED
-            )
+        if not unmet and not misses:
+            yield Standing.UNAIDED
+        elif not unmet:
+            yield Standing.GUESSED if misses[0] <= guessable else Standing.RETRIED
         elif not is_readable(marks):
             yield Standing.UNREADABLE
         elif unmet <= coarse - warned:

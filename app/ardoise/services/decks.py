@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
@@ -36,7 +36,7 @@ def visible(session: Session, learner: Learner) -> list[Deck]:
     query = (
         select(DeckRow, func.count())
         .join(CardRow, CardRow.deck_id == DeckRow.id)
-        .where(DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id), CardRow.retired_at.is_(None))
+        .where(_is_visible(learner), CardRow.retired_at.is_(None))
         .group_by(DeckRow.id)
         .order_by(func.min(CardRow.position))
     )
@@ -53,9 +53,7 @@ def title(deck: DeckRow, language: str) -> str:
 
 def ids_under(session: Session, learner: Learner, name: str | None) -> list[int]:
     """A deck and those below it, so `ml` takes in `ml::arbres`. With no name, all of them."""
-    query = select(DeckRow.id, DeckRow.name).where(
-        DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id)
-    )
+    query = select(DeckRow.id, DeckRow.name).where(_is_visible(learner))
     ids = [
         deck_id for deck_id, path in session.execute(query) if not name or f"{path}::".startswith(f"{name}::")
     ]
@@ -65,3 +63,7 @@ def ids_under(session: Session, learner: Learner, name: str | None) -> list[int]
             "There is no deck named “%(name)s”. The decks are: %(names)s.", name=name, names=names
         )
     return ids
+
+
+def _is_visible(learner: Learner) -> ColumnElement[bool]:
+    return DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id)

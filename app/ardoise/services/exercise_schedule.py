@@ -56,12 +56,11 @@ def standing_event(session: Session, row: QuestionRow) -> EventRow | None:
     return session.scalar(log.undoable(row.user_id).where(EventRow.question_id == row.id).limit(1))
 
 
-def can_raise_to_easy(session: Session, row: QuestionRow) -> bool:
-    event = standing_event(session, row)
+def can_raise_to_easy(session: Session, event: EventRow | None) -> bool:
     return bool(
         event
         and event.rating == Rating.GOOD
-        and event.seq == log.current(session, row.user_id, event.card_id)[0]
+        and event.seq == log.current(session, event.user_id, event.card_id)[0]
     )
 
 
@@ -69,7 +68,7 @@ def raise_to_easy(session: Session, learner: Learner, row: QuestionRow, now: dat
     event = standing_event(session, row)
     if event and event.rating == Rating.EASY:
         return
-    if event is None or not can_raise_to_easy(session, row):
+    if event is None or not can_raise_to_easy(session, event):
         raise ConflictError("Only an exercise just solved first time, without hints, can be rated Easy.")
     grading.undo(session, learner, event, Action(None, now))
     card = session.get_one(CardRow, event.card_id)

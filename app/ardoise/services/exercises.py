@@ -83,7 +83,7 @@ def show(database: Database, learner: Learner, question_id: int, now: datetime) 
         return QuestionPage(
             question_view.view(row, learner.language),
             grading.receipt(event) if event else None,
-            exercise_schedule.can_raise_to_easy(session, row),
+            exercise_schedule.can_raise_to_easy(session, event),
             session.get_one(QuestionRow, row.origin_id or row.id).quiz_id,
         )
 

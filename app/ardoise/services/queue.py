@@ -24,11 +24,14 @@ _UPCOMING = 3
 
 @dataclass(frozen=True)
 class Groups:
-    """What is waiting, within the daily limits."""
+    """What is waiting within the daily limits, and how much of the day is used and left."""
 
     learning: list[Entry]
     reviews: list[Entry]
     new: list[Entry]
+    answered: int
+    reviews_left: int
+    new_left: int
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,8 @@ class NextUp:
 def next_up(database: Database, learner: Learner, deck: str | None, now: datetime, rng: Random) -> NextUp:
     """An exercise gets its numbers when it reaches the head, and keeps them until it is answered."""
     with database.reading() as session:
-        entries = ordered(session, learner, waiting(session, learner, deck, now), now)
+        entries, progress = _line_up(session, learner, deck, now)
         cards = [_study_card(session, learner, entry.card_id, now) for entry in entries[: 1 + _UPCOMING]]
-        progress = _progress(session, learner, len(entries), now)
     head = cards[0] if cards else None
     if head and head.kind == Kind.EXERCISE:
         question = exercises.question_for_card(database, learner, head.id, now, rng)
@@ -74,26 +76,22 @@ def next_up(database: Database, learner: Learner, deck: str | None, now: datetim
 
 def progress(database: Database, learner: Learner, deck: str | None, now: datetime) -> Progress:
     with database.reading() as session:
-        entries = ordered(session, learner, waiting(session, learner, deck, now), now)
-        return _progress(session, learner, len(entries), now)
-
-
-def allowance(session: Session, learner: Learner, now: datetime) -> tuple[int, int]:
-    """How many more new cards and reviews the day's limits allow."""
-    answered = due.answered(session, learner.id, learner.policy.day(now))
-    return (
-        max(0, learner.policy.new_per_day - answered[Phase.NEW]),
-        max(0, learner.policy.reviews_per_day - answered[Phase.REVIEW]),
-    )
+        return _line_up(session, learner, deck, now)[1]
 
 
 def waiting(session: Session, learner: Learner, deck: str | None, now: datetime) -> Groups:
-    cards = due.Waiting(session, learner.id, decks.ids_under(session, learner, deck), learner.policy.day(now))
-    new_left, reviews_left = allowance(session, learner, now)
+    day = learner.policy.day(now)
+    cards = due.Waiting(session, learner.id, decks.ids_under(session, learner, deck), day)
+    answered = due.answered(session, learner.id, day)
+    reviews_left = max(0, learner.policy.reviews_per_day - answered[Phase.REVIEW])
+    new_left = max(0, learner.policy.new_per_day - answered[Phase.NEW])
     return Groups(
-        cards.learning(),
-        list(queue.within_limit(cards.reviews(), reviews_left)),
-        list(queue.within_limit(cards.new(), new_left)),
+        learning=cards.learning(),
+        reviews=list(queue.within_limit(cards.reviews(), reviews_left)),
+        new=list(queue.within_limit(cards.new(), new_left)),
+        answered=answered.total(),
+        reviews_left=reviews_left,
+        new_left=new_left,
     )
 
 
@@ -109,9 +107,12 @@ def ordered(session: Session, learner: Learner, groups: Groups, now: datetime) -
     return sorted(entries, key=lambda entry: entry.card_id != card_id) if kind == EventKind.UNDO else entries
 
 
-def _progress(session: Session, learner: Learner, remaining: int, now: datetime) -> Progress:
-    answered = due.answered(session, learner.id, learner.policy.day(now)).total()
-    return Progress(answered, remaining, study.undoable_today(session, learner, now))
+def _line_up(
+    session: Session, learner: Learner, deck: str | None, now: datetime
+) -> tuple[list[Entry], Progress]:
+    groups = waiting(session, learner, deck, now)
+    entries = ordered(session, learner, groups, now)
+    return entries, Progress(groups.answered, len(entries), study.undoable_today(session, learner, now))
 
 
 def _study_card(session: Session, learner: Learner, card_id: int, now: datetime) -> StudyCard:

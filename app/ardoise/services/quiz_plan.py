@@ -55,15 +55,19 @@ def questions(database: Database, learner: Learner, scope: Scope, length: int, r
 
 
 def draw(family: str, rng: Random, unlike: Sequence[Mapping[str, Any]] = ()) -> Question:
-    require_family(family)
     for _ in range(_DRAWS_FOR_NOVELTY):
-        question = catalogue()[family].question(rng.getrandbits(53))
+        question = from_seed(family, rng.getrandbits(53))
         if question.given not in unlike:
             break
     return question
 
 
-def require_family(family: str) -> None:
+def from_seed(family: str, seed: int) -> Question:
+    _require_family(family)
+    return catalogue()[family].question(seed)
+
+
+def _require_family(family: str) -> None:
     if family not in catalogue():
         raise NotFoundError(
             "There is no family named “%(name)s”. The families are: %(names)s.",
@@ -76,7 +80,7 @@ def _families(database: Database, learner: Learner, scope: Scope, rng: Random) -
     """In a random order, of which a short quiz takes the beginning."""
     families = scope.families
     for family in families:
-        require_family(family)
+        _require_family(family)
     if not families and not scope.deck:
         return _whole_course(rng)
     if not families:

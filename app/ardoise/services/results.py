@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from sqlalchemy import func, select
 
@@ -39,13 +40,13 @@ class Entry:
 class Results(Entry):
     questions: list[QuestionView]
 
-    @property
+    @cached_property
     def misses(self) -> list[QuestionView]:
         """Closed, but not right first time and unaided. The least credit comes first."""
         missed = [q for q in self.questions if q.standing.is_closed and q.standing is not Standing.UNAIDED]
         return sorted(missed, key=lambda q: (q.standing is Standing.UNFINISHED, q.credit is None, q.credit))
 
-    @property
+    @cached_property
     def untried(self) -> list[QuestionView]:
         return [q for q in self.questions if q.standing is Standing.UNFINISHED and not q.credit]
 

@@ -53,11 +53,6 @@ def worksheet(
     ]
 
 
-def draw(family: str, seed: int) -> Question:
-    quiz_plan.require_family(family)
-    return catalogue()[family].question(seed)
-
-
 def as_json(question: Question, language: str) -> dict[str, Any]:
     return {
         "family": question.family,

@@ -64,21 +64,21 @@ def overview(database: Database, learner: Learner, now: datetime) -> Overview:
         visible = decks.visible(session, learner)
         deck_ids = [deck_id for deck in visible for deck_id in deck.ids]
         new, learning, reviews = due.Waiting(session, learner.id, deck_ids, learner.policy.day(now)).counts()
-        new_left, reviews_left = queue.allowance(session, learner, now)
+        groups = queue.waiting(session, learner, None, now)
         counts = [
             DeckCounts(
                 name=deck.name,
                 title=deck.title,
-                new=min(new_left, sum(new[deck_id] for deck_id in deck.ids)),
+                new=min(groups.new_left, sum(new[deck_id] for deck_id in deck.ids)),
                 learning=sum(learning[deck_id] for deck_id in deck.ids),
-                due=min(reviews_left, sum(reviews[deck_id] for deck_id in deck.ids)),
+                due=min(groups.reviews_left, sum(reviews[deck_id] for deck_id in deck.ids)),
                 total=deck.total,
             )
             for deck in visible
         ]
         suspended = select(func.count()).select_from(StateRow).filter_by(user_id=learner.id, suspended=True)
         return Overview(
-            _workload(queue.waiting(session, learner, None, now)),
+            _workload(groups),
             counts,
             session.execute(suspended).scalar_one(),
             _has_studied(session, learner),

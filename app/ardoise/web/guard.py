@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 from werkzeug.exceptions import Forbidden
 
+from ardoise.web import context
+
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 _POLICY = "; ".join(
     [
@@ -34,7 +36,7 @@ def _refuse_strangers() -> None:
         "same-origin",
     )
     follows_a_link = request.method == "GET" and request.headers.get("Sec-Fetch-Mode") == "navigate"
-    if is_foreign and (not follows_a_link or request.path.startswith("/api/")):
+    if is_foreign and (not follows_a_link or context.is_api()):
         raise Forbidden
 
 

@@ -18,11 +18,9 @@ from ardoise_engine.families.printing import Exact, plain, tex
 from ardoise_engine.figures.plot import Plot
 from ardoise_engine.figures.svg import as_html
 from ardoise_engine.question import Mistake, Part, Question
-from ardoise_engine.text import Text
+from ardoise_engine.text import Text, Wording, in_language
 
 Given = TypeVar("Given")
-Wording = Text | str
-"""A plain string serves both languages."""
 
 _MAX_DRAWS = 10_000
 
@@ -170,10 +168,9 @@ def _is_fair(ask: Ask) -> bool:
 def _fill(text: Wording, values: Mapping[str, Wording | Exact], language: str) -> str:
     def value_of(placeholder: re.Match[str]) -> str:
         value = values[placeholder[1]]
-        return _fill(value, values, language) if isinstance(value, Text | str) else tex(value)
+        return _fill(value, values, language) if isinstance(value, Wording) else tex(value)
 
-    source = text if isinstance(text, str) else text[language]
-    return localise(re.sub(r"<<(\w+)>>", value_of, source.strip()), language)
+    return localise(re.sub(r"<<(\w+)>>", value_of, in_language(text, language).strip()), language)
 
 
 def _as_json(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Literal, SupportsFloat
 import numpy as np
 from numpy.typing import NDArray
 
-from ardoise_engine.text import Text
+from ardoise_engine.text import Text, Wording
 
 Point = Sequence[SupportsFloat]
 Range = tuple[SupportsFloat, SupportsFloat]
@@ -25,7 +25,7 @@ class Line:
     tone: Tone = "accent"
     dashed: bool = False
     arrow: bool = False
-    name: Text | str = ""
+    name: Wording = ""
     """For the legend."""
 
 
@@ -48,7 +48,7 @@ class Box:
 @dataclass(frozen=True)
 class Label:
     at: Point
-    text: Text | str
+    text: Wording
 
 
 Mark = Line | Dots | Box | Label

@@ -6,7 +6,7 @@ from html import escape
 from math import atan2, ceil, degrees, floor, isfinite, log10
 
 from ardoise_engine.figures.plot import Box, Dots, Label, Line, Mark, Plot, Point
-from ardoise_engine.text import Text
+from ardoise_engine.text import in_language
 
 _WIDTH = 320
 # The two hues stand out on white and on near-black alike. No figure relies on them alone.
@@ -84,14 +84,10 @@ def _text(x: float, y: float, words: str, anchor: str = "") -> str:
     return f'<text x="{x:g}" y="{y:g}"{side}>{escape(words)}</text>'
 
 
-def _words(text: Text | str, language: str) -> str:
-    return text if isinstance(text, str) else text[language]
-
-
 def _mark(mark: Mark, frame: _Frame, language: str) -> str:
     if isinstance(mark, Label):
         x, y = frame.place(mark.at)
-        return _text(x, y + 4, _words(mark.text, language))
+        return _text(x, y + 4, in_language(mark.text, language))
     if isinstance(mark, Line):
         return _line(mark, frame)
     colour = _COLOURS[mark.tone]
@@ -132,7 +128,7 @@ def _stroke(path: str, line: Line) -> str:
 def _legend(plot: Plot, language: str) -> str:
     entries = " ".join(
         f'<span style="white-space:nowrap;margin:0 .3em"><svg width="23" height="9" aria-hidden="true">'
-        f"{_stroke('M0 4H23', mark)}</svg> {escape(_words(mark.name, language))}</span>"
+        f"{_stroke('M0 4H23', mark)}</svg> {escape(in_language(mark.name, language))}</span>"
         for mark in plot.marks
         if isinstance(mark, Line) and mark.name
     )

@@ -11,7 +11,15 @@ from ardoise_engine.families import draws
 from ardoise_engine.families.calculus import at, descend
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import decimal, ending, in_decimals, indexed, table, vector
-from ardoise_engine.families.regression.lines import THETA, Data, line_points, mse, residuals, scatter
+from ardoise_engine.families.regression.lines import (
+    THETA,
+    Data,
+    line_points,
+    mse,
+    predictions,
+    residuals,
+    scatter,
+)
 from ardoise_engine.figures.plot import Line
 from ardoise_engine.text import Text
 
@@ -200,9 +208,7 @@ def build(given: Given) -> Sheet:
             "r_after": vector(residuals(given, theta)),
             "after": f"= {ending(after)}" if asks_cost else in_decimals(after),
         },
-        solution_figure=scatter(
-            CAPTION, given, *lines, also=[b + w * xi for b, w in (path[0], theta) for xi in x]
-        ),
+        solution_figure=scatter(CAPTION, given, *lines, also=predictions(x, path[0]) + predictions(x, theta)),
     )
 
 
@@ -213,7 +219,7 @@ def _is_in_tenths(theta: Matrix) -> bool:
 def _step_tex(given: Given, index: int, before: Matrix, after: Matrix) -> str:
     r, slope = residuals(given, before), (before - after) / given.eta
     xr = r.multiply_elementwise(Matrix(given.x))
-    rows = zip([""] * given.n, given.x, Matrix(given.y) - r, r, xr, strict=True)
+    rows = zip([""] * given.n, given.x, predictions(given.x, before), r, xr, strict=True)
     return "\n".join(
         [
             table(["", "x", r"\hat y", "r", "xr"], *rows, [r"\sum", "", "", sum(r), sum(xr)]) + "\n",

@@ -17,6 +17,7 @@ from ardoise_engine.families.regression.lines import (
     line_points,
     mean,
     mse,
+    predictions,
 )
 from ardoise_engine.figures.plot import Dots, Line, Plot, span
 from ardoise_engine.text import Text
@@ -167,7 +168,7 @@ def build(given: Given) -> Sheet:
             "b": ending(b),
             **decimals(n=n, alpha=alpha, mean_y=mean_y, sxx=sxx, sxy=sxy),
         },
-        solution_figure=Plot(CAPTION, marks, (0, 6), span([ordinary[0] + ordinary[1] * x for x in (0, 6)])),
+        solution_figure=Plot(CAPTION, marks, (0, 6), span(predictions((0, 6), ordinary))),
     )
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from numpy.random import Generator
-from sympy import Matrix, Rational
+from sympy import Rational
 
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import added, columns, decimal, indexed, quotient
-from ardoise_engine.families.regression.lines import Data, line_tex, residual_plot, residuals
+from ardoise_engine.families.regression.lines import Data, line_tex, predictions, residual_plot, residuals
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -140,7 +140,7 @@ def build(given: Given) -> Sheet:
             "line": line_tex(*theta),
             "data": given.table,
             "work": columns(
-                {"x": given.x, "y": given.y, r"\hat y": Matrix(given.y) - r, "r": r, "r^2": squares}
+                {"x": given.x, "y": given.y, r"\hat y": predictions(given.x, theta), "r": r, "r^2": squares}
             ),
             "squares": added(map(decimal, squares)),
             "sse": decimal(sse),

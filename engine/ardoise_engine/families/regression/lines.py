@@ -53,8 +53,12 @@ def design(xs: Sequence[int]) -> Matrix:
     return Matrix([[1, xi] for xi in xs])
 
 
+def predictions(xs: Sequence[int], theta: Sequence[Expr]) -> list[Expr]:
+    return [theta[0] + theta[1] * xi for xi in xs]
+
+
 def residuals(data: Data, theta: Sequence[Expr]) -> Matrix:
-    return Matrix([yi - (theta[0] + theta[1] * xi) for xi, yi in data.points])
+    return Matrix(data.y) - Matrix(predictions(data.x, theta))
 
 
 def mse(data: Data) -> Expr:
@@ -81,7 +85,8 @@ def model_tex(intercept: Expr, weights: Sequence[Expr]) -> str:
 
 
 def line_points(theta: Sequence[Expr]) -> list[Point]:
-    return [(xi, theta[0] + theta[1] * xi) for xi in (-2, 8)]
+    ends = (-2, 8)
+    return list(zip(ends, predictions(ends, theta), strict=True))
 
 
 def scatter(caption: Text, data: Data, *marks: Mark, also: Sequence[Expr] = ()) -> Plot:
@@ -94,7 +99,7 @@ def residual_plot(data: Data, theta: Sequence[Expr]) -> Plot:
         fr="Les points et la droite. Chaque résidu est un écart vertical, en pointillés.",
         en="The points and the line. Each residual is a vertical gap, shown dashed.",
     )
-    predicted = [theta[0] + theta[1] * xi for xi in data.x]
+    predicted = predictions(data.x, theta)
     gaps = [
         Line([(xi, yi), (xi, height)], "contrast", dashed=True)
         for (xi, yi), height in zip(data.points, predicted, strict=True)

@@ -122,11 +122,8 @@ def build(given: Given) -> Sheet:
     if scenario.task != "regression":
         wrong = {TRAPS[scenario.trap]: index("regression")}
     else:
-        wrong = {
-            TRAPS[scenario.trap] if scenario.trap == "categorical inputs" else MANY_VALUES: index(
-                "multiclass"
-            )
-        }
+        trap = TRAPS[scenario.trap] if scenario.trap == "categorical inputs" else MANY_VALUES
+        wrong = {trap: index("multiclass")}
     label = Text(fr="Type de problème", en="Type of problem")
     return Sheet(
         statement=STATEMENT,

@@ -4,8 +4,8 @@ import numpy as np
 
 from ardoise_engine.answers.display import SEPARATOR
 from ardoise_engine.families.family import Wrong
-from ardoise_engine.families.printing import result, tex
-from ardoise_engine.families.trees.impurity import IMPURITIES, Node, Split, weighted_impurity
+from ardoise_engine.families.printing import Exact, result, tex
+from ardoise_engine.families.trees.impurity import IMPURITIES, Mix, Node, Split, weighted_impurity
 from ardoise_engine.figures.plot import Box, Dots, Label, Line, Mark, Plot, Point
 from ardoise_engine.text import Text
 
@@ -67,6 +67,10 @@ def counts_table(split: Split) -> Text:
         fr=f"| Enfant | Positifs | Négatifs |\n|:--|--:|--:|\n| gauche | {left} |\n| droit | {right} |",
         en=f"| Child | Positives | Negatives |\n|:--|--:|--:|\n| left | {left} |\n| right | {right} |",
     )
+
+
+def mix_values(mix: Mix) -> dict[str, Exact]:
+    return {"n": mix.n, "k": mix.p * mix.n, "rest": (1 - mix.p) * mix.n, "p": mix.p, "q": 1 - mix.p}
 
 
 def node_tex(node: Node) -> str:

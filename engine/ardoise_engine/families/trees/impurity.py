@@ -74,6 +74,11 @@ def gain(split: Split, impurity: Impurity) -> Expr:
 IMPURITIES: dict[str, Impurity] = {"error": error_rate, "gini": gini, "entropy": entropy}
 
 
+def unweighted_gain(split: Split, impurity: Impurity) -> Expr:
+    """The mistake of averaging the children as if they were the same size."""
+    return impurity(split.parent.p) - sum(impurity(child.p) for child in split.children) / 2
+
+
 def draw_split(rng: Generator) -> Split:
     """Children of different sizes, 12 examples at most, sometimes scaled by 10 or 100."""
     size = draws.integer(rng, 5, 12)

@@ -4,7 +4,7 @@ from sympy import log
 
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import result
-from ardoise_engine.families.trees.display import CURVES, ENTROPY_FORMULA, NATS
+from ardoise_engine.families.trees.display import CURVES, ENTROPY_FORMULA, NATS, mix_values
 from ardoise_engine.families.trees.impurity import Mix, draw_mix, entropy, error_rate, gini
 from ardoise_engine.figures.plot import Dots, Line, Plot
 from ardoise_engine.text import Text
@@ -108,11 +108,7 @@ def build(given: Mix) -> Sheet:
         hints=HINTS,
         solution=SOLUTION,
         values={
-            "n": given.n,
-            "k": p * given.n,
-            "rest": (1 - p) * given.n,
-            "p": p,
-            "q": 1 - p,
+            **mix_values(given),
             "work": WORK,
             "error": result(e),
             "gini": result(g),

@@ -6,6 +6,7 @@ from ardoise_engine.families.calculus import at
 from ardoise_engine.families.classification.losses import CROSS_ENTROPY, PREDICTION, SQUARED_ERROR
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import result, rounded
+from ardoise_engine.families.trees.display import mix_values
 from ardoise_engine.families.trees.impurity import Mix, draw_mix, entropy, gini
 from ardoise_engine.text import Text
 
@@ -97,11 +98,7 @@ def build(given: Mix) -> Sheet:
         hints=HINTS,
         solution=SOLUTION,
         values={
-            "n": given.n,
-            "k": p * given.n,
-            "rest": (1 - p) * given.n,
-            "p": p,
-            "q": 1 - p,
+            **mix_values(given),
             "brier": result(brier),
             "gini": gini(p),
             "ratio": gini(p) / brier,

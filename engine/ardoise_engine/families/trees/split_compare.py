@@ -6,7 +6,7 @@ from numpy.random import Generator
 from sympy import Matrix
 
 from ardoise_engine.families import draws
-from ardoise_engine.families.family import Ask, Family, Sheet, Wording, Wrong
+from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import result, tex
 from ardoise_engine.families.trees.display import (
     CRITERIA,
@@ -17,8 +17,16 @@ from ardoise_engine.families.trees.display import (
     impurity_tex,
     node_tex,
 )
-from ardoise_engine.families.trees.impurity import IMPURITIES, Node, Split, gain, splits_of
-from ardoise_engine.text import Text
+from ardoise_engine.families.trees.impurity import (
+    IMPURITIES,
+    Node,
+    Split,
+    gain,
+    splits_of,
+    unweighted_gain,
+    weighted_impurity,
+)
+from ardoise_engine.text import Text, Wording
 
 STATEMENT = Text(
     fr=r"""
@@ -121,8 +129,8 @@ def build(given: Given) -> Sheet:
     impurity = IMPURITIES[given.criterion]
     parent = impurity(splits[0].parent.p)
     gains = Matrix([gain(split, impurity) for split in splits])
-    weighted = Matrix([parent - value for value in gains])
-    unweighted = Matrix([parent - sum(impurity(child.p) for child in split.children) / 2 for split in splits])
+    weighted = Matrix([weighted_impurity(split, impurity) for split in splits])
+    unweighted = Matrix([unweighted_gain(split, impurity) for split in splits])
 
     def best(scores: Matrix) -> int:
         first, second = scores

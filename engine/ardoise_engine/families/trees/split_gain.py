@@ -27,6 +27,7 @@ from ardoise_engine.families.trees.impurity import (
     Split,
     draw_split,
     gain,
+    unweighted_gain,
     weighted_impurity,
 )
 from ardoise_engine.text import Text
@@ -110,7 +111,7 @@ def build(given: Given) -> Sheet:
     weighted, key = weighted_impurity(split, impurity), gain(split, impurity)
     in_bits, count = given.criterion == "entropy", split.parent.positives
     form: AnswerForm = "any" if in_bits else "number"
-    wrong = {UNWEIGHTED: parent - (left + right) / 2, STOPS_EARLY: weighted}
+    wrong = {UNWEIGHTED: unweighted_gain(split, impurity), STOPS_EARLY: weighted}
     if in_bits:
         wrong[NATS] = key * log(2)
 
