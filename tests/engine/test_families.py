@@ -28,10 +28,12 @@ def test_the_numbers_vary(family, drawn):
         drawn(family, 1000) if family == "margin-loss" else drawn(family, 400 if family in WIDE else 200)
     )
     assert len({json.dumps(question.given) for question in questions}) >= (200 if family in WIDE else 30)
+    if family in WIDE:
+        assert len({json.dumps(question.given) for question in questions[:300]}) >= 150
 
 
 def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(family, drawn):
-    for question in drawn(family, 40):
+    for question in drawn(family, 60 if family in WIDE else 40):
         assert_sound(question)
 
 

@@ -83,9 +83,14 @@ CELLS = {
 }
 
 
+def parsed(given):
+    words = ("criterion", "options", "target")
+    return {name: value if name in words else exact(value) for name, value in given.items()}
+
+
 def from_question(family, given, asked):
     question = catalogue()[family].question_from(GIVENS[family](**given))
-    assert given.keys() <= question.given.keys()
+    assert parsed({name: question.given[name] for name in given}) == given
     keys = {part.id.lower(): exact(part.expected.key) for part in question.parts}
     if asked in CELLS:
         name, index = CELLS[asked]
@@ -143,8 +148,7 @@ def working(family, given, asked):
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry['family']}: {entry['asked']}")
 def test_a_worked_value_is_reproduced_exactly(entry):
-    words = ("criterion", "options", "target")
-    given = {name: value if name in words else exact(value) for name, value in entry["given"].items()}
+    given = parsed(entry["given"])
     asked = re.sub(r"\[\d\]| \(.*\)", "", entry["asked"])
     value = working(entry["family"], given, asked)
     if value is None:

@@ -13,7 +13,7 @@ def test_margin_loss_agrees_with_numpy_scipy_and_scikit_learn(drawn):
         # Both labels, because hinge_loss is wrong when every label is +1.
         return hinge_loss([y, -y], [z, -z])
 
-    for question in drawn("margin-loss"):
+    for question in drawn("margin-loss", 300):
         y, z = floats(question.given["y"]), floats(question.given["z"])
         nudged = z + y * 2**-10
         assert keys(question) == pytest.approx(

@@ -10,7 +10,7 @@ from tests.engine.reading import assert_keys, floats, givens, keys
 
 
 def test_line_mse_agrees_with_scikit_learn(drawn):
-    for question in drawn("line-mse"):
+    for question in drawn("line-mse", 300):
         x, y, b, w = (floats(question.given[name]) for name in "xybw")
         predicted = np.polyval([w, b], x)
         mse = mean_squared_error(y, predicted)
@@ -21,7 +21,7 @@ def test_line_mse_agrees_with_scikit_learn(drawn):
 
 
 def test_normal_solve_agrees_with_numpy(drawn):
-    for question in drawn("normal-solve"):
+    for question in drawn("normal-solve", 300):
         matrix, vector = floats(question.given["AtA"]), floats(question.given["Aty"])
         key = keys(question)
         assert key["det"] == pytest.approx(np.linalg.det(matrix))

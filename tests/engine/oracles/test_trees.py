@@ -30,7 +30,7 @@ def gain(left, right, criterion):
 
 
 def test_split_gain_agrees_with_scikit_learn(drawn):
-    questions = drawn("split-gain")
+    questions = drawn("split-gain", 300)
     assert {question.given["criterion"] for question in questions} == {"error", "gini", "entropy"}
     for question in questions:
         counts = floats([question.given["left"], question.given["right"]])
