@@ -80,7 +80,7 @@ def test_showing_the_solution_marks_what_was_filled_in(ardoise):
 
 def test_a_failed_condition_is_named_at_once_but_the_example_waits(ardoise):
     [question] = ardoise.quiz("build-blind-split")["questions"]
-    [part] = ardoise.submit(question, {"left": ["0", "0"]})["question"]["parts"]
+    _step, part = ardoise.submit(question, {"left": ["0", "0"]})["question"]["parts"]
     assert "empty" in part["message"]
     assert "key" not in part
     ardoise.give_up(question)

@@ -23,6 +23,8 @@ problems = cache(problems)
 def assert_sound(question):
     assert from_stored(json.loads(json.dumps(to_stored(question)))) == question
     assert len(question.hints) >= 2
+    is_one_choice = len(question.parts) == 1 and question.parts[0].options
+    assert is_one_choice or any(part.step for part in question.parts)
     assert any(part.mistakes for part in question.parts)
     assert {mistake.note for part in question.parts for mistake in part.mistakes} <= {None, *CONCEPT_NOTES}
     _assert_each_part_follows_from_the_keys(question)

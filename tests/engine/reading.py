@@ -40,5 +40,5 @@ def assert_keys(question, tolerance=1e-9, **expected):
 
 
 def accepts(question, cells):
-    [part] = question.parts
+    [part] = question.required
     return mark_part(part, [str(cell) for cell in np.ravel(cells)], "en").status == "correct"

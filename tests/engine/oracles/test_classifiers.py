@@ -76,8 +76,15 @@ def test_svm_dual_agrees_with_a_fitted_svm(drawn):
         x, y, alpha = givens(question, "x y alpha")
         fit = SVC(kernel="linear", C=1e6, tol=1e-9).fit(x, y)
         assert abs(fit.dual_coef_[0]) == pytest.approx(alpha[fit.support_])
+        signed = np.zeros(len(y))
+        signed[fit.support_] = fit.dual_coef_[0]
         assert_keys(
-            question, 1e-5, support=option(question, fit.support_), w=fit.coef_[0], b=fit.intercept_[0]
+            question,
+            1e-5,
+            signed=signed,
+            support=option(question, fit.support_),
+            w=fit.coef_[0],
+            b=fit.intercept_[0],
         )
 
 

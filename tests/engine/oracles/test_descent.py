@@ -47,7 +47,14 @@ def test_gd_stability_agrees_with_eigenvalues_and_with_running_the_descent(drawn
 def test_derive_slope_agrees_with_finite_differences(drawn):
     rng = np.random.default_rng(0)
     for question in drawn("derive-slope"):
-        f, key = exact(question.given["f"]), exact(question.parts[0].expected.key)
-        f, key = (sympy.lambdify([[exact(question.given["variable"])]], each, "math") for each in (f, key))
+        variable, loss = exact(question.given["variable"]), exact(question.given["f"])
+        # The bracket that is squared, the exponent, or the penalty.
+        [power] = loss.atoms(sympy.exp) or [None]
+        inside = power.exp if power else loss.base if loss.is_Pow else loss.coeff(variable**2) * variable**2
+        step, key = (exact(part.expected.key) for part in question.parts)
+        f, key, inside, step = (
+            sympy.lambdify([[variable]], each, "math") for each in (loss, key, inside, step)
+        )
         for point in rng.uniform(-2, 2, (3, 1)):
             assert key(point) == pytest.approx(approx_fprime(point, f)[0], abs=1e-4)
+            assert step(point) == pytest.approx(approx_fprime(point, inside)[0], abs=1e-4)

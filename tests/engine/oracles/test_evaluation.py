@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from scipy.stats import binomtest, norm
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
@@ -37,6 +38,7 @@ def test_build_rmse_gap_accepts_what_scikit_learn_does(drawn):
     rng = np.random.default_rng(0)
     for question in drawn("build-rmse-gap", 60):
         n, target, bound = map(int, givens(question, "n mae bound"))
+        assert keys(question)["total"] == np.abs(keys(question)["r"]).sum()
         sizes = [
             rng.multinomial(n * target + extra, rng.dirichlet([0.4] * n)) for extra in (0, 0, 0, 0, 0, 1)
         ]
@@ -49,6 +51,7 @@ def test_build_negative_r2_accepts_what_scikit_learn_does(drawn):
     rng = np.random.default_rng(0)
     for question in drawn("build-negative-r2", 60):
         [y] = givens(question, "y")
+        assert [keys(question)[name] for name in ("mean", "sst")] == pytest.approx([y.mean(), 3 * y.var()])
         shifts = [[a, b, extra - a - b] for extra in (0, 0, 1) for a, b in rng.integers(-6, 7, (3, 2))]
         for predictions in [keys(question)["predictions"], *(y + shifts)]:
             expected = predictions.sum() == y.sum() and r2_score(y, predictions) < 0

@@ -13,7 +13,11 @@ def test_poly_features_agrees_with_scikit_learn(drawn):
         x, degree, w, b = givens(question, "x degree w b")
         one, *features = PolynomialFeatures(int(degree)).fit_transform([[x]])[0]
         assert_keys(
-            question, features=features, prediction=b * one + np.dot(w, features), count=1 + len(features)
+            question,
+            features=features,
+            products=w * features,
+            prediction=b * one + np.dot(w, features),
+            count=1 + len(features),
         )
 
 
@@ -21,7 +25,14 @@ def test_pick_model_agrees_with_numpy_and_its_three_cases_are_clear(drawn):
     for question in drawn("pick-model"):
         train, validation = givens(question, "train validation")
         best, under, over = np.argmin(validation), np.argmin(validation - train), np.argmin(train)
-        assert_keys(question, deploy=best, underfit=under, overfit=over, ratio=validation[over] / train[over])
+        assert_keys(
+            question,
+            gaps=validation - train,
+            deploy=best,
+            underfit=under,
+            overfit=over,
+            ratio=validation[over] / train[over],
+        )
         t = train[best]
         assert 1.1 * t < validation[best] <= 1.3 * t + 1e-9
         assert min(train[under] - 2 * t, t / 2 - train[over], validation[over] - 3 * t) > -1e-9
@@ -62,6 +73,7 @@ def test_build_l1_zero_accepts_what_scikit_learn_zeroes(drawn):
     for question in drawn("build-l1-zero", 60):
         a, strength = map(int, givens(question, "a lambda"))
         assert lasso(a, keys(question)["c"], strength) == 0
+        assert keys(question)["slope"] == np.polyder(a * np.poly([1, 1]))[-1]
         for sixteenths in (-17, -9, -8, -1, 0, 3, 8, 9, 16):
             c = Fraction(sixteenths * strength, 16 * a)
             assert accepts(question, c) == (c != 0 and lasso(a, float(c), strength) == pytest.approx(0)), (

@@ -97,6 +97,7 @@ def both_gains(left, parent):
 def test_build_blind_split_accepts_what_scikit_learn_does(drawn):
     for index, question in enumerate(drawn("build-blind-split", 100)):
         [parent] = givens(question, "parent")
+        assert keys(question)["errors"] == round(parent.sum() * impurities(parent, parent, "error")[0])
         every = product(*(range(-1, int(count) + 2) for count in parent)) if index < 8 else []
         for left in [keys(question)["left"], *every]:
             gains = both_gains(left, parent)
@@ -108,6 +109,7 @@ def test_build_error_tie_accepts_what_scikit_learn_does(drawn):
     rng, verdicts = np.random.default_rng(0), set()
     for index, question in enumerate(drawn("build-error-tie", 100)):
         [parent] = givens(question, "parent")
+        assert keys(question)["errors"] == round(parent.sum() * impurities(parent, parent, "error")[0])
         others = rng.integers(0, parent.astype(int) + 1, (300 if index < 4 else 0, 2, 2))
         for lefts in [keys(question)["left"], *others]:
             a, b = (both_gains(left, parent) for left in lefts)

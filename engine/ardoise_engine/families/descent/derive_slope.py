@@ -112,18 +112,29 @@ def build(given: Given) -> Sheet:
         penalty = f.coeff(theta**2) * theta**2
         loss_slope = (f - penalty).diff(theta)
         wrong = {PENALTY_DROPPED: loss_slope}
+        step = Ask(
+            "piece",
+            Text(fr="Dérivée de la pénalité", en="Derivative of the penalty"),
+            penalty.diff(theta),
+            form="any",
+            step=True,
+        )
         a, square = (f - penalty).as_coeff_Mul()
         gap = combination((1, r"\theta"), (at(square.base, [theta], [0]), ""))
         loss = rf"{a}\,({gap})^2 + {tex(penalty)}"
         work = [rf"{2 * a}\,({gap}) + {tex(penalty.diff(theta))}", _affine_tex(derivative, theta)]
     elif variable == w:
         inner = f.base.diff(w)
+        step = Ask("piece", Text(fr="Dérivée intérieure", en="Inner derivative"), inner, step=True)
         wrong = {NO_INNER_FACTOR: derivative / inner}
         loss = f"({tex(f.base)})^2"
         work = [rf"2\,({tex(f.base)}) \times ({inner})", _affine_tex(derivative, w)]
     else:
         [power] = f.atoms(exp)
         inner = power.exp.diff(m)
+        step = Ask(
+            "piece", Text(fr="Dérivée de l’exposant", en="Derivative of the exponent"), inner, step=True
+        )
         wrong = {NO_INNER_FACTOR: derivative / inner}
         loss = rf"\ln(1 + e^{{{inner}m}})"
         work = [
@@ -132,7 +143,10 @@ def build(given: Given) -> Sheet:
         ]
     return Sheet(
         statement=STATEMENT,
-        asks=(Ask("derivative", "$L'(<<variable>>)$", derivative, {SIGN: -derivative, **wrong}, "any"),),
+        asks=(
+            step,
+            Ask("derivative", "$L'(<<variable>>)$", derivative, {SIGN: -derivative, **wrong}, "any"),
+        ),
         hints=(IDEA, LOG_RULE if variable == m else SQUARE_RULE),
         solution=SOLUTIONS[variable],
         values={

@@ -105,6 +105,15 @@ def build(given: Given) -> Sheet:
     return Sheet(
         statement=STATEMENT,
         asks=(
+            Ask("mean", Text(fr=r"Moyenne $\bar y$", en=r"Mean $\bar y$"), centre, form="count", step=True),
+            Ask(
+                "sst",
+                Text(fr="Erreur de la moyenne (SST)", en="The mean’s error (SST)"),
+                sst,
+                form="count",
+                step=True,
+                follows=f"sum(({y} - mean)^2)",
+            ),
             Ask(
                 "predictions",
                 Text(fr="Prédictions", en="Predictions"),

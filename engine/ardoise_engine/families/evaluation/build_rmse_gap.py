@@ -104,6 +104,13 @@ def build(given: Given) -> Sheet:
         statement=STATEMENT,
         asks=(
             Ask(
+                "total",
+                Text(fr=r"Valeur imposée à $\sum |r|$", en=r"Value that $\sum |r|$ must have"),
+                n * t,
+                form="count",
+                step=True,
+            ),
+            Ask(
                 "r",
                 Text(fr="Résidus", en="Residuals"),
                 Matrix(witness),

@@ -52,6 +52,7 @@ TRIVIAL = Wrong(
         fr="Il faut un $c$ non nul : avec $c = 0$, le minimum serait en zéro même sans pénalité.",
         en="$c$ must be nonzero: with $c = 0$, the minimum would be at zero even without a penalty.",
     ),
+    "pen.l1-wall.condition",
 )
 NO_TWO = Wrong(
     "no 2",
@@ -84,7 +85,8 @@ def draw(rng: Generator) -> Given:
 def build(given: Given) -> Sheet:
     a, strength = given.a, given.lambda_
     # The threshold is proportional to |c|, so its value at c = 1 gives the bound.
-    bound = strength / l1_threshold(a * (theta - 1) ** 2)
+    threshold = l1_threshold(a * (theta - 1) ** 2)
+    bound = strength / threshold
     requires = {
         TRIVIAL: "c != 0",
         NO_TWO: f"not {bound} < abs(c) <= {2 * bound}",
@@ -92,7 +94,18 @@ def build(given: Given) -> Sheet:
     }
     return Sheet(
         statement=STATEMENT,
-        asks=(Ask("c", "$c$", bound / 2, {NO_TWO: 2 * bound, TRIVIAL: 0}, requires=requires),),
+        asks=(
+            Ask(
+                "slope",
+                Text(
+                    fr="Pente de la perte en zéro, pour $c = 1$", en="Slope of the loss at zero, for $c = 1$"
+                ),
+                -threshold,
+                form="count",
+                step=True,
+            ),
+            Ask("c", "$c$", bound / 2, {NO_TWO: 2 * bound, TRIVIAL: 0}, requires=requires),
+        ),
         hints=HINTS,
         solution=SOLUTION,
         values={

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from numpy.random import Generator
-from sympy import Rational
+from sympy import Matrix, Rational
 
 from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
@@ -132,6 +132,13 @@ def build(given: Given) -> Sheet:
     return Sheet(
         statement=STATEMENT,
         asks=(
+            Ask(
+                "gaps",
+                Text(fr="Validation − entraînement", en="Validation − training"),
+                Matrix(gaps),
+                step=True,
+                cell_labels=names,
+            ),
             Ask(
                 "underfit",
                 Text(fr="Modèle sous-ajusté", en="Underfitted model"),

@@ -81,7 +81,8 @@ def draw(rng: Generator) -> Given:
 def build(given: Given) -> Sheet:
     powers = range(1, given.degree + 1)
     features, multiples = Matrix([given.x**k for k in powers]), Matrix([k * given.x for k in powers])
-    prediction, count = given.b + features.dot(given.w), len([given.b, *given.w])
+    products = features.multiply_elementwise(Matrix(given.w))
+    prediction, count = given.b + sum(products), len([given.b, *given.w])
     return Sheet(
         statement=STATEMENT,
         asks=(
@@ -93,12 +94,21 @@ def build(given: Given) -> Sheet:
                 "count",
             ),
             Ask(
+                "products",
+                Text(fr="Produits", en="Products"),
+                products,
+                form="count",
+                step=True,
+                cell_labels=[f"$w_{k} x^{k}$" if k > 1 else "$w_1 x$" for k in powers],
+                follows=f"{list(given.w)} * features",
+            ),
+            Ask(
                 "prediction",
                 Text(fr=r"Prédiction $\hat y$", en=r"Prediction $\hat y$"),
                 prediction,
                 {MULTIPLES: given.b + multiples.dot(given.w), NO_INTERCEPT: prediction - given.b},
                 "count",
-                follows=f"{given.b} + sum({list(given.w)} * features)",
+                follows=f"{given.b} + sum(products)",
             ),
             Ask(
                 "count",
@@ -114,7 +124,7 @@ def build(given: Given) -> Sheet:
         values={
             "w": vector(given.w),
             "features": vector(features),
-            "terms": added(map(decimal, [given.b, *features.multiply_elementwise(Matrix(given.w))])),
+            "terms": added(map(decimal, [given.b, *products])),
             **decimals(x=given.x, degree=given.degree, b=given.b, prediction=prediction, count=count),
         },
     )

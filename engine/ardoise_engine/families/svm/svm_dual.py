@@ -94,7 +94,7 @@ ON_BOUNDARY = Wrong(
         en="You put the support vector on the boundary, with score 0. It is on the edge of the band, "
         "with score $\\pm 1$.",
     ),
-    "svm.support.which",
+    "svm.support.dual",
 )
 
 
@@ -130,6 +130,14 @@ def build(given: Given) -> Sheet:
         statement=STATEMENT,
         asks=(
             Ask(
+                "signed",
+                Text(fr=r"Coefficients signés $\alpha\,y$", en=r"Signed coefficients $\alpha\,y$"),
+                Matrix(signed),
+                {NO_LABELS: Matrix(given.alpha)},
+                step=True,
+                cell_labels=NAMES,
+            ),
+            Ask(
                 "support",
                 Text(fr="Vecteurs de support", en="Support vectors"),
                 support,
@@ -142,6 +150,7 @@ def build(given: Given) -> Sheet:
                 w,
                 {NO_LABELS: x * Matrix(given.alpha), NO_ALPHA: w / alpha},
                 cell_labels=indexed("w_{}", 2),
+                follows=f"[sum(signed * {list(x.row(0))}), sum(signed * {list(x.row(1))})]",
             ),
             Ask(
                 "b",

@@ -10,7 +10,7 @@ from ardoise_engine.families import draws
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.trees.display import NEGATIVES, POSITIVES, chord_plot, node_tex
 from ardoise_engine.families.trees.impurity import Node, error_rate, gain, gini, splits_of
-from ardoise_engine.families.trees.validity import errors, is_split
+from ardoise_engine.families.trees.validity import errors, is_split, parent_errors
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -96,6 +96,7 @@ def build(given: Given) -> Sheet:
     return Sheet(
         statement=STATEMENT,
         asks=(
+            parent_errors(parent),
             Ask(
                 "left",
                 Text(fr="Enfant gauche", en="Left child"),

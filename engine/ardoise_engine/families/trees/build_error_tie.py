@@ -10,7 +10,7 @@ from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import in_decimals
 from ardoise_engine.families.trees.display import NEGATIVES, POSITIVES, node_tex
 from ardoise_engine.families.trees.impurity import Node, Split, error_rate, gain, gini
-from ardoise_engine.families.trees.validity import errors, is_split
+from ardoise_engine.families.trees.validity import errors, is_split, parent_errors
 from ardoise_engine.text import Text
 
 STATEMENT = Text(
@@ -136,6 +136,7 @@ def build(given: Given) -> Sheet:
     return Sheet(
         statement=STATEMENT,
         asks=(
+            parent_errors(parent),
             Ask(
                 "left",
                 Text(fr="Enfants gauches", en="Left children"),

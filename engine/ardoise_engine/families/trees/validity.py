@@ -1,8 +1,8 @@
-"""What makes a learner's counts a split."""
+"""What makes a learner's counts a split, and how many errors it leaves."""
 
 from collections.abc import Sequence
 
-from ardoise_engine.families.family import Wrong
+from ardoise_engine.families.family import Ask, Wrong
 from ardoise_engine.families.trees.impurity import Node
 from ardoise_engine.text import Text
 
@@ -20,6 +20,11 @@ EMPTY_CHILD = Wrong(
         en="A child is empty: each side needs at least one example.",
     ),
 )
+
+
+def parent_errors(parent: Node) -> Ask:
+    label = Text(fr="Nombre d’erreurs avant la coupure", en="Number of errors before the split")
+    return Ask("errors", label, min(parent), form="count", step=True)
 
 
 def errors(left: tuple[str, str], parent: Node) -> str:
