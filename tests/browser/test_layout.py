@@ -93,3 +93,16 @@ def test_every_card_fits_a_phone_without_scrolling_sideways(service, open_page, 
         page.evaluate("html => { front.innerHTML = html }", card["front"] + card["back"])
         assert page.evaluate(CLIPPED, "html, .maths, .table") == [], card["tags"]
         assert page.locator(".bad-maths").count() == 0
+
+
+@pytest.mark.parametrize("locale", ["fr-FR", "en-GB"])
+def test_no_word_of_a_deck_title_is_broken_on_a_phone(service, open_page, locale):
+    page = open_page(service.url, **actions.PHONE, locale=locale)
+    broken = """[...document.querySelectorAll('.decks a')].flatMap(({firstChild: title}) =>
+        [...title.data.matchAll(/\\S+/g)].filter(word => {
+            const range = new Range();
+            range.setStart(title, word.index);
+            range.setEnd(title, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }).map(String))"""
+    assert page.evaluate(broken) == []
