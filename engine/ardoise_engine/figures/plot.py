@@ -1,20 +1,21 @@
 """A figure as data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ardoise_engine.text import Text, Wording
+from ardoise_engine.text import Wording
 
 Point = Sequence[SupportsFloat]
 Range = tuple[SupportsFloat, SupportsFloat]
 Floats = NDArray[np.float64]
 Tone = Literal["ink", "faint", "accent", "contrast"]
 
-_SAMPLES = 61
+SAMPLES = 61
+FAR = 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Line:
     tone: Tone = "accent"
     dashed: bool = False
     arrow: bool = False
+    bold: bool = False
     name: Wording = ""
     """For the legend."""
 
@@ -35,6 +37,9 @@ class Dots:
     tone: Tone = "ink"
     hollow: bool = False
     labels: Sequence[str] = ()
+    radius: float = 3.8
+    name: Wording = ""
+    """For the legend."""
 
 
 @dataclass(frozen=True)
@@ -56,24 +61,40 @@ Mark = Line | Dots | Box | Label
 
 @dataclass(frozen=True)
 class Plot:
-    caption: Text
-    """Plain text. It is also what a screen reader says of the figure."""
+    caption: Wording
+    """Plain text, which a screen reader also says. In a figure, it is the panel's title."""
     marks: Sequence[Mark]
     x: Range
     y: Range
-    axes: tuple[str, str] | None = ("x", "y")
+    axes: tuple[Wording, Wording] | None = ("x", "y")
     """Their names. An axis named "" has no scale; None draws neither."""
     same_scale: bool = False
     height: int = 220
+    log_y: bool = False
+    moving: Sequence[Line | Dots] = ()
+    """Drawn over the marks. A page's script gives them new points."""
 
 
-def curve(f: Callable[[Floats], Floats], low: SupportsFloat, high: SupportsFloat) -> list[Point]:
-    x = np.linspace(float(low), float(high), _SAMPLES)
-    return list(zip(x, f(x), strict=True))
+def paired(x: Iterable[SupportsFloat], y: Iterable[SupportsFloat]) -> list[Point]:
+    return list(zip(x, y, strict=True))
+
+
+def curve(
+    f: Callable[[Floats], Floats], low: SupportsFloat, high: SupportsFloat, samples: int = SAMPLES
+) -> list[Point]:
+    x = np.linspace(float(low), float(high), samples)
+    return paired(x, f(x))
 
 
 def tangent(x: SupportsFloat, y: SupportsFloat, slope: SupportsFloat, reach: float) -> list[Point]:
     return [(float(x) + step, float(y) + step * float(slope)) for step in (-reach, reach)]
+
+
+def level_line(w: Floats, b: float, score: float) -> list[Point]:
+    """Two far points of the line on which w · x + b equals the score."""
+    foot = (score - b) * w / (w @ w)
+    along = FAR * np.array([-w[1], w[0]]) / np.linalg.norm(w)
+    return [(foot - along).tolist(), (foot + along).tolist()]
 
 
 def span(values: Sequence[SupportsFloat], margin: float = 0.12) -> tuple[float, float]:

@@ -1,17 +1,19 @@
 """A plot as inline SVG. It needs no stylesheet and takes the text's colour, to suit dark pages and Anki."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from html import escape
 from math import atan2, ceil, degrees, floor, isfinite, log10
 
 from ardoise_engine.figures.plot import Box, Dots, Label, Line, Mark, Plot, Point
-from ardoise_engine.text import in_language
+from ardoise_engine.text import Text, Wording, in_language
 
-_WIDTH = 320
+WIDTH = 320
 # The two hues stand out on white and on near-black alike. No figure relies on them alone.
 _COLOURS = {"ink": "currentColor", "faint": "#8a9296", "accent": "#16937f", "contrast": "#d2691e"}
 _MOST_TICKS = 7
+_LEAST_TICK_GAP = 18
 
 
 @dataclass(frozen=True)
@@ -22,61 +24,137 @@ class _Frame:
     height: int
     x: tuple[float, float]
     y: tuple[float, float]
+    log_y: bool
 
     def place(self, point: Point) -> tuple[float, float]:
         across = (float(point[0]) - self.x[0]) / (self.x[1] - self.x[0])
-        up = (float(point[1]) - self.y[0]) / (self.y[1] - self.y[0])
+        y = log10(point[1]) if self.log_y else float(point[1])
+        up = (y - self.y[0]) / (self.y[1] - self.y[0])
         return round(across * self.width, 1), round((1 - up) * self.height, 1)
 
 
 def as_html(plot: Plot, language: str) -> str:
-    left, top, right, bottom = (34 if plot.axes[1] else 16, 20, 16, 22) if plot.axes else (1, 1, 1, 1)
-    frame = _frame(plot, _WIDTH - left - right, plot.height - top - bottom)
-    caption = escape(plot.caption[language])
+    caption = in_language(plot.caption, language)
+    named = legend(plot.marks, language)
+    return (
+        f"<figure>{as_svg(plot, caption, language)}"
+        f"<figcaption>{named and f'{named}<br>'}{escape(caption)}</figcaption></figure>"
+    )
+
+
+def as_svg(plot: Plot, description: str, language: str) -> str:
+    left, top, right, bottom = _margins(plot)
+    frame = _frame(plot, WIDTH - left - right, plot.height - top - bottom)
     # The inner svg clips lines and boxes to the frame. Dots and words may overhang it.
     clipped = "".join(_mark(mark, frame, language) for mark in plot.marks if isinstance(mark, Line | Box))
     free = "".join(_mark(mark, frame, language) for mark in plot.marks if isinstance(mark, Dots | Label))
     axes = "".join(_axes(plot.axes, frame, language)) if plot.axes else ""
     return (
-        f'<figure><svg viewBox="0 0 {_WIDTH} {plot.height}" width="{_WIDTH}" role="img" '
-        f'aria-label="{caption}" font-size="12" fill="currentColor" text-anchor="middle">'
+        f'<svg viewBox="0 0 {WIDTH} {plot.height}" width="{WIDTH}" height="{plot.height}" role="img" '
+        f'aria-label="{escape(description)}" font-size="12" fill="currentColor" text-anchor="middle">'
         f'<g transform="translate({left} {top})">{axes}'
-        f'<svg width="{frame.width}" height="{frame.height}">{clipped}</svg>{free}</g></svg>'
-        f"<figcaption>{_legend(plot, language)}{caption}</figcaption></figure>"
+        f'<svg width="{frame.width}" height="{frame.height}">{clipped}</svg>'
+        f"{_moving(plot, frame, language)}{free}</g></svg>"
     )
 
 
+def legend(marks: Iterable[Mark], language: str) -> str:
+    return " ".join(
+        f'<span style="white-space:nowrap;margin:0 .3em"><svg width="23" height="10" aria-hidden="true">'
+        f"{sample}</svg> {escape(name)}</span>"
+        for sample, name in legend_entries(marks, language)
+    )
+
+
+def legend_entries(marks: Iterable[Mark], language: str) -> list[tuple[str, str]]:
+    """For each name, a sample of its mark, 23 pixels by 10."""
+    samples = {
+        in_language(mark.name, language): _stroke("M0 5H23", mark)
+        if isinstance(mark, Line)
+        else _circles([(12, 5)], replace(mark, radius=min(mark.radius, 4)))
+        for mark in marks
+        if isinstance(mark, Line | Dots) and mark.name
+    }
+    return [(sample, name) for name, sample in samples.items()]
+
+
+def localised(number: str, language: str) -> str:
+    return number.replace("-", "−").replace(".", "," if language == "fr" else ".")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _margins(plot: Plot) -> tuple[int, int, int, int]:
+    if plot.axes is None:
+        return 1, 1, 1, 1
+    return 34 if plot.axes[1] else 16, 20, 16, 36 if _is_word(plot.axes[0]) else 22
+
+
+def _is_word(name: Wording) -> bool:
+    """A symbol fits at the end of its axis; words go underneath."""
+    return isinstance(name, Text)
+
+
 def _frame(plot: Plot, width: int, height: int) -> _Frame:
-    (x0, x1), (y0, y1) = map(float, plot.x), map(float, plot.y)
+    (x0, x1), (y0, y1) = map(float, plot.x), map(log10 if plot.log_y else float, map(float, plot.y))
     if plot.same_scale:
         unit = max((x1 - x0) / width, (y1 - y0) / height)
         wider, taller = (unit * width - (x1 - x0)) / 2, (unit * height - (y1 - y0)) / 2
         x0, x1, y0, y1 = x0 - wider, x1 + wider, y0 - taller, y1 + taller
-    return _Frame(width, height, (x0, x1), (y0, y1))
+    return _Frame(width, height, (x0, x1), (y0, y1), plot.log_y)
 
 
-def _axes(names: tuple[str, str], frame: _Frame, language: str) -> Iterator[str]:
+def _axes(names: tuple[Wording, Wording], frame: _Frame, language: str) -> Iterator[str]:
     def rule(path: str, tick: float) -> str:
         return f'<path d="{path}" stroke="{_COLOURS["faint"]}" opacity="{0.25 if tick else 0.8}"/>'
 
-    for tick in _ticks(*frame.x):
-        x, _ = frame.place((tick, 0))
+    for tick in _ticks(*frame.x, _MOST_TICKS):
+        x, _ = frame.place((tick, 1))
         yield rule(f"M{x} 0V{frame.height}", tick) + _text(x, frame.height + 16, _number(tick, language))
-    for tick in _ticks(*frame.y) if names[1] else ():
+    for tick, label in _y_ticks(frame, language) if names[1] else ():
         _, y = frame.place((0, tick))
-        yield rule(f"M0 {y}H{frame.width}", tick) + _text(-5, y + 4, _number(tick, language), "end")
-    yield _text(frame.width + 15, frame.height + 2, names[0], "end") + _text(-5, -8, names[1], "start")
+        yield rule(f"M0 {y}H{frame.width}", tick) + _text(-5, y + 4, label, "end")
+    across, up = (in_language(name, language) for name in names)
+    if _is_word(names[0]):
+        yield _text(frame.width / 2, frame.height + 32, across)
+    else:
+        yield _text(frame.width + 15, frame.height + 2, across, "end")
+    yield _text(-5, -8, up, "start")
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    rough = (high - low) / _MOST_TICKS
+def _y_ticks(frame: _Frame, language: str) -> list[tuple[float, str]]:
+    ticks = _ticks(*frame.y, min(_MOST_TICKS, frame.height // _LEAST_TICK_GAP))
+    if not frame.log_y:
+        return [(tick, _number(tick, language)) for tick in ticks]
+    return [
+        (10**tick, _number(10**tick, language) if abs(tick) < 3 else power_of_ten(round(tick)))
+        for tick in ticks
+        if tick.is_integer()
+    ]
+
+
+def _moving(plot: Plot, frame: _Frame, language: str) -> str:
+    marks = "".join(
+        f'<g data-radius="{mark.radius if isinstance(mark, Dots) else 0}">{_mark(mark, frame, language)}</g>'
+        for mark in plot.moving
+    )
+    ranges = json.dumps([*frame.x, *frame.y])
+    return (
+        marks and f'<svg width="{frame.width}" height="{frame.height}" data-ranges="{ranges}">{marks}</svg>'
+    )
+
+
+def _ticks(low: float, high: float, most: int) -> list[float]:
+    rough = (high - low) / most
     power = 10.0 ** floor(log10(rough))
     step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= rough)
     return [count * step for count in range(ceil(low / step), floor(high / step) + 1)]
 
 
 def _number(value: float, language: str) -> str:
-    return f"{value:.6g}".replace("-", "−").replace(".", "," if language == "fr" else ".")
+    return localised(f"{value:.6g}", language)
 
 
 def _text(x: float, y: float, words: str, anchor: str = "") -> str:
@@ -90,17 +168,27 @@ def _mark(mark: Mark, frame: _Frame, language: str) -> str:
         return _text(x, y + 4, in_language(mark.text, language))
     if isinstance(mark, Line):
         return _line(mark, frame)
-    colour = _COLOURS[mark.tone]
-    paint = f'stroke="{colour}" stroke-width="1.5" fill="{colour}"'
     if isinstance(mark, Box):
         (x0, y0), (x1, y1) = frame.place(mark.corner), frame.place(mark.opposite)
-        return f'<path d="M{x0} {y0}H{x1}V{y1}H{x0}Z" {paint} fill-opacity="{0 if mark.hollow else 0.35}"/>'
+        return f'<path d="M{x0} {y0}H{x1}V{y1}H{x0}Z" {_paint(mark, 0.35)}/>'
     places = [frame.place(point) for point in mark.points]
-    circles = "".join(f'<circle cx="{x}" cy="{y}" r="3.8"/>' for x, y in places)
     labels = "".join(
-        _text(x + 7, y - 6, label, "start") for (x, y), label in zip(places, mark.labels, strict=False)
+        _text(x + mark.radius + 3, y - mark.radius - 2, label, "start")
+        for (x, y), label in zip(places, mark.labels, strict=False)
     )
-    return f'<g {paint} fill-opacity="{0 if mark.hollow else 1}">{circles}</g>{labels}'
+    return _circles(places, mark) + labels
+
+
+def _paint(mark: Box | Dots, opacity: float) -> str:
+    colour = _COLOURS[mark.tone]
+    return (
+        f'stroke="{colour}" stroke-width="1.5" fill="{colour}" fill-opacity="{0 if mark.hollow else opacity}"'
+    )
+
+
+def _circles(places: Iterable[tuple[float, float]], dots: Dots) -> str:
+    circles = "".join(f'<circle cx="{x}" cy="{y}" r="{dots.radius}"/>' for x, y in places)
+    return f"<g {_paint(dots, 1)}>{circles}</g>"
 
 
 def _line(line: Line, frame: _Frame) -> str:
@@ -120,16 +208,6 @@ def _line(line: Line, frame: _Frame) -> str:
 
 
 def _stroke(path: str, line: Line) -> str:
-    dashes = ' stroke-dasharray="5 4"' if line.dashed else ""
-    width = 1.3 if line.tone in ("ink", "faint") else 2.2
-    return f'<path d="{path}" fill="none" stroke="{_COLOURS[line.tone]}" stroke-width="{width}"{dashes}/>'
-
-
-def _legend(plot: Plot, language: str) -> str:
-    entries = " ".join(
-        f'<span style="white-space:nowrap;margin:0 .3em"><svg width="23" height="9" aria-hidden="true">'
-        f"{_stroke('M0 4H23', mark)}</svg> {escape(in_language(mark.name, language))}</span>"
-        for mark in plot.marks
-        if isinstance(mark, Line) and mark.name
-    )
-    return entries and f"{entries}<br>"
+    style = ' stroke-dasharray="5 4"' if line.dashed else ' opacity="0.55"' if line.bold else ""
+    width = 6 if line.bold else 1.3 if line.tone in ("ink", "faint") else 2.2
+    return f'<path d="{path}" fill="none" stroke="{_COLOURS[line.tone]}" stroke-width="{width}"{style}/>'

@@ -8,7 +8,7 @@ import numpy as np
 from sympy import Expr, Rational
 
 from ardoise_engine.families.printing import columns
-from ardoise_engine.figures.plot import Dots, Line, Mark, Plot, span
+from ardoise_engine.figures.plot import Dots, Line, Mark, Plot, level_line, span
 from ardoise_engine.text import Text
 
 NAMES = "PQR"
@@ -46,18 +46,14 @@ def band_plot(points: Points, w: Sequence[Expr], b: Expr) -> Plot:
         fr="La frontière et, en pointillés, les bords de la bande. Les points d’étiquette +1 sont pleins.",
         en="The boundary and, dashed, the edges of the band. Points labelled +1 are filled.",
     )
-    normal = np.array(w, float)
-    along = 20 * np.array([-normal[1], normal[0]]) / np.linalg.norm(normal)
-    marks: list[Mark] = []
-    for score in (-1, 0, 1):
-        foot = (score - float(b)) * normal / (normal @ normal)
-        marks.append(
-            Line(
-                [(foot - along).tolist(), (foot + along).tolist()],
-                "faint" if score else "accent",
-                dashed=bool(score),
-            )
+    marks: list[Mark] = [
+        Line(
+            level_line(np.array(w, float), float(b), score),
+            "faint" if score else "accent",
+            dashed=bool(score),
         )
+        for score in (-1, 0, 1)
+    ]
     marks += [
         Dots([x], hollow=y < 0, labels=[name]) for x, y, name in zip(points.x, points.y, NAMES, strict=True)
     ]

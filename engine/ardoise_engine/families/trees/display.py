@@ -1,12 +1,11 @@
 """Wording and pictures that the tree families share."""
 
-import numpy as np
-
 from ardoise_engine.answers.display import SEPARATOR
 from ardoise_engine.families.family import Wrong
 from ardoise_engine.families.printing import Exact, result, tex
 from ardoise_engine.families.trees.impurity import IMPURITIES, Mix, Node, Split, weighted_impurity
-from ardoise_engine.figures.plot import Box, Dots, Label, Line, Mark, Plot, Point
+from ardoise_engine.figures.course.trees import CURVES
+from ardoise_engine.figures.plot import Box, Dots, Label, Line, Mark, Plot
 from ardoise_engine.text import Text
 
 CRITERIA = {
@@ -47,18 +46,6 @@ GAIN_FORMULA = Text(
     en=r"$$\text{gain} = <<f>>(p) - \frac{n_L}{n}\,<<f>>(p_L) - \frac{n_R}{n}\,<<f>>(p_R)$$ <<reminder>>",
 )
 POSITIVES, NEGATIVES = Text(fr="Positifs", en="Positives"), Text(fr="Négatifs", en="Negatives")
-
-_P = np.linspace(0, 1, 61)
-_INSIDE = _P[1:-1]
-CURVES: dict[str, list[Point]] = {
-    "error": [(0, 0), (0.5, 0.5), (1, 0)],
-    "gini": list(zip(_P, 2 * _P * (1 - _P), strict=True)),
-    "entropy": [
-        (0, 0),
-        *zip(_INSIDE, -_INSIDE * np.log2(_INSIDE) - (1 - _INSIDE) * np.log2(1 - _INSIDE), strict=True),
-        (1, 0),
-    ],
-}
 
 
 def counts_table(split: Split) -> Text:

@@ -4,8 +4,9 @@ from sympy import log
 
 from ardoise_engine.families.family import Ask, Family, Sheet, Wrong
 from ardoise_engine.families.printing import result
-from ardoise_engine.families.trees.display import CURVES, ENTROPY_FORMULA, NATS, mix_values
+from ardoise_engine.families.trees.display import ENTROPY_FORMULA, NATS, mix_values
 from ardoise_engine.families.trees.impurity import Mix, draw_mix, entropy, error_rate, gini
+from ardoise_engine.figures.course.trees import CURVES
 from ardoise_engine.figures.plot import Dots, Line, Plot
 from ardoise_engine.text import Text
 

@@ -1,0 +1,36 @@
+"""The figures that cards and lessons can show, as `![](figure:name)`."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ardoise_engine.figures.figure import Figure
+
+
+@cache
+def figures() -> Mapping[str, Callable[[], "Figure"]]:
+    """By name. The first call imports numpy."""
+    from ardoise_engine.figures.course import descent, evaluation, fitting, losses, regression, svm, trees
+
+    return {
+        "residuals": regression.residuals,
+        "best-line": regression.best_line,
+        "tangents": descent.tangents,
+        "gradient": descent.gradient,
+        "convex": descent.convex,
+        "descent": descent.descent,
+        "rates": descent.rates,
+        "kink": evaluation.kink,
+        "diagnostics": evaluation.diagnostics,
+        "bend": evaluation.bend,
+        "funnel": evaluation.funnel,
+        "curved": fitting.curved,
+        "degrees": fitting.degrees,
+        "u-curve": fitting.u_curve,
+        "ridge": fitting.ridge,
+        "penalty": losses.penalty,
+        "margin": losses.margin,
+        "chord": trees.chord,
+        "svm": svm.svm,
+    }
