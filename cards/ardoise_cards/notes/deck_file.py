@@ -1,15 +1,17 @@
-"""Reading a deck file: TOML front matter, then one `## id` section per note."""
+"""Reading a deck file: TOML front matter, then one `## id` section per note or passage."""
 
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Note, Translations
-from ardoise_cards.notes.sections import ID, LineError, Section, read_moment, read_note, split_sections
+from ardoise_cards.notes import images
+from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Note, Passage, Translations
+from ardoise_cards.notes.section_reader import ID, read_moment, read_section
+from ardoise_cards.notes.sections import LineError, Section, split_sections
 
 MAX_FILE_BYTES = 20_000_000
 MAX_NAME_CHARACTERS = 200
@@ -31,8 +33,11 @@ class DeckFile:
     title: Translations
     namespace: str | None
     notes: tuple[Note, ...]
+    lesson: tuple[Passage, ...]
+    media: Mapping[str, Path]
+    """The image files, by the names that they have in the notes and the lesson."""
     sections: Mapping[str, Section]
-    """By note id: where each was written."""
+    """By id: where each note or passage was written."""
 
 
 def read_deck_file(path: Path) -> DeckFile:
@@ -55,7 +60,8 @@ def parse_deck_file(text: str, path: Path) -> DeckFile:
         sections = split_sections(lines, body_start)
     except LineError as error:
         raise DeckFileError([f"{path}:{error.line}: {error}"]) from None
-    notes, problems = [], []
+    read, problems = [], []
+    media: dict[str, Path] = {}
     by_id: dict[str, Section] = {}
     for section in sections:
         try:
@@ -63,12 +69,22 @@ def parse_deck_file(text: str, path: Path) -> DeckFile:
                 raise LineError(
                     section.line, f"the id {section.id} is taken by line {first.line}; choose another"
                 )
-            notes.append(read_note(section, settings.get("revised")))
+            item = read_section(section, settings.get("revised"))
+            read.append(replace(item, fields=images.renamed(item.fields, path.parent, media)))
         except LineError as error:
             problems.append(f"{path}:{error.line}: {error}")
     if problems:
         raise DeckFileError(problems)
-    return DeckFile(path, settings["deck"], settings["title"], settings.get("namespace"), tuple(notes), by_id)
+    return DeckFile(
+        path=path,
+        name=settings["deck"],
+        title=settings["title"],
+        namespace=settings.get("namespace"),
+        notes=tuple(item for item in read if isinstance(item, Note)),
+        lesson=tuple(item for item in read if isinstance(item, Passage)),
+        media=media,
+        sections=by_id,
+    )
 
 
 def _front_matter(lines: list[str]) -> tuple[dict[str, Any], int]:

@@ -1,14 +1,19 @@
 """The front and back of a card, as HTML."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from ardoise_cards.notes import cloze
-from ardoise_cards.notes.markup import render
+from ardoise_cards.notes import cloze, lists
+from ardoise_cards.notes.markup import Illustrator, as_description, render
 from ardoise_cards.notes.note import Fields, Kind, field_text
+
+Renderer = Callable[[str], str]
 
 # Rare punctuation carries a gap through Markdown, and a colour that nobody picks carries it through TeX.
 _MARK_OPEN, _MARK_CLOSE = "\u2e02", "\u2e03"
 _TEX_COLOUR, _MATHML_COLOUR = r"\color[rgb]{0.004,0.008,0.012}", 'style="color:#010203;"'
+_VERDICTS = {"fr": ("Faux", "Juste"), "en": ("Wrong", "Right")}
 
 
 @dataclass(frozen=True)
@@ -18,19 +23,45 @@ class Faces:
     """Follows the front; for a cloze it takes the front's place, with the gap filled."""
 
 
-def faces(kind: Kind, fields: Fields, slot: str, language: str) -> Faces:
+def faces(
+    kind: Kind, fields: Fields, slot: str, language: str, illustrate: Illustrator = as_description
+) -> Faces:
     """For any kind but exercises, whose text is drawn."""
-    extra = render(field_text(fields, "extra", language))
-    extra = f'<div class="extra">{extra}</div>' if extra else ""
-    if kind is Kind.CLOZE:
-        text, number = field_text(fields, "text", language), int(slot.removeprefix("c"))
-        return Faces(_cloze(text, number, hide=True), _cloze(text, number, hide=False) + extra)
-    sides = [render(field_text(fields, name, language)) for name in ("question", "answer")]
-    front, back = reversed(sides) if slot == "reverse" else sides
-    return Faces(front, back + extra)
+    as_html = partial(render, illustrate=illustrate)
+    text = partial(field_text, fields, language=language)
+    match kind:
+        case Kind.CLOZE:
+            number = int(slot.removeprefix("c"))
+            front, back = (_cloze(text("text"), number, hide, as_html) for hide in (True, False))
+        case Kind.CHOICE:
+            offered, back = choice_lists(text("choices"), language, as_html)
+            front = as_html(text("question")) + offered
+        case Kind.CHAIN:
+            front, back = as_html(text("question")), chain_list(text("chain"), as_html)
+        case _:
+            sides = as_html(text("question")), as_html(text("answer"))
+            front, back = reversed(sides) if slot == "reverse" else sides
+    extra = as_html(text("extra"))
+    return Faces(front, back + (extra and f'<div class="extra">{extra}</div>'))
 
 
-def _cloze(text: str, number: int, hide: bool) -> str:
+def choice_lists(choices: str, language: str, as_html: Renderer) -> tuple[str, str]:
+    """The options alone, then in the same order with their verdicts and explanations."""
+    offered = judged = ""
+    for option in lists.options(choices):
+        text, style, sign = as_html(option.text), *(("key", "✓") if option.is_right else ("trap", "✗"))
+        verdict = f'<span role="img" aria-label="{_VERDICTS[language][option.is_right]}">{sign}</span>'
+        why = option.explanation and f'<div class="why">{as_html(option.explanation)}</div>'
+        offered += f"<li>{text}</li>"
+        judged += f'<li class="{style}">{verdict}<div>{text}{why}</div></li>'
+    return f'<ul class="offered">{offered}</ul>', f'<ul class="judged">{judged}</ul>'
+
+
+def chain_list(chain: str, as_html: Renderer) -> str:
+    return f'<ol class="links">{"".join(f"<li>{as_html(link)}</li>" for link in lists.links(chain))}</ol>'
+
+
+def _cloze(text: str, number: int, hide: bool, as_html: Renderer) -> str:
     def fill(gap: cloze.Gap) -> str:
         if gap.number != number:
             return f"{{{gap.text}}}" if gap.in_maths else gap.text
@@ -38,6 +69,6 @@ def _cloze(text: str, number: int, hide: bool) -> str:
             return f"{{{_TEX_COLOUR} " + (r"[\,\ldots]" if hide else gap.text) + "}"
         return _MARK_OPEN + (f"[{gap.hint or '…'}]" if hide else gap.text) + _MARK_CLOSE
 
-    html = render(cloze.rewrite(text, fill))
+    html = as_html(cloze.rewrite(text, fill))
     html = html.replace(_MARK_OPEN, "<mark>").replace(_MARK_CLOSE, "</mark>")
     return html.replace(_MATHML_COLOUR, 'class="gap"')

@@ -9,9 +9,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ardoise_cards.notes.maths import FormulaError, to_mathml
-from ardoise_cards.notes.spans import Span, find_spans
+from ardoise_cards.notes.spans import Span, find_spans, prose
 
 Typesetter = Callable[[Span], str]
+Illustrator = Callable[[str, str], str]
+"""From an image's source and its description to HTML."""
 
 # Rare punctuation stands in for each formula while Markdown runs: emphasis treats it as it would `$`.
 _OPEN, _CLOSE = "\u2e00", "\u2e01"
@@ -28,7 +30,17 @@ def as_mathml(formula: Span) -> str:
     return f'<span class="maths {formula.kind}">{mathml}</span>'
 
 
-def render(text: str, typeset: Typesetter = as_mathml, *, inline: bool = False) -> str:
+def as_description(_source: str, description: str) -> str:
+    return escape(description)
+
+
+def render(
+    text: str,
+    typeset: Typesetter = as_mathml,
+    illustrate: Illustrator = as_description,
+    *,
+    inline: bool = False,
+) -> str:
     formulas = [span for span in find_spans(text) if span.kind != "code"]
     pieces, position = [], 0
     for index, formula in enumerate(formulas):
@@ -51,7 +63,10 @@ def render(text: str, typeset: Typesetter = as_mathml, *, inline: bool = False) 
         )
 
     convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
-    html: str = convert("".join([*pieces, text[position:]]), {"typeset": typeset_in_place})
+    drawers = {"typeset": typeset_in_place, "illustrate": illustrate}
+    html: str = convert("".join([*pieces, text[position:]]), drawers)
+    # HTML allows no figure in a paragraph.
+    html = re.sub(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", r"\1", html, flags=re.DOTALL)
     # Stand-ins still there sit in an attribute or an indented code block, where no markup may go.
     return _STAND_IN.sub(source, html).strip()
 
@@ -59,19 +74,15 @@ def render(text: str, typeset: Typesetter = as_mathml, *, inline: bool = False) 
 def problems(text: str) -> list[tuple[int, str]]:
     """What will not render as meant, each with its offset in the text."""
     found = []
-    prose = text
     for span in find_spans(text):
-        prose = prose[: span.start] + " " * (span.end - span.start) + prose[span.end :]
         if span.kind != "code":
             try:
                 to_mathml(span.content, span.kind == "display")
             except FormulaError as error:
                 found.append((span.start, f"this formula does not render ({error}); correct its TeX"))
-    if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose):
+    if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose(text)):
         remedy = "enclose it in $...$ with no space just inside the dollars, or in backticks if it is code"
         found.append((stray.start(), f"{stray[0]} stands outside any formula; {remedy}"))
-    if image := re.search(r"!\[[^\]]*\]\(", prose):
-        found.append((image.start(), "cards cannot hold images; remove this one"))
     return found
 
 
@@ -83,7 +94,15 @@ def _text_rule(
     return _STAND_IN_WITH_PUNCTUATION.sub(env["typeset"], escape(text, quote=False))
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+def _image_rule(
+    _renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Any]
+) -> str:
+    illustrate: Illustrator = env["illustrate"]
+    return illustrate(str(tokens[index].attrs["src"]), tokens[index].content)
+
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_MARKDOWN.add_render_rule("image", _image_rule)
 _MARKDOWN.add_render_rule("text", _text_rule)
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="table"><table>\n')
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>\n")

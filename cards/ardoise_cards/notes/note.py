@@ -18,6 +18,8 @@ class Kind(StrEnum):
     BASIC = "basic"
     REVERSED = "reversed"
     CLOZE = "cloze"
+    CHOICE = "choice"
+    CHAIN = "chain"
     EXERCISE = "exercise"
 
 
@@ -26,10 +28,20 @@ class Note:
     id: str
     kind: Kind
     fields: Fields
-    """Among question, answer, text (with clozes), extra and family."""
+    """Among question, answer, text (with clozes), choices, chain, extra and family."""
     tags: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     revised: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One idea of a deck's lesson. The deck's notes that share a tag with it link to it."""
+
+    id: str
+    fields: Fields
+    """Its title and lesson."""
+    tags: tuple[str, ...] = ()
 
 
 def in_language(translations: Translations, language: str) -> str:

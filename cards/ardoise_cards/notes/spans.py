@@ -38,3 +38,12 @@ def find_spans(text: str) -> Iterator[Span]:
             yield Span("display", *found.span(), formula)
         elif formula := found["inline"] or found["inline_bracket"]:
             yield Span("inline", *found.span(), formula)
+
+
+def prose(text: str) -> str:
+    """The text with its code and maths blanked out, so that offsets still hold."""
+    pieces, position = [], 0
+    for span in find_spans(text):
+        pieces += [text[position : span.start], " " * (span.end - span.start)]
+        position = span.end
+    return "".join(pieces) + text[position:]

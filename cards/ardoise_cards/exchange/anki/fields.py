@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
 from ardoise_cards.notes import cloze
-from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.faces import Renderer, chain_list, choice_lists
+from ardoise_cards.notes.markup import Illustrator, as_description, render
 from ardoise_cards.notes.maths import portable
 from ardoise_cards.notes.note import Fields, Kind, field_text
 from ardoise_cards.notes.spans import Span
@@ -26,13 +28,20 @@ class Variant:
     solution_figure: str = ""
 
 
-def text_fields(kind: Kind, fields: Fields, language: str) -> dict[str, str]:
-    def text(name: str) -> str:
-        return field_text(fields, name, language)
-
-    if kind is Kind.CLOZE:
-        return {"Text": _cloze_html(text("text")), "Extra": _html(text("extra"))}
-    return {"Front": _html(text("question")), "Back": _html(text("answer")), "Extra": _html(text("extra"))}
+def text_fields(kind: Kind, fields: Fields, language: str, illustrate: Illustrator) -> dict[str, str]:
+    as_html = partial(_html, illustrate=illustrate)
+    text = partial(field_text, fields, language=language)
+    match kind:
+        case Kind.CLOZE:
+            own = {"Text": _cloze_html(text("text"), as_html)}
+        case Kind.CHOICE:
+            offered, judged = choice_lists(text("choices"), language, as_html)
+            own = {"Question": as_html(text("question")), "Options": offered, "Answer": judged}
+        case Kind.CHAIN:
+            own = {"Prompt": as_html(text("question")), "Links": chain_list(text("chain"), as_html)}
+        case _:
+            own = {"Front": as_html(text("question")), "Back": as_html(text("answer"))}
+    return {**own, "Extra": as_html(text("extra"))}
 
 
 def exercise_fields(title: str, variants: Sequence[Variant]) -> dict[str, str]:
@@ -51,13 +60,13 @@ def _as_mathjax(formula: Span) -> str:
     return rf"\[{tex}\]" if formula.kind == "display" else rf"\({tex}\)"
 
 
-def _html(markdown: str) -> str:
+def _html(markdown: str, illustrate: Illustrator = as_description) -> str:
     # U+001F separates fields, and Anki would play or compile what looks like one of its own tags.
-    html = render(markdown.replace("\x1f", " "), _as_mathjax)
+    html = render(markdown.replace("\x1f", " "), _as_mathjax, illustrate)
     return re.sub(r"\[(?=sound:|anki:|latex\]|\$+\])", "&#91;", html)
 
 
-def _cloze_html(markdown: str) -> str:
+def _cloze_html(markdown: str, as_html: Renderer) -> str:
     def mark(gap: cloze.Gap) -> str:
         marked = f"{_OPEN}{gap.number}{_SEPARATOR}{gap.text}{gap.hint and _SEPARATOR}{gap.hint}{_CLOSE}"
         return f"{{ {marked} }}" if gap.in_maths else marked
@@ -71,4 +80,4 @@ def _cloze_html(markdown: str) -> str:
         # Inside a gap, Anki would take the text's own }} for the end and its :: for a hint.
         return _CLOZE_SYNTAX.get(sign) or (f"&#{ord(sign)};" if depth else sign)
 
-    return re.sub(f"[{_OPEN}{_SEPARATOR}{_CLOSE}:}}]", translate, _html(cloze.rewrite(markdown, mark)))
+    return re.sub(f"[{_OPEN}{_SEPARATOR}{_CLOSE}:}}]", translate, as_html(cloze.rewrite(markdown, mark)))

@@ -91,7 +91,7 @@ def as_schema_11(note_type: NoteType) -> dict[str, Any]:
         "name": note_type.name,
         "type": int(note_type.is_cloze),
         # Raise it to send new styling or template text to those who already have the type.
-        "mod": 1_790_000_000,
+        "mod": 1_790_000_001,
         "usn": 0,
         "sortf": 0,
         "did": None,

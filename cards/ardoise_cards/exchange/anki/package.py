@@ -49,7 +49,7 @@ def guid(namespace: str, note_id: str, kind: str, language: str) -> str:
     return f"ardoise:{namespace}:{note_id}:{kind}:{language}"
 
 
-def write_package(notes: Sequence[AnkiNote], now: datetime) -> bytes:
+def write_package(notes: Sequence[AnkiNote], media: Mapping[str, bytes], now: datetime) -> bytes:
     names = sorted({card.deck for note in notes for card in note.cards})
     deck_ids = {name: _DEFAULT_DECK_ID + 1 + place for place, name in enumerate(names)}
     # Anki reads an id as a creation time in milliseconds, and matches by guid and deck name instead.
@@ -71,7 +71,9 @@ def write_package(notes: Sequence[AnkiNote], now: datetime) -> bytes:
         package = io.BytesIO()
         with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("collection.anki21", collection.serialize())
-            archive.writestr("media", "{}")
+            archive.writestr("media", json.dumps(dict(enumerate(media))))
+            for number, content in enumerate(media.values()):
+                archive.writestr(str(number), content)
     return package.getvalue()
 
 

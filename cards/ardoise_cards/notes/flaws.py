@@ -1,0 +1,84 @@
+"""What reads as a deck file, but would mislead a learner."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from ardoise_cards.notes import cloze, images, markup
+from ardoise_cards.notes.deck_file import DeckFile
+from ardoise_cards.notes.note import ANY_LANGUAGE
+from ardoise_cards.notes.sections import TEXT_FIELDS, Entry
+
+_Located = Iterator[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the decks may name without holding it."""
+
+    families: Collection[str] = ()
+    figures: Collection[str] = ()
+    note_ids: Collection[str] = ()
+
+
+def flaws(decks: Sequence[DeckFile], known: Known) -> list[str]:
+    ids = {*known.note_ids, *(note.id for deck in decks for note in deck.notes)}
+    found = []
+    for deck in decks:
+        located = [*_untranslated(deck), *_unknown_needs(deck, ids)]
+        for entry in _entries(deck):
+            if entry.name in TEXT_FIELDS:
+                located += [*_bad_text(entry), *_bad_images(entry, deck.path.parent, known.figures)]
+            elif entry.name == "Exercise" and entry.text not in known.families:
+                remedy = _suggestion(entry.text, known.families) or "`ardoise question --list` names them"
+                located.append((entry.line, f"unknown family {entry.text}; {remedy}"))
+        found += [f"{deck.path}:{line}: {message}" for line, message in sorted(located)]
+    return found
+
+
+def _entries(deck: DeckFile) -> Iterator[Entry]:
+    return (entry for section in deck.sections.values() for entry in section.entries)
+
+
+def _suggestion(name: str, names: Collection[str]) -> str:
+    return "".join(f"did you mean {close}?" for close in get_close_matches(name, names, 1))
+
+
+def _bad_text(entry: Entry) -> _Located:
+    text = cloze.revealed(entry.text) if entry.name == "Cloze" else entry.text
+    for offset, message in markup.problems(text):
+        yield entry.line_at(0) + text.count("\n", 0, offset), message
+
+
+def _bad_images(entry: Entry, folder: Path, figures: Collection[str]) -> _Located:
+    for image in images.references(entry.text):
+        figure = image.source.removeprefix(images.FIGURE_PREFIX)
+        if figure == image.source:
+            try:
+                images.load(image.source, folder)
+            except images.ImageError as error:
+                yield entry.line_at(image.start), str(error)
+        elif figure not in figures:
+            remedy = _suggestion(figure, figures) or f"use one of {', '.join(figures)}"
+            yield entry.line_at(image.start), f"unknown figure {figure}; {remedy}"
+
+
+def _untranslated(deck: DeckFile) -> _Located:
+    """A file that uses both languages anywhere needs both everywhere."""
+    languages = {*deck.title, *(entry.language for entry in _entries(deck))} - {ANY_LANGUAGE}
+    for section in deck.sections.values():
+        for name in TEXT_FIELDS:
+            entries = section.named(name)
+            if len(entries) == 1 and entries[0].language != ANY_LANGUAGE:
+                for missing in languages - {entries[0].language}:
+                    remedy = f"add {name}.{missing}, or write {name}: for a text that serves both"
+                    yield entries[0].line, f"{entries[0].label} has no translation; {remedy}"
+
+
+def _unknown_needs(deck: DeckFile, ids: Collection[str]) -> _Located:
+    for note in deck.notes:
+        for needed in note.needs:
+            if needed not in ids:
+                line = deck.sections[note.id].named("Needs")[0].line
+                yield line, f"no note has the id {needed}; correct or remove it"

@@ -1,0 +1,87 @@
+"""Images in a deck file: `![description](file.png)`, or `![](figure:name)` for a figure of the course."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from ardoise_cards.notes.note import Fields
+from ardoise_cards.notes.spans import prose
+
+FIGURE_PREFIX = "figure:"
+MAX_IMAGE_BYTES = 10_000_000
+MEDIA_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".svg": "image/svg+xml",
+}
+STORED_NAME = re.compile(rf"[0-9a-f]{{32}}(?:{'|'.join(map(re.escape, MEDIA_TYPES))})")
+
+# Laxer than Markdown, since a screenshot's name often holds spaces and parentheses.
+_IMAGE = re.compile(r"(?<!\\)!\[(?:[^\[\]]|\[[^\[\]]*\])*\]\((?P<target>(?:[^()\n]|\([^()\n]*\))*)\)")
+
+
+class ImageError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Reference:
+    source: str
+    start: int
+    end: int
+    """Of what stands between the parentheses."""
+
+
+def references(text: str) -> Iterator[Reference]:
+    for found in _IMAGE.finditer(prose(text)):
+        start, end = found.span("target")
+        source = text[start:end].partition(' "')[0].strip().removeprefix("<").removesuffix(">")
+        yield Reference(unquote(source), start, end)
+
+
+def stored_name(content: bytes, suffix: str) -> str:
+    """From the content, so that two files of one name never collide, here or in Anki."""
+    return hashlib.sha256(content).hexdigest()[:32] + suffix.lower()
+
+
+def load(source: str, folder: Path) -> tuple[str, Path]:
+    """An image's stored name and its file. A deck may come from a stranger: it reads only its folder."""
+    if re.match(r"[a-zA-Z][\w+.-]+:|//", source):
+        raise ImageError("an image cannot be an address; save it beside the deck file and give its name")
+    try:
+        path = (folder / source.replace("\\", "/")).resolve()
+        if not path.is_relative_to(folder.resolve()):
+            raise ImageError(f"the image {source} is outside the deck's folder; move it there")
+        if path.suffix.lower() not in MEDIA_TYPES:
+            raise ImageError(f"“{source}” is not an image's name; use {', '.join(MEDIA_TYPES)}")
+        if not path.is_file():
+            raise ImageError(
+                f"the image {source} is missing; put it beside the deck file, or correct its name"
+            )
+        if path.stat().st_size > MAX_IMAGE_BYTES:
+            raise ImageError(f"the image {source} is over {MAX_IMAGE_BYTES // 10**6} MB; make it smaller")
+        return stored_name(path.read_bytes(), path.suffix), path
+    except ImageError:
+        raise
+    except (OSError, RuntimeError, ValueError) as error:
+        raise ImageError(f"the image {source} cannot be read ({error}); correct its name") from None
+
+
+def renamed(fields: Fields, folder: Path, media: dict[str, Path]) -> Fields:
+    """With each image file under its stored name, which is added to `media`. `flaws` reports the others."""
+
+    def rename(text: str) -> str:
+        for image in reversed(list(references(text))):
+            with suppress(ImageError):
+                name, path = load(image.source, folder)
+                media[name], text = path, text[: image.start] + name + text[image.end :]
+        return text
+
+    return {name: {code: rename(text) for code, text in texts.items()} for name, texts in fields.items()}

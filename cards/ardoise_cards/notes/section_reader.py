@@ -1,0 +1,149 @@
+"""From a section of a deck file to a note, or to a passage of its lesson."""
+
+import re
+from datetime import UTC, datetime
+
+from ardoise_cards.notes import cloze, lists
+from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind, Note, Passage
+from ardoise_cards.notes.sections import ONE_LINE_FIELDS, TEXT_FIELDS, Entry, LineError, Section
+
+MAX_FIELD_CHARACTERS = 20_000
+ID = re.compile(r"\w[\w.-]{0,99}")
+
+_YES_OR_NO = {"yes": True, "oui": True, "true": True, "no": False, "non": False, "false": False}
+_OF_ANY_NOTE = {"Tags", "Needs", "Revised"}
+_REQUIRED_AND_OPTIONAL = {
+    "Exercise": ({"Exercise"}, _OF_ANY_NOTE),
+    "Cloze": ({"Cloze"}, {"Extra", *_OF_ANY_NOTE}),
+    "Choices": ({"Q", "Choices"}, {"Extra", *_OF_ANY_NOTE}),
+    "Chain": ({"Q", "Chain"}, {"Extra", *_OF_ANY_NOTE}),
+    "A": ({"Q", "A"}, {"Extra", "Reverse", *_OF_ANY_NOTE}),
+    "Lesson": ({"Title", "Lesson"}, {"Tags"}),
+}
+_KINDS = {
+    "Exercise": Kind.EXERCISE,
+    "Cloze": Kind.CLOZE,
+    "Choices": Kind.CHOICE,
+    "Chain": Kind.CHAIN,
+    "A": Kind.BASIC,
+}
+
+
+def read_section(section: Section, deck_revised: datetime | None) -> Note | Passage:
+    if not ID.fullmatch(section.id):
+        remedy = "use up to 100 letters, digits, dots and hyphens, as in trees.gini"
+        raise LineError(section.line, f"“{section.id}” is not an id; {remedy}")
+    for entry in section.entries:
+        _check_entry(entry, section.named(entry.name))
+    defining = _defining_field(section)
+    _check_clozes(section.named("Cloze"))
+    _check_lists(section.named("Choices") + section.named("Chain"))
+    fields = {
+        stored: {entry.language: entry.text for entry in entries}
+        for name, stored in {**TEXT_FIELDS, "Exercise": "family"}.items()
+        if (entries := section.named(name))
+    }
+    if defining == "Lesson":
+        return Passage(section.id, fields, _words(section, "Tags"))
+    revised = [read_moment(entry.text, entry.line) for entry in section.named("Revised")]
+    return Note(
+        id=section.id,
+        kind=Kind.REVERSED if _is_reversed(section) else _KINDS[defining],
+        fields=fields,
+        tags=_words(section, "Tags"),
+        needs=_words(section, "Needs"),
+        revised=revised[0] if revised else deck_revised,
+    )
+
+
+def read_moment(text: str, line: int) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise LineError(line, f"“{text}” is not a date; write it as 2026-01-31") from None
+    if not 2000 <= moment.year <= 2100:
+        raise LineError(line, f"“{text}” is not a likely date; give a year from 2000 to 2100")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _words(section: Section, name: str) -> tuple[str, ...]:
+    text = " ".join(entry.text for entry in section.named(name))
+    return tuple(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
+
+
+def _check_entry(entry: Entry, namesakes: list[Entry]) -> None:
+    if entry.language not in (ANY_LANGUAGE, *(LANGUAGES if entry.name in TEXT_FIELDS else ())):
+        remedy = "use .fr, .en or none" if entry.name in TEXT_FIELDS else f"write {entry.name}: alone"
+        raise LineError(entry.line, f"{entry.label} has a language that it cannot take; {remedy}")
+    for other in namesakes:
+        languages = {entry.language, other.language}
+        if other.line < entry.line and (len(languages) == 1 or ANY_LANGUAGE in languages):
+            remedy = "start a new note with ## id, or indent this line by one space if it is plain text"
+            raise LineError(entry.line, f"{entry.label} repeats {other.label} of line {other.line}; {remedy}")
+    if not entry.text and entry.name not in ("Tags", "Needs"):
+        raise LineError(entry.line, f"{entry.label} is empty; write its text or remove it")
+    if len(entry.text) > MAX_FIELD_CHARACTERS:
+        raise LineError(
+            entry.line, f"{entry.label} is over {MAX_FIELD_CHARACTERS} characters; split the note"
+        )
+    if entry.name in (*ONE_LINE_FIELDS, "Title") and "\n" in entry.text:
+        second_line = re.search(r"\n\s*", entry.text)
+        line = entry.line_at(second_line.end() if second_line else 0)
+        raise LineError(line, "this text belongs to no field; begin it with Q:, A:, Cloze: or Extra:")
+
+
+def _defining_field(section: Section) -> str:
+    """The field that says what the section is, once the others are known to go with it."""
+    present = {entry.name for entry in section.entries}
+    name = next((name for name in _REQUIRED_AND_OPTIONAL if name in present), "A")
+    required, optional = _REQUIRED_AND_OPTIONAL[name]
+    if missing := sorted(required - present, reverse=True):
+        remedy = "a note needs Q: and A:, or Cloze:, or Exercise:, each at the start of a line"
+        if name != "A":
+            remedy = f"{name}: needs a line {missing[0]}: beside it"
+        raise LineError(section.line, f"{section.id} has no {' and no '.join(missing)}; {remedy}")
+    if surplus := sorted(present - required - optional):
+        line = section.named(surplus[0])[0].line
+        raise LineError(line, f"{surplus[0]} does not go with {name}; move it to a note of its own")
+    return name
+
+
+def _is_reversed(section: Section) -> bool:
+    for entry in section.named("Reverse"):
+        if entry.text.lower() not in _YES_OR_NO:
+            raise LineError(entry.line, f"“{entry.text}” is neither yes nor no; write Reverse: yes")
+        return _YES_OR_NO[entry.text.lower()]
+    return False
+
+
+def _check_lists(entries: list[Entry]) -> None:
+    """One schedule serves both languages, so they must ask the same thing."""
+    shapes = []
+    for entry in entries:
+        try:
+            if entry.name == "Choices":
+                rights = [option.is_right for option in lists.options(entry.text)]
+                shapes.append(f"{len(rights)} options, of which number {rights.index(True) + 1} is right")
+            else:
+                shapes.append(f"{len(lists.links(entry.text))} links")
+        except lists.ListError as error:
+            raise LineError(entry.line_at(error.offset), str(error)) from None
+        if shapes[-1] != shapes[0]:
+            difference = f"{entry.label} has {shapes[-1]}, but {entries[0].label} has {shapes[0]}"
+            raise LineError(entry.line, f"{difference}; make them agree")
+
+
+def _check_clozes(entries: list[Entry]) -> None:
+    numbers = {}
+    for entry in entries:
+        try:
+            numbers[entry.label] = set(cloze.numbers(entry.text))
+        except cloze.ClozeError as error:
+            raise LineError(entry.line_at(error.offset), str(error)) from None
+    everywhere = set().union(*numbers.values())
+    for entry in entries:
+        if not everywhere:
+            raise LineError(entry.line, f"{entry.label} hides nothing; mark a gap as {{{{1::hidden text}}}}")
+        if missing := everywhere - numbers[entry.label]:
+            remedy = f"add {{{{{min(missing)}::...}}}} to {entry.label}"
+            raise LineError(entry.line, f"cloze {min(missing)} is in the other language only; {remedy}")
