@@ -119,8 +119,9 @@ def import_(file: Path, dry_run: bool, as_json: bool) -> None:
         raise click.ClickException(f"Cannot import {file}: only deck files (.md) can be imported.")
     changes = library.import_decks(*_open(), file, datetime.now(UTC), dry_run)
     if as_json:
-        added = {"notes": changes.notes_added, "cards": changes.cards_added, "reviews": 0, "media": 0}
-        click.echo(json.dumps({**added, "updated": changes.notes_updated, "skipped": []}))
+        added = {"notes": changes.notes_added, "cards": changes.cards_added, "reviews": 0}
+        others = {"media": changes.media_added, "updated": changes.notes_updated, "skipped": []}
+        click.echo(json.dumps(added | others))
     else:
         click.echo(
             f"Notes added: {changes.notes_added}. Cards added: {changes.cards_added}. "

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import contains_eager, joinedload
 
 from ardoise.errors import NotFoundError
-from ardoise.services import decks
+from ardoise.services import decks, lessons, pictures
 from ardoise.services.learners import Learner
 from ardoise.store import log
 from ardoise.store.database import Database
@@ -42,6 +42,7 @@ class CourseNote:
     front: str
     """Empty for a cloze, whose back is the whole text."""
     back: str
+    lesson: lessons.PassageLink | None
 
 
 def find(database: Database, learner: Learner, words: str, limit: int, offset: int = 0) -> Found:
@@ -94,7 +95,8 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
             raise NotFoundError("The course has no card “%(name)s”.", name=note_id)
         shown = card_faces(card, learner.language)
         front = "" if card.note.kind == Kind.CLOZE else shown.front
-        return CourseNote(decks.title(card.deck, learner.language), front, shown.back)
+        lesson = lessons.passage_of(session, card, learner.language)
+        return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
 
 
 def card_faces(card: CardRow, language: str) -> Faces:
@@ -102,7 +104,7 @@ def card_faces(card: CardRow, language: str) -> Faces:
     note = card.note
     if note.kind == Kind.EXERCISE:
         return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
-    return faces(Kind(note.kind), note.fields, card.slot, language)
+    return faces(Kind(note.kind), note.fields, card.slot, language, pictures.in_pages(language))
 
 
 def family_of(note: NoteRow) -> str:

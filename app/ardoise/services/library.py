@@ -8,16 +8,19 @@ from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.shelf import COURSE_NAMESPACE, Changes, Shelf
 from ardoise.store.tables import ImportRow
-from ardoise_cards.notes.course import flaws, read_course
+from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
+from ardoise_cards.notes.flaws import Known, flaws
 from ardoise_engine.families import catalogue
+from ardoise_engine.figures.course import figures
 
 
 def check(path: Path | None) -> list[DeckFile]:
     """Read deck files, by default the course's, and refuse them for any flaw."""
     course = read_course(bundled("cards/decks"))
     decks = course if path is None else read_course(path)
-    if problems := flaws(decks, catalogue(), [note.id for deck in course for note in deck.notes]):
+    known = Known(catalogue(), figures(), [note.id for deck in course for note in deck.notes])
+    if problems := flaws(decks, known):
         raise DeckFileError(problems)
     return decks
 

@@ -7,13 +7,13 @@ from random import Random
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.services import decks, exercises, grading, study
+from ardoise.services import browse, decks, exercises, grading, lessons, study
 from ardoise.services.learners import Learner
 from ardoise.services.question_view import QuestionView
 from ardoise.store import due, log
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow
-from ardoise_cards.notes.faces import Faces, faces
+from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import queue, scheduler
 from ardoise_cards.scheduling.queue import Entry
@@ -45,6 +45,7 @@ class StudyCard:
     front: str
     back: str
     intervals: dict[Rating, timedelta]
+    lesson: lessons.PassageLink | None
     question: QuestionView | None = None
 
 
@@ -119,9 +120,7 @@ def _study_card(session: Session, learner: Learner, card_id: int, now: datetime)
     card = session.get_one(CardRow, card_id)
     seq, state = log.current(session, learner.id, card_id)
     kind = Kind(card.note.kind)
-    shown = (
-        Faces("", "") if kind is Kind.EXERCISE else faces(kind, card.note.fields, card.slot, learner.language)
-    )
+    shown = Faces("", "") if kind is Kind.EXERCISE else browse.card_faces(card, learner.language)
     outcomes = grading.outcomes(session, learner, card, state, now)
     return StudyCard(
         id=card_id,
@@ -133,4 +132,5 @@ def _study_card(session: Session, learner: Learner, card_id: int, now: datetime)
         front=shown.front,
         back=shown.back,
         intervals={rating: scheduler.wait(outcome, now) for rating, outcome in outcomes.items()},
+        lesson=lessons.passage_of(session, card, learner.language),
     )

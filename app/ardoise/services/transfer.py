@@ -9,6 +9,7 @@ from sqlalchemy.orm import contains_eager
 
 from ardoise.services import browse, decks, samples
 from ardoise.services.learners import Learner
+from ardoise.services.pictures import AnkiMedia
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
@@ -38,17 +39,18 @@ def export_anki(database: Database, learner: Learner, deck: str | None, now: dat
             .order_by(CardRow.position)
         )
         rows = session.scalars(query).unique().all()
-    notes = [_anki_note(row, learner.language) for row in rows]
-    return Package(write_package(notes, now), len(notes), sum(len(note.cards) for note in notes))
+    media = AnkiMedia(database, learner)
+    notes = [_anki_note(row, learner.language, media) for row in rows]
+    return Package(write_package(notes, media.files, now), len(notes), sum(len(note.cards) for note in notes))
 
 
-def _anki_note(row: NoteRow, language: str) -> AnkiNote:
+def _anki_note(row: NoteRow, language: str, media: AnkiMedia) -> AnkiNote:
     if row.kind == Kind.EXERCISE:
         family = browse.family_of(row)
         variants = [_variant(question, language) for question in _pool(family)]
         fields = exercise_fields(catalogue()[family].title[language], variants)
     else:
-        fields = text_fields(Kind(row.kind), row.fields, language)
+        fields = text_fields(Kind(row.kind), row.fields, language, media.illustrate)
     return AnkiNote(
         guid=guid(row.namespace, row.permanent_id, row.kind, language),
         kind=row.kind,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.store.search import search_text
-from ardoise.store.tables import CardRow, DeckRow, NoteRow
+from ardoise.store.tables import CardRow, DeckRow, MediaRow, NoteRow, PassageRow
 from ardoise_cards.notes.course import teaching_order
 from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
-from ardoise_cards.notes.note import Note, slots
+from ardoise_cards.notes.note import Note, Passage, slots
 
 COURSE_NAMESPACE = "ardoise"
 # Learners' own new cards queue behind the course, however much it grows.
@@ -23,6 +23,7 @@ class Changes:
     notes_added: int = 0
     cards_added: int = 0
     notes_updated: int = 0
+    media_added: int = 0
 
 
 class Shelf:
@@ -50,8 +51,15 @@ class Shelf:
 
     def store(self, decks: Sequence[DeckFile], first_position: int) -> None:
         deck_ids: dict[str, int] = {}
+        lessons: dict[int, list[Passage]] = {}
         for deck in decks:
-            deck_ids |= dict.fromkeys(deck.sections, self._store_deck(deck))
+            deck_id = self._store_deck(deck)
+            deck_ids |= dict.fromkeys(deck.sections, deck_id)
+            if deck.lesson:
+                lessons.setdefault(deck_id, []).extend(deck.lesson)
+            self._store_media(deck)
+        for deck_id, lesson in lessons.items():
+            self._store_lesson(deck_id, lesson)
         position = first_position
         for note in teaching_order([note for deck in decks for note in deck.notes]):
             self._store_cards(self._store_note(note), slots(note), deck_ids[note.id], position)
@@ -97,6 +105,21 @@ class Shelf:
         self._session.add(row)
         self._session.flush()
         return row.id
+
+    def _store_lesson(self, deck_id: int, lesson: Sequence[Passage]) -> None:
+        self._session.execute(delete(PassageRow).filter_by(deck_id=deck_id))
+        self._session.add_all(
+            PassageRow(deck_id=deck_id, position=place, anchor=part.id, fields=part.fields, tags=part.tags)
+            for place, part in enumerate(lesson)
+        )
+
+    def _store_media(self, deck: DeckFile) -> None:
+        for name, path in deck.media.items():
+            if not self._session.scalar(select(MediaRow.id).filter_by(name=name, owner_id=self._owner_id)):
+                row = MediaRow(owner_id=self._owner_id, name=name, content=path.read_bytes())
+                row.import_id = self._import_id
+                self._session.add(row)
+                self._changes.media_added += 1
 
     def _store_note(self, note: Note) -> NoteRow:
         row = self._rows.get(note.id)

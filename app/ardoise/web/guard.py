@@ -18,6 +18,8 @@ _POLICY = "; ".join(
         "frame-ancestors 'none'",
     ]
 )
+# For a file of the learner's: an SVG opened on its own can neither run a script nor fetch anything.
+INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def install(app: Flask) -> None:
@@ -41,7 +43,7 @@ def _refuse_strangers() -> None:
 
 
 def _protect(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "no-store")

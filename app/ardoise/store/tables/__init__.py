@@ -1,6 +1,14 @@
 """The tables, as migrations create them. No foreign key cascades: nothing may erase the log by accident."""
 
-from ardoise.store.tables.content import CardRow, DeckRow, NoteRow, NoteTypeRow, OverlayRow
+from ardoise.store.tables.content import (
+    CardRow,
+    DeckRow,
+    MediaRow,
+    NoteRow,
+    NoteTypeRow,
+    OverlayRow,
+    PassageRow,
+)
 from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
 from ardoise.store.tables.study import EventRow, StateRow
 from ardoise.store.tables.users import ImportRow, UserRow
@@ -11,9 +19,11 @@ __all__ = [
     "DeckRow",
     "EventRow",
     "ImportRow",
+    "MediaRow",
     "NoteRow",
     "NoteTypeRow",
     "OverlayRow",
+    "PassageRow",
     "QuestionRow",
     "QuizRow",
     "StateRow",

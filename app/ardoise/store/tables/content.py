@@ -1,4 +1,4 @@
-"""Decks, notes and cards. Those with no owner are the bundled course."""
+"""Decks and what they hold. Those with no owner are the bundled course."""
 
 from datetime import datetime
 from typing import Any
@@ -23,6 +23,31 @@ class DeckRow(Base):
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     name: Mapped[str]
     title: Mapped[dict[str, Any]]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+
+class PassageRow(Base):
+    """Part of a deck's lesson. Nothing refers to it, so a new lesson simply replaces the old."""
+
+    __tablename__ = "passages"
+
+    deck_id: Mapped[int] = mapped_column(ForeignKey("decks.id"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    anchor: Mapped[str]
+    fields: Mapped[dict[str, Any]]
+    tags: Mapped[list[Any]]
+
+
+class MediaRow(Base):
+    """An image, named after its content. In the database, it is saved with the notes that show it."""
+
+    __tablename__ = "media"
+    __table_args__ = (UniqueConstraint("name", "owner_id"), _unique_when_bundled("uq_media_bundled", "name"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    name: Mapped[str]
+    content: Mapped[bytes]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
 

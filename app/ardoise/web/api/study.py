@@ -29,6 +29,12 @@ class Intervals(fields.List[Any]):
         ]
 
 
+class Passage(Schema):
+    deck = fields.String()
+    anchor = fields.String()
+    title = fields.String(metadata={"description": "HTML."})
+
+
 class CardToStudy(Schema):
     id = fields.Integer()
     seq = fields.Integer(metadata={"description": "Send it back with the answer."})
@@ -39,6 +45,9 @@ class CardToStudy(Schema):
     front = fields.String(metadata={"description": "HTML. An exercise has none until its turn."})
     back = fields.String(metadata={"description": "HTML. It follows the front, or replaces it for a cloze."})
     intervals = Intervals(fields.Nested(Interval))
+    lesson = fields.Nested(
+        Passage, allow_none=True, metadata={"description": "Its page is /course/lesson?deck=DECK#ANCHOR."}
+    )
     question = fields.Nested(common.QuestionReply, allow_none=True)
 
 

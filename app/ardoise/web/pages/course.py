@@ -1,16 +1,32 @@
-"""A card of the course, to read outside any review."""
+"""The course, to read outside any review: lessons, a single card, and the images that they show."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import browse
+from ardoise.services import browse, lessons, pictures
+from ardoise.web import guard
 from ardoise.web.context import database, learner
 from ardoise.web.pages import query_number
 
-blueprint = Blueprint("course", __name__, url_prefix="/course")
+blueprint = Blueprint("course", __name__)
 
 
-@blueprint.get("/cards/<note_id>")
+@blueprint.get("/course")
+def contents() -> ResponseReturnValue:
+    return render_template("course.html", lessons=lessons.contents(database(), learner()))
+
+
+@blueprint.get("/course/lesson")
+def lesson() -> ResponseReturnValue:
+    """`reviewing` is present when the learner comes from a review, and names its deck if it has one."""
+    return render_template(
+        "lesson.html",
+        lesson=lessons.lesson(database(), learner(), request.args.get("deck", "")),
+        reviewing=request.args.get("reviewing"),
+    )
+
+
+@blueprint.get("/course/cards/<note_id>")
 def card(note_id: str) -> ResponseReturnValue:
     return render_template(
         "course_card.html",
@@ -18,3 +34,14 @@ def card(note_id: str) -> ResponseReturnValue:
         question_id=query_number("from_question", 0),
         quiz_id=query_number("from_quiz", 0),
     )
+
+
+@blueprint.get(f"{pictures.MEDIA_PATH}<name>")
+def image(name: str) -> ResponseReturnValue:
+    found = pictures.image(database(), learner(), name)
+    # A name stands for one content for ever.
+    headers = {
+        "Cache-Control": "private, max-age=31536000, immutable",
+        "Content-Security-Policy": guard.INERT,
+    }
+    return Response(found.content, mimetype=found.media_type, headers=headers)

@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import ConflictError
-from ardoise.services import exercises, queue, quizzes
+from ardoise.services import exercises, lessons, queue, quizzes
 from ardoise.web.context import database, learner, now, rng
 from ardoise.web.pages import chosen_deck, form_action, form_id
 
@@ -25,6 +25,7 @@ def show(question_id: int) -> ResponseReturnValue:
         deck=chosen_deck(),
         quiz=quiz,
         progress=queue.progress(database(), learner(), chosen_deck(), now()) if card_id else None,
+        lesson=lessons.for_card(database(), learner(), card_id) if card_id else None,
     )
 
 

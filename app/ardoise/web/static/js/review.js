@@ -1,8 +1,10 @@
 // The review loop: show a card, reveal its back, send a grade.
 
 import { insist, Refusal } from "./api.js";
+import { present } from "./card_kinds.js";
 
 const DOUBLE_TAP_MS = 400;
+const USUAL_RATING = 3;
 
 const element = (id) => document.getElementById(id);
 const review = element("review");
@@ -10,13 +12,14 @@ const page = review.dataset;
 const deckQuery = page.deck ? `?${new URLSearchParams({ deck: page.deck })}` : "";
 
 let card = null;
+let presentation = null;
 let undoEventId = null;
 let shownAt = 0;
 let lastClickAt = 0;
 let unsaved = false;
 
 const isBusy = () => review.ariaBusy === "true";
-const isRevealed = () => !element("back").hidden;
+const isRevealed = () => !element("grades").hidden;
 const say = (message) => (element("status").textContent = message);
 const saySetback = (error) => say(error instanceof Refusal ? error.message : page.offline);
 
@@ -32,24 +35,48 @@ async function showNext(message = "") {
   element("deck-title").textContent = card.deck_title;
   element("remaining").textContent = page.remaining.replace("{n}", remaining);
   Object.assign(element("progress"), { max: answered + remaining, value: answered });
-  element("front").innerHTML = card.front;
-  element("back").innerHTML = card.back;
   for (const { rating, label } of card.intervals) {
     review.querySelector(`[data-rating="${rating}"] small`).textContent = label;
   }
-  element("card").hidden = false;
-  setRevealed(false);
+  showPrompt();
+  showLesson();
   say(message);
   scrollTo(0, 0);
   shownAt = performance.now();
   review.ariaBusy = "false";
 }
 
+function showPrompt() {
+  const front = Object.assign(element("front"), { innerHTML: card.front, hidden: false });
+  const back = Object.assign(element("back"), { innerHTML: card.back, hidden: true });
+  const rename = (label) => (element("reveal").firstElementChild.textContent = label);
+  element("card").hidden = false;
+  element("chain-help").hidden = card.kind !== "chain";
+  element("proposal").textContent = "";
+  rename(page.reveal);
+  setRevealed(false);
+  presentation = present(card.kind, { front, back, words: page, rename, onClick, finish: offerGrades });
+}
+
+function showLesson() {
+  element("lesson").hidden = !card.lesson;
+  if (!card.lesson) return;
+  const href = `${page.lesson}&${new URLSearchParams({ deck: card.lesson.deck })}#${card.lesson.anchor}`;
+  Object.assign(element("lesson").querySelector("a"), { href, innerHTML: card.lesson.title });
+}
+
+function offerGrades(proposed, reason) {
+  for (const button of element("grades").children) {
+    const isProposed = Number(button.dataset.rating) === (proposed ?? USUAL_RATING);
+    button.classList.toggle("primary", isProposed);
+    if (isProposed && reason) element("proposal").textContent = page[reason].replace("{grade}", button.dataset.label);
+  }
+  if (!isRevealed()) setRevealed(true);
+}
+
 function setRevealed(revealed) {
-  // A cloze's back is its front with the gap filled.
-  element("front").hidden = revealed && card.kind === "cloze";
   element("reveal").hidden = revealed;
-  for (const id of ["back", "grades", "grades-help"]) element(id)?.toggleAttribute("hidden", !revealed);
+  for (const id of ["grades", "grades-help"]) element(id)?.toggleAttribute("hidden", !revealed);
   element("card").focus({ preventScroll: true });
 }
 
@@ -67,11 +94,16 @@ async function act(path, body, message) {
 }
 
 function reveal() {
-  if (!isBusy()) setRevealed(true);
+  if (!isBusy()) presentation.advance();
+}
+
+function pressDigit(digit) {
+  if (isBusy()) return;
+  if (!isRevealed()) presentation.press?.(digit);
+  else if (digit <= card.intervals.length) grade(digit);
 }
 
 function grade(rating) {
-  if (!isRevealed()) return;
   element("grades-help")?.remove();
   const duration = Math.round(performance.now() - shownAt);
   act("/study/answers", { card_id: card.id, seq: card.seq, rating, duration_ms: duration });
@@ -93,11 +125,12 @@ function onClick(button, action) {
 function actionForKey(event) {
   if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || element("keys").open) return null;
   // By physical key, since AZERTY's top row gives & é " ' without Shift.
-  const digit = /^(?:Digit|Numpad)([1-4])$/.exec(event.code);
-  if (digit) return () => grade(Number(digit[1]));
+  const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
+  if (digit) return () => pressDigit(Number(digit[1]));
   if (event.key === "?") return () => element("keys").showModal();
   if (event.key.toLowerCase() === "u") return undo;
-  const pressesAControl = event.target.closest("a, button");
+  if (event.key.toLowerCase() === "x") return presentation?.tick;
+  const pressesAControl = event.target.closest("a, button, :focus-visible:is(input)");
   return [" ", "Enter"].includes(event.key) && !pressesAControl && !isRevealed() ? reveal : null;
 }
 

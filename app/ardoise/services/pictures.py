@@ -1,0 +1,89 @@
+"""The images and figures that cards and lessons show: live in a page, still in Anki."""
+
+from dataclasses import dataclass, field
+from functools import cache, partial
+from html import escape
+from pathlib import PurePath
+
+from sqlalchemy import select
+
+from ardoise.errors import NotFoundError
+from ardoise.services.learners import Learner
+from ardoise.store.database import Database
+from ardoise.store.tables import MediaRow
+from ardoise_cards.notes import images
+from ardoise_cards.notes.markup import Illustrator, as_description
+from ardoise_engine.figures.course import figures
+
+MEDIA_PATH = "/media/"
+
+
+@dataclass(frozen=True)
+class Image:
+    content: bytes
+    media_type: str
+
+
+@dataclass
+class AnkiMedia:
+    """Illustrates the notes of a package, and gathers the files that they need."""
+
+    database: Database
+    learner: Learner
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def illustrate(self, source: str, description: str) -> str:
+        if figure := _figure_name(source):
+            name, content, html = _still_figure(figure, self.learner.language)
+            self.files[name] = content
+            return html
+        if images.STORED_NAME.fullmatch(source) and source not in self.files:
+            self.files[source] = image(self.database, self.learner, source).content
+        return _image_tag("", source, description)
+
+
+def in_pages(language: str) -> Illustrator:
+    return partial(_in_page, language)
+
+
+def image(database: Database, learner: Learner, name: str) -> Image:
+    is_visible = MediaRow.owner_id.is_(None) | (MediaRow.owner_id == learner.id)
+    with database.reading() as session:
+        content = session.scalar(select(MediaRow.content).where(MediaRow.name == name, is_visible).limit(1))
+    if content is None:
+        raise NotFoundError("There is no image “%(name)s”.", name=name)
+    return Image(content, images.MEDIA_TYPES[PurePath(name).suffix])
+
+
+def _in_page(language: str, source: str, description: str) -> str:
+    figure = _figure_name(source)
+    return _live_figure(figure, language) if figure else _image_tag(MEDIA_PATH, source, description)
+
+
+def _image_tag(folder: str, source: str, description: str) -> str:
+    if not images.STORED_NAME.fullmatch(source):
+        return as_description(source, description)
+    return f'<img src="{folder}{source}" alt="{escape(description)}">'
+
+
+def _figure_name(source: str) -> str | None:
+    name = source.removeprefix(images.FIGURE_PREFIX)
+    return name if name != source and name in figures() else None
+
+
+@cache
+def _live_figure(name: str, language: str) -> str:
+    from ardoise_engine.figures import display  # It needs numpy, which most pages do without.
+
+    return display.for_page(name, figures()[name](), language)
+
+
+@cache
+def _still_figure(name: str, language: str) -> tuple[str, bytes, str]:
+    """The file's name and content, and the HTML that shows it."""
+    from ardoise_engine.figures import display
+
+    figure = figures()[name]()
+    content = display.as_image(figure, language).encode()
+    file_name = images.stored_name(content, ".svg")
+    return file_name, content, display.around_image(file_name, figure, language)

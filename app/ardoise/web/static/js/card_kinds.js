@@ -1,0 +1,84 @@
+// How each kind of card goes from its prompt to its answer, and which grade that suggests.
+//
+// `advance` shows a little more, `press` is a digit key before the grades appear, and the card calls
+// `finish` with a grade or null once its whole back shows, and again if that grade changes.
+
+const AGAIN = 1;
+const HARD = 2;
+const GOOD = 3;
+const SHARE_FOR_HARD = 0.8;
+
+function plain({ front, back, finish }, kind) {
+  return {
+    advance() {
+      // A cloze's back is its front with the gap filled.
+      front.hidden = kind === "cloze";
+      back.hidden = false;
+      finish(null);
+    },
+  };
+}
+
+function choice({ front, back, finish, onClick }) {
+  const [offered, judged] = [front.querySelector(".offered"), back.querySelector(".judged")];
+  // In a new order each time, or the right answer would be known by its place.
+  const options = [...offered.children]
+    .map((item, index) => ({ item, verdict: judged.children[index], rank: Math.random() }))
+    .sort((a, b) => a.rank - b.rank);
+
+  function choose(option) {
+    option?.verdict.classList.add("chosen");
+    back.hidden = false;
+    const isRight = option?.verdict.classList.contains("key");
+    finish(isRight ? GOOD : AGAIN, option && (isRight ? "right" : "wrong"));
+  }
+
+  options.forEach((option, index) => {
+    const [button, key, text] = ["button", "kbd", "div"].map((tag) => document.createElement(tag));
+    key.textContent = index + 1;
+    text.append(...option.item.childNodes);
+    button.append(key, text);
+    onClick(button, () => choose(option));
+    option.item.append(button);
+    offered.append(option.item);
+    judged.append(option.verdict);
+  });
+  return {
+    advance: () => choose(null),
+    press: (digit) => options[digit - 1] && choose(options[digit - 1]),
+  };
+}
+
+function chain({ back, finish, words, rename }) {
+  const links = [...back.querySelectorAll(".links > li")];
+  const extra = back.querySelector(".extra");
+  const boxes = links.map((link) => {
+    const tick = document.getElementById("tick").content.cloneNode(true);
+    link.append(tick);
+    link.hidden = true;
+    return link.lastElementChild.control;
+  });
+  let shown = 0;
+
+  function propose() {
+    if (shown < links.length) return rename(words.link.replace("{n}", shown + 1).replace("{total}", links.length));
+    const said = boxes.filter((box) => box.checked).length / links.length;
+    finish(said === 1 ? GOOD : said >= SHARE_FOR_HARD ? HARD : AGAIN, "ticks");
+  }
+
+  extra?.toggleAttribute("hidden", true);
+  back.querySelector(".links").addEventListener("change", propose);
+  propose();
+  return {
+    advance() {
+      const link = links[shown++];
+      back.hidden = link.hidden = false;
+      extra?.toggleAttribute("hidden", shown < links.length);
+      propose();
+      link.scrollIntoView({ block: "nearest" });
+    },
+    tick: () => boxes[shown - 1]?.click(),
+  };
+}
+
+export const present = (kind, stage) => ({ choice, chain }[kind] ?? plain)(stage, kind);
