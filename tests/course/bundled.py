@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from ardoise_cards.notes.course import read_course
+
+DECKS = read_course(Path(__file__).parents[2] / "cards/decks")
+NOTES = {note.id: note for deck in DECKS for note in deck.notes}
+CONCEPTS = {note.id: note for note in NOTES.values() if note.kind != "exercise"}
+PASSAGES = {passage.id: passage for deck in DECKS for passage in deck.lesson}
