@@ -4,6 +4,8 @@ import html
 import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -11,7 +13,7 @@ from ardoise.config import bundled
 from ardoise.services import library, startup, transfer
 from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
 from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, write_package
-from ardoise_cards.notes import cloze
+from ardoise_cards.notes import cloze, lists
 from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.note import field_text
 from ardoise_engine.families import catalogue
@@ -48,9 +50,14 @@ def test_anki_renders_every_card_with_its_maths_intact(ardoise, anki, language):
             for side, source in ((front, first.statement), (back, first.solution)):
                 assert set(written(source[language])) <= set(map(squeezed, formulas(side))), note.id
             continue
-        source = "\n".join(texts[language] for texts in note.fields.values())
+        # A choice's back follows its front, which has shown each option once already.
+        options = lists.options(note.fields["choices"][language]) if note.kind == "choice" else []
+        texts = [field_text(note.fields, name, language) for name in note.fields]
+        source = "\n".join([*texts, *(option.text for option in options)])
         assert sorted(map(squeezed, formulas(back))) == written(cloze.revealed(source)), note.id
     assert anki.fix_integrity()[1]
+    media = anki.media.check()
+    assert (list(media.missing), list(media.unused)) == ([], [])
 
 
 def test_an_exercise_takes_its_options_and_figures_to_anki(ardoise, anki):
@@ -87,14 +94,16 @@ def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
     ardoise, anki, tmp_path, dated
 ):
     import_package(anki, export(ardoise))
-    [corrected], [edited] = anki.find_notes("Back:*surestime*"), anki.find_notes("Back:*compensent*")
+    [corrected], [edited] = (
+        anki.find_notes(f"tag:{query}") for query in ("reg.residual Back:*surestime*", "reg.mse Back:*compensent*")
+    )
     mine = anki.get_note(edited)
     mine["Back"] = "my own words"
     anki.update_note(mine)
     cards = anki.find_cards("")
 
     file = shutil.copytree(bundled("cards/decks"), tmp_path / "course") / "01-regression.md"
-    text = file.read_text("utf-8").replace("surestime", "vise trop haut")
+    text = file.read_text("utf-8").replace("le modèle **surestime**", "le modèle vise trop haut")
     date = "Revised: 2027-02-01\n" if dated else ""
     file.write_text(text.replace("## reg.residual.sign\n", f"## reg.residual.sign\n{date}"), "utf-8")
     library.load_course(ardoise.database, file.parent, ardoise.now)
@@ -154,6 +163,28 @@ def test_a_cloze_hides_exactly_its_content_in_anki(rendered, written, fronts, ba
     assert {visible(answer) for _, answer in cards} == {back}
 
 
+def test_a_choice_keeps_its_verdicts_for_the_back_in_anki(rendered):
+    [(front, back)] = rendered("Q: Which?\nChoices:\n- [ ] up\n  > Too high.\n- [x] down\n  > Just so.")
+    assert re.findall(r">([^<]+)<", front) == ["Which?", "up", "down"]
+    answer = back.partition('id="answer"')[2]
+    assert re.findall(r">([^<]+)<", answer) == ["✗", "up", "Too high.", "✓", "down", "Just so."]
+
+
+def test_a_chain_shows_its_links_in_order_on_the_back_in_anki(rendered):
+    [(front, back)] = rendered("Q: How?\nChain:\n1. split\n2. fit")
+    assert visible(front) == "How?"
+    assert [visible(link) for link in re.findall(r"<li>.*?</li>", back, re.DOTALL)] == ["split", "fit"]
+
+
+def test_a_moving_figure_is_a_still_image_with_its_values_in_anki(rendered, anki):
+    [(_, back)] = rendered("Q: a\nA: ![](figure:penalty)")
+    [name] = re.findall(r'<img src="(.*?)"', back)
+    assert "avec pénalité" in "".join(ElementTree.parse(Path(anki.media.dir(), name)).getroot().itertext())
+    assert "Force λ = 2" in back
+    assert "<td>0,333</td><td>0</td>" in back
+    assert "<input" not in back
+
+
 def test_the_six_note_types_never_change(ardoise, anki):
     notes = [
         AnkiNote(
@@ -161,7 +192,7 @@ def test_the_six_note_types_never_change(ardoise, anki):
         )
         for kind, t in NOTE_TYPES.items()
     ]
-    import_package(anki, write_package(notes, ardoise.now))
+    import_package(anki, write_package(notes, {}, ardoise.now))
     types = {note.guid: note.note_type() for note in map(anki.get_note, anki.find_notes(""))}
     assert {
         kind: (t["id"], " ".join(f["name"] for f in t["flds"]), len(t["tmpls"])) for kind, t in types.items()

@@ -123,12 +123,12 @@ def test_reviewing_cards_and_marking_answers_import_no_sympy(folder):
         "from ardoise.web.app import create_app\n"
         "now = datetime.datetime.now(datetime.UTC)\n"
         "app = create_app(startup.open_data(pathlib.Path(sys.argv[1]), now))\n"
-        "paths = ('/', '/api/v1/study/next', '/quiz/history')\n"
+        "paths = ('/', '/api/v1/study/next', '/quiz/history', '/course/lesson?deck=ml::svm')\n"
         "print([app.test_client().get(path).status_code for path in paths])\n"
         "print(ardoise_engine.check('ln(2)', '0,693').status, 'sympy' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, folder], text=True)
-    assert printed.splitlines() == ["[200, 200, 200]", "correct False"]
+    assert printed.splitlines() == ["[200, 200, 200, 200]", "correct False"]
 
 
 def test_every_command_and_option_is_documented():

@@ -116,7 +116,7 @@ def test_a_draft_comes_back_with_the_question_and_uses_no_try(ardoise):
 def test_a_diagnosed_mistake_links_to_the_card_that_explains_it(ardoise):
     question = ardoise.reach_exercise()["question"]
     ardoise.submit(question, {"mse": ardoise.parts(question)["mse"]["mistakes"][0]["value"]})
-    assert "/course/" not in ardoise.client.get(f"/questions/{question['id']}").text
+    assert "/course/cards/" not in ardoise.client.get(f"/questions/{question['id']}").text
     [mistake] = ardoise.post(f"/questions/{question['id']}/solution")["question"]["mistakes"]
     link = f"/course/cards/{mistake['note']}?from_question={question['id']}"
     assert link in ardoise.client.get(f"/questions/{question['id']}").text

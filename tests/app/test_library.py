@@ -38,16 +38,16 @@ def test_loading_the_same_course_again_changes_nothing(ardoise, upgrade):
 def test_a_card_keeps_its_history_through_edits_moves_and_retirement(ardoise, upgrade):
     card = ardoise.next()
     ardoise.answer(card, rating=1)
-    upgrade("overestimates", "exaggerates")
-    assert find(ardoise, "exaggerates") == [(card["id"], "ml::regression", 1)]
+    upgrade("postcode", "zip code")
+    assert find(ardoise, "zip code") == [(card["id"], "ml::regression", 1)]
     upgrade("ml::regression", "ml::lines")
-    assert find(ardoise, "overestimates") == [(card["id"], "ml::lines", 1)]
+    assert find(ardoise, "postcode") == [(card["id"], "ml::lines", 1)]
     assert "ml::regression" not in [deck["name"] for deck in ardoise.get("/decks")["decks"]]
-    upgrade("reg.residual.sign", "reg.residual.other")
+    upgrade("reg.task.target-decides", "reg.task.other")
     ardoise.wait(minutes=5)
     assert ardoise.next()["id"] != card["id"]
     upgrade("+++", "+++")
-    assert find(ardoise, "overestimates") == [(card["id"], "ml::regression", 1)]
+    assert find(ardoise, "postcode") == [(card["id"], "ml::regression", 1)]
 
 
 def test_search_ignores_case_accents_and_apostrophes_and_takes_wildcards_as_text(ardoise):

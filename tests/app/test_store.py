@@ -6,6 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
+from ardoise.services import startup
 from ardoise.store import database
 from ardoise.store.base import Base
 
@@ -13,6 +14,20 @@ from ardoise.store.base import Base
 def test_the_migrations_build_exactly_the_declared_tables(ardoise):
     with ardoise.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_a_database_from_before_lessons_keeps_its_reviews_and_gains_them(ardoise):
+    ardoise.answer(ardoise.next(), rating=3)
+    before = [ardoise.sql(f"SELECT * FROM {table}") for table in ("cards", "events", "states")]
+    for statement in (
+        "DROP TABLE passages",
+        "DROP TABLE media",
+        "UPDATE alembic_version SET version_num = '0001'",
+    ):
+        ardoise.sql(statement)
+    startup.open_data(ardoise.database.path.parent, ardoise.now).close()
+    assert [ardoise.sql(f"SELECT * FROM {table}") for table in ("cards", "events", "states")] == before
+    assert ardoise.next()["lesson"]["anchor"] == "lesson.reg.model"
 
 
 def test_connections_are_durable_and_check_foreign_keys(ardoise):

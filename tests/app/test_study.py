@@ -41,6 +41,7 @@ def test_reviews_stop_at_their_limit_least_remembered_first(ardoise):
 
 
 def test_a_deck_serves_as_many_cards_as_it_announces_and_siblings_wait(ardoise):
+    ardoise.sql("UPDATE users SET new_per_day = 100")
     [deck] = [deck for deck in ardoise.get("/decks")["decks"] if deck["name"] == "stats::regularisation"]
     seen = study_day(ardoise, deck=deck["name"])
     assert {card["deck"] for card in seen} == {deck["name"]}

@@ -36,7 +36,7 @@ def test_the_first_browser_sets_the_language_for_pages_and_api(ardoise, accepted
 def test_one_card_has_one_schedule_in_both_languages(ardoise):
     french, english = ardoise.next(lang="fr"), ardoise.next(lang="en")
     assert french["id"] == english["id"]
-    assert ("résidu" in french["front"], "residual" in english["front"]) == (True, True)
+    assert ("supervisé" in french["front"], "supervised" in english["front"]) == (True, True)
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,26 @@ from contextlib import closing
 from uuid import uuid4
 
 import numpy as np
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.engine.reading import floats
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
+CLIPPED = """selector => [...document.querySelectorAll(selector)]
+    .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
+
+
+def inspect(page):
+    page.wait_for_load_state()
+    page.evaluate("document.fonts.ready")
+    assert page.evaluate(PAGE_OVERFLOW) == 0, page.url
+    assert page.evaluate(CLIPPED, "td .maths, label .maths") == [], page.url
+    violations = Axe().run(page).response["violations"]
+    assert [
+        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+    ] == []
 
 
 def wait_for_card(page):
@@ -67,6 +82,6 @@ def solve(page, service):
 
 def open_exercise(page):
     """From the first card of a new installation."""
-    for _ in range(3):
+    for _ in range(4):
         review_by_keyboard(page, 4)
     page.wait_for_url(re.compile("/questions/"))

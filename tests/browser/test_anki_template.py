@@ -11,7 +11,7 @@ def show(service, anki, browser):
     card = anki.get_card(anki.find_cards('"note:Ardoise Exercise"')[0])
     contexts = []
 
-    def show(script="", **options):
+    def show(script="", selector=".variant:visible", **options):
         """Yields, at each review, the statement on the front, then the statement and solution on the back."""
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
@@ -25,7 +25,7 @@ def show(service, anki, browser):
             shown = []
             for side in sides:
                 page.goto(f"{service.url}/anki/{side}")
-                shown += page.locator(".variant:visible").all_inner_texts()
+                shown += page.locator(selector).all_text_contents()
             yield shown
 
     yield show
@@ -35,8 +35,10 @@ def show(service, anki, browser):
 
 def test_both_sides_show_one_variant_and_it_changes_between_reviews(show):
     reviews = [review for review, _ in zip(show(), range(12), strict=False)]
-    assert all(front == statement for front, statement, _ in reviews)
-    assert len({front for front, _, _ in reviews}) == len({solution for _, _, solution in reviews}) > 1
+    pool = next(show(selector=".variant", java_script_enabled=False))
+    matching = [pool[index::20] for index in range(20)]
+    assert all(review in matching and review[0] == review[1] for review in reviews)
+    assert len({front for front, _, _ in reviews}) > 1
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.real_anki import import_package
 def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restart(service, open_page, anki):
     page = open_page(service.url)
     page.get_by_role("link", name="Commencer la révision").click()
-    expect(page.locator("#front")).to_contain_text("Que vaut le résidu")
+    expect(page.locator("#front")).to_contain_text("problème supervisé")
     expect(page.locator("#back")).to_be_hidden()
     actions.open_exercise(page)
 
@@ -19,7 +19,7 @@ def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restar
     expect(page.locator("#feedback h2")).to_have_text("✓ Juste")
     page.wait_for_load_state()
     page.keyboard.press("Enter")
-    expect(page.locator("#front")).to_contain_text("Quelle équation")
+    expect(page.locator("#front")).to_contain_text("moyenne de ses résidus")
 
     page.get_by_role("link", name="Quiz").click()
     page.get_by_role("button", name="Commencer le quiz").click()
@@ -42,9 +42,9 @@ def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restar
 
     service.stop()
     service.start()
-    assert actions.reviews(service) == 4
+    assert actions.reviews(service) == 5
     assert service.api("/settings") == {"language": "fr", "time_zone": "Europe/Paris"}
     page.goto(results)
     expect(page.locator(".score")).to_have_text("3 / 4")
     page.goto(f"{service.url}/review")
-    expect(page.locator("#front")).to_contain_text("Quelle équation")
+    expect(page.locator("#front")).to_contain_text("moyenne de ses résidus")

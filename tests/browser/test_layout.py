@@ -1,28 +1,15 @@
 """Every screen and every card, on a desktop in the light and on a phone in the dark."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ardoise_engine.families import catalogue
 from tests.browser import actions
+from tests.browser.actions import CLIPPED, PAGE_OVERFLOW, inspect
+from tests.course.bundled import DECKS
 
 SETTINGS = {"desktop": {"locale": "en-GB"}, "phone": {**actions.PHONE, "color_scheme": "dark"}}
-PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
-CLIPPED = """selector => [...document.querySelectorAll(selector)]
-    .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
 UNFOLD = "document.querySelectorAll('details').forEach(details => { details.open = true })"
-
-
-def inspect(page):
-    page.wait_for_load_state()
-    page.evaluate("document.fonts.ready")
-    assert page.evaluate(PAGE_OVERFLOW) == 0, page.url
-    assert page.evaluate(CLIPPED, "td .maths, label .maths") == [], page.url
-    violations = Axe().run(page).response["violations"]
-    assert [
-        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
-    ] == []
 
 
 @pytest.mark.parametrize("device", SETTINGS)
@@ -41,6 +28,9 @@ def test_every_screen_fits_and_is_accessible(service, open_page, device):
         "/nowhere",
         "/worksheet?seed=1",
         "/course/cards/svm.rbf.formula",
+        "/course",
+        "/course/lesson?deck=ml::svm",
+        "/course/lesson?deck=ml::descente-de-gradient&reviewing=",
         "/quiz",
     ):
         page.goto(service.url + path)
@@ -93,6 +83,16 @@ def test_every_card_fits_a_phone_without_scrolling_sideways(service, open_page, 
         page.evaluate("html => { front.innerHTML = html }", card["front"] + card["back"])
         assert page.evaluate(CLIPPED, "html, .maths, .table") == [], card["tags"]
         assert page.locator(".bad-maths").count() == 0
+
+
+@pytest.mark.parametrize("locale", ["fr-FR", "en-GB"])
+def test_every_lesson_fits_a_phone_without_scrolling_sideways(service, open_page, locale):
+    page = open_page(service.url, **actions.PHONE, locale=locale)
+    for deck in DECKS:
+        page.goto(f"{service.url}/course/lesson?deck={deck.name}")
+        page.evaluate("document.fonts.ready")
+        expect(page.locator(".passage")).to_have_count(len(deck.lesson))
+        assert page.evaluate(CLIPPED, "html, .maths, .table, .readings td") == [], deck.name
 
 
 @pytest.mark.parametrize("locale", ["fr-FR", "en-GB"])

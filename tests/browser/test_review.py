@@ -51,9 +51,9 @@ def test_a_double_click_neither_grades_blind_nor_twice(service, open_page):
 def test_undo_brings_the_card_back_and_question_mark_lists_the_keys(service, open_page):
     page = open_page(f"{service.url}/review")
     actions.review_by_keyboard(page, 4)
-    expect(page.locator("#front")).to_contain_text("erreur quadratique")
+    expect(page.locator("#front")).to_contain_text("combien de paramètres")
     page.keyboard.press("u")
-    expect(page.locator("#front")).to_contain_text("Que vaut le résidu")
+    expect(page.locator("#front")).to_contain_text("problème supervisé")
     expect(page.locator("#undo")).to_be_disabled()
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("AZERTY")
@@ -82,7 +82,7 @@ def test_a_stale_tab_says_so_and_moves_on(service, open_page):
     actions.wait_for_card(first)
     actions.review_by_keyboard(second, 1)
     expect(second.locator("#status")).to_contain_text("pas été comptée")
-    expect(second.locator("#front")).to_contain_text("erreur quadratique")
+    expect(second.locator("#front")).to_contain_text("combien de paramètres")
     assert actions.reviews(service) == 1
 
 

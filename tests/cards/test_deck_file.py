@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ardoise_cards.notes.course import flaws, read_course, teaching_order
+from ardoise_cards.notes.course import read_course, teaching_order
 from ardoise_cards.notes.deck_file import DeckFileError
-from ardoise_cards.notes.note import Note, slots
+from ardoise_cards.notes.flaws import Known, flaws
+from ardoise_cards.notes.note import Note, Passage, slots
 
 HEAD = '+++\ndeck = "d"\n+++\n'
 DECK = r"""+++
@@ -38,6 +39,24 @@ Reverse: yes
 
 ## drill
 Exercise: split-gain
+
+## pick
+Q: Which?
+Choices:
+- [ ] wrong
+  > Not so.
+- [x] right
+
+## steps
+Q: How?
+Chain:
+1. first
+2. second
+
+## intro
+Tags: a
+Title: Summer
+Lesson: It is warm.
 """
 
 
@@ -69,8 +88,12 @@ def test_a_deck_file_gives_its_notes_with_their_tex_untouched(read):
         ["forward"],
         ["c1", "c3"],
         ["forward", "reverse"],
-        ["forward"],
+        *[["forward"]] * 3,
     ]
+    assert [note.kind for note in deck.notes[3:]] == ["exercise", "choice", "chain"]
+    assert deck.lesson == (
+        Passage("intro", {"title": {"*": "Summer"}, "lesson": {"*": "It is warm."}}, ("a",)),
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,7 +110,8 @@ def test_a_deck_file_gives_its_notes_with_their_tex_untouched(read):
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
-    assert read(saved)[0].notes == read(DECK)[0].notes
+    [deck], [clean] = read(saved), read(DECK)
+    assert (deck.notes, deck.lesson) == (clean.notes, clean.lesson)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +143,17 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
         (HEAD + "## a\nCloze.fr: {{1::a}} {{2::b}}\nCloze.en: {{1::a}}", 6, "add {{2::...}} to Cloze.en"),
         (HEAD + "## a\nQ: a\nA: " + "x" * 20_001, 6, "over 20000 characters"),
         (HEAD + "## a\nNeeds: a\nQ: a\nA: b", 4, "circle"),
+        (HEAD + "## a\nChoices:\n- [x] a\n- [ ] b", 4, "has no Q"),
+        (HEAD + "## a\nQ: a\nChoices:\n- a\n- b", 7, "in no option"),
+        (HEAD + "## a\nQ: a\nChoices:\n- [x] a", 7, "from 2 to 9"),
+        (HEAD + "## a\nQ: a\nChoices:\n- [x] a\n- [x] b", 7, "2 options are marked right"),
+        (HEAD + "## a\nQ: a\nChoices:\n- [ ] a\n- [ ] b", 7, "0 options are marked right"),
+        (HEAD + "## a\nQ: a\nChoices:\n- [x] a\n- [ ]", 8, "option is empty"),
+        (HEAD + "## a\nQ: a\nChoices.fr:\n- [x] a\n- [ ] b\nChoices.en:\n- [ ] b\n- [x] a", 9, "agree"),
+        (HEAD + "## a\nQ: a\nChain.fr:\n1. a\n2. b\nChain.en:\n1. a\n2. b\n3. c", 9, "has 3 links"),
+        (HEAD + "## a\nQ: a\nChain:\n" + "1. a\n" * 31, 7, "from 2 to 30"),
+        (HEAD + "## a\nLesson: a", 4, "has no Title"),
+        (HEAD + "## a\nTitle: a\nLesson: b\nNeeds: c", 7, "Needs does not go with Lesson"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 35 else "",
 )
@@ -135,20 +170,26 @@ def test_a_broken_file_is_refused_with_its_line_and_a_remedy(read, tmp_path, con
     [
         ("Q: a\nA: one\ntwo $\\nope$", 7, "does not render"),
         ("Q: $ \\frac12 $\nA: b", 5, "outside any formula"),
-        ("Q: ![plot](plot.png)\nA: b", 5, "images"),
+        ("Q: a\nChoices:\n- [x] a\n- [ ] b\n  > $\\nope$", 9, "does not render"),
+        ("Q: a\n![plot](plot.png)\nA: b", 6, "the image plot.png is missing"),
+        ("Q: ![](../plot.png)\nA: b", 5, "outside the deck's folder"),
+        ("Q: ![](deck.md)\nA: b", 5, "not an image's name"),
+        ("Q: ![](https://example.org/plot.png)\nA: b", 5, "cannot be an address"),
+        ("Title: a\nLesson: ![](figure:cord)", 6, "did you mean chord?"),
+        ("Q.fr: a\nA: b\n## b\nQ.fr: a\nQ.en: a\nA: b", 5, "add Q.en"),
         ("Q.fr: a\nQ.en: a\nA.fr: b", 7, "add A.en"),
         ("Exercise: split-gian", 5, "did you mean split-gain?"),
         ("Q: a\nA: b\nNeeds: ghost", 7, "no note has the id ghost"),
     ],
 )
 def test_a_flaw_is_reported_with_its_line(read, note, line, words):
-    [flaw] = flaws(read(f"{HEAD}## a\n{note}"), ["split-gain"])
+    [flaw] = flaws(read(f"{HEAD}## a\n{note}"), Known(["split-gain"], ["chord"]))
     assert f"deck.md:{line}: " in flaw
     assert words in flaw
 
 
 def test_a_deck_in_one_language_has_no_flaw(read):
-    assert flaws(read(f"{HEAD}## a\nQ.fr: a\nA.fr: b"), []) == []
+    assert flaws(read(f"{HEAD}## a\nQ.fr: a\nA.fr: b"), Known()) == []
 
 
 def test_two_files_cannot_share_an_id(tmp_path):
@@ -159,4 +200,5 @@ def test_two_files_cannot_share_an_id(tmp_path):
 
 
 def test_a_note_waits_for_its_prerequisites_and_no_longer(read):
-    assert [note.id for note in teaching_order(read(DECK)[0].notes)] == ["gap", "été", "both-ways", "drill"]
+    order = [note.id for note in teaching_order(read(DECK)[0].notes)]
+    assert order == ["gap", "été", "both-ways", "drill", "pick", "steps"]

@@ -1,36 +1,85 @@
-"""The bundled decks."""
+"""The bundled decks, taken together."""
 
 import hashlib
 import json
+from collections import Counter
 from pathlib import Path
 
-import numpy as np
-import pytest
-from scipy.optimize import minimize_scalar
-from scipy.special import expit
-from sklearn.metrics import hinge_loss, r2_score, root_mean_squared_error
-
-from ardoise_cards.notes.course import flaws, read_course
+from ardoise_cards.notes import images, lists
+from ardoise_cards.notes.course import teaching_order
+from ardoise_cards.notes.flaws import Known, flaws
 from ardoise_engine.families import catalogue
-from tests.engine.oracles.test_trees import gain
+from ardoise_engine.figures.course import figures
+from tests.course.bundled import CONCEPTS, DECKS, NOTES, PASSAGES
 
-DECKS = read_course(Path(__file__).parents[2] / "cards/decks")
-NOTES = {note.id: note for deck in DECKS for note in deck.notes}
-LEDGER = Path(__file__).parents[1] / "data/published_notes.tsv"
+DATA = Path(__file__).parents[1] / "data"
+LEDGER = DATA / "published_notes.tsv"
+POINTS = {
+    point: (deck, needed)
+    for deck, point, *needed in map(str.split, (DATA / "learning_points.tsv").read_text("utf-8").splitlines())
+}
+"""By id: the deck, and the points that come first."""
 
 
 def test_the_course_has_no_flaw_and_schedules_each_of_its_families_once():
-    assert flaws(DECKS, catalogue()) == []
+    assert flaws(DECKS, Known(catalogue(), figures())) == []
     scheduled = [note.fields["family"]["*"] for note in NOTES.values() if note.kind == "exercise"]
     assert len(set(scheduled)) == len(scheduled) >= 34
 
 
-def test_every_concept_note_is_tagged_and_in_both_languages():
-    concepts = [note for note in NOTES.values() if note.kind != "exercise"]
-    assert len(concepts) >= 30
-    for note in concepts:
-        assert note.tags
-        assert all(texts.keys() == {"fr", "en"} for texts in note.fields.values()), note.id
+def test_every_learning_point_has_a_concept_note_and_a_passage_in_its_deck():
+    assert (len(POINTS), len(DECKS)) == (94, 11)
+    assert len(CONCEPTS) >= 180
+    for deck in DECKS:
+        own = {point for point, (name, _) in POINTS.items() if name == deck.name}
+        assert {note.tags[0] for note in deck.notes} == own
+        assert {note.tags[0] for note in deck.notes if note.id in CONCEPTS} == own
+        assert {tag for passage in deck.lesson for tag in passage.tags} == own
+
+
+def test_a_point_is_first_met_after_the_points_that_it_needs():
+    order = [note.tags[0] for note in teaching_order(list(NOTES.values()))]
+    for point, (_, needed) in POINTS.items():
+        assert all(order.index(other) < order.index(point) for other in needed), point
+
+
+def test_every_exercise_waits_for_a_concept_note():
+    for note in NOTES.values():
+        assert note.id in CONCEPTS or CONCEPTS.keys() & note.needs, note.id
+
+
+def test_every_text_is_in_both_languages_unless_it_is_only_a_figure():
+    for item in (CONCEPTS | PASSAGES).values():
+        for texts in item.fields.values():
+            if texts.keys() != {"fr", "en"}:
+                [figure] = images.references(texts["*"])
+                assert texts["*"] == f"![]({figure.source})", item.id
+
+
+def test_every_figure_is_used_and_both_languages_show_the_same_ones():
+    shown = set()
+    for item in (CONCEPTS | PASSAGES).values():
+        for texts in item.fields.values():
+            [sources] = {tuple(image.source for image in images.references(text)) for text in texts.values()}
+            shown.update(sources)
+    assert shown == {f"figure:{name}" for name in figures()}
+
+
+def test_every_option_is_explained_and_no_place_gives_the_right_one_away():
+    """Anki shows the options as they are written."""
+    places = Counter()
+    for note in NOTES.values():
+        for text in note.fields.get("choices", {}).values():
+            options = lists.options(text)
+            assert all(option.explanation for option in options), note.id
+            places[[option.is_right for option in options].index(True)] += 1
+    assert max(places.values()) < places.total() / 2
+
+
+def test_the_slope_argument_and_the_pipeline_are_chains():
+    chains = {note.id: note.fields["chain"]["en"] for note in NOTES.values() if note.kind == "chain"}
+    assert len(lists.links(chains["slope.chain.argument"])) == 5
+    assert len(lists.links(chains["eval.pipeline.steps"])) == 7
 
 
 def ledger_line(note):
@@ -48,41 +97,3 @@ def test_a_changed_note_states_a_later_revision_date():
             f"give {note.id} a later `Revised:` if and only if it changed, then put this in {LEDGER.name}:\n"
             + "\t".join(line)
         )
-
-
-def minimiser(objective):
-    return minimize_scalar(objective, bounds=(-2, 2), options={"xatol": 1e-9}).x
-
-
-Y, HALFWAY = np.array([0, 2]), np.array([0.5, 1.5])
-
-
-@pytest.mark.parametrize(
-    ("note_id", "written", "stated", "computed"),
-    [
-        ("reg.residual.sign", "-1.7", -1.7, 3.8 - 5.5),
-        ("eval.r2-reading.squared", "0.75", 0.75, r2_score(Y, HALFWAY)),
-        ("eval.r2-reading.squared", "= 0.5", 0.5, root_mean_squared_error(Y, HALFWAY) / Y.std()),
-        ("trees.error-blind.example", "Zero", 0, gain((4, 2), (3, 1), "error")),
-        ("trees.error-blind.example", "1/300", 1 / 300, gain((4, 2), (3, 1), "gini")),
-        ("trees.error-tie.pure-leaf", "1/8", 1 / 8, gain((3, 1), (1, 3), "gini")),
-        ("trees.error-tie.pure-leaf", "1/6", 1 / 6, gain((2, 4), (2, 0), "gini")),
-        ("trees.error-tie.pure-leaf", "1/4", 1 / 4, gain((3, 1), (1, 3), "error")),
-        ("trees.error-tie.pure-leaf", "1/4", 1 / 4, gain((2, 4), (2, 0), "error")),
-        ("pen.path.l1-threshold", r"\lambda = 2", 0, minimiser(lambda t: (t - 1) ** 2 + 2 * abs(t))),
-        (
-            "pen.path.l1-threshold",
-            r"1 - \lambda/2",
-            1 - 1.9 / 2,
-            minimiser(lambda t: (t - 1) ** 2 + 1.9 * abs(t)),
-        ),
-        ("pen.path.l2-minimiser", "1/9", 1 / 9, minimiser(lambda t: (t - 1) ** 2 + 8 * t**2)),
-        ("logit.log-loss.keeps-pulling", "-0.119", -0.119, round(-expit(-2), 3)),
-        ("svm.hinge.inside-band", "0.6", 0.6, hinge_loss([1, -1], [0.4, -0.4])),
-        ("svm.hinge.outliers", "costs 11", 11, hinge_loss([1, -1], [-10, 10])),
-        ("svm.hinge.outliers", "about 10", 10, round(np.logaddexp(0, 10), 3)),
-    ],
-)
-def test_a_number_on_a_card_agrees_with_an_oracle(note_id, written, stated, computed):
-    assert any(written in texts["en"] for texts in NOTES[note_id].fields.values())
-    assert computed == pytest.approx(stated, abs=1e-6)

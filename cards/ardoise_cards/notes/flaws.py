@@ -47,6 +47,8 @@ def _suggestion(name: str, names: Collection[str]) -> str:
 
 def _bad_text(entry: Entry) -> _Located:
     text = cloze.revealed(entry.text) if entry.name == "Cloze" else entry.text
+    for image in images.references(text):  # A Windows path is no stray TeX.
+        text = text[: image.start] + " " * (image.end - image.start) + text[image.end :]
     for offset, message in markup.problems(text):
         yield entry.line_at(0) + text.count("\n", 0, offset), message
 

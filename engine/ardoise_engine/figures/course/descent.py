@@ -107,8 +107,8 @@ def descent(rate: float = 0.1) -> Figure:
         Experiment(
             Text(fr="Cherchez le pas où la descente diverge.", en="Find the rate at which descent diverges."),
             [Slider("rate", Text(fr="Pas η", en="Learning rate η"), rate, 0.005, 0.15, 0.005)],
-            rows=[(Text(fr="À l’arrivée", en="Last step"), [b, w, cost])],
-            columns=["b", "w", "MSE"],
+            rows=[("b", [b]), ("w", [w]), ("MSE", [cost])],
+            columns=[Text(fr="À l’arrivée", en="At the last step")],
             given={"x": TOY.x.tolist(), "y": TOY.y.tolist(), "steps": STEPS},
         ),
     )

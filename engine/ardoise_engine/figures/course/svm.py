@@ -19,7 +19,7 @@ POINTS = {
     "E": (1.5, 0.5, -1),
     "F": (4.5, 2, -1),
     "G": (6.25, 0.75, -1),
-    "H": (7.5, 3, -1),
+    "H": (7.5, 2.75, -1),
 }
 _TOLERANCE = 1e-9
 
@@ -49,7 +49,7 @@ def svm(kept: Collection[str] = tuple(POINTS)) -> Figure:
             name=Text(fr="vecteur de support", en="support vector"),
         ),
     )
-    names = Dots(_places(POINTS), "faint", radius=0.5, labels=[f"\u00a0\u00a0{name}" for name in POINTS])
+    names = Dots(_places(POINTS), "faint", radius=0, labels=[f"\u00a0\u00a0{name}" for name in POINTS])
     return Figure(
         Text(
             fr="Un SVM à marge dure, réentraîné sur les points gardés. "
