@@ -11,6 +11,7 @@ from pathlib import Path
 from ardoise.services import library
 from ardoise.store.database import Database
 from ardoise.web.app import create_app
+from ardoise_cards.notes.spans import prose
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -24,7 +25,8 @@ def test_the_example_deck_is_valid(tmp_path):
     [example] = re.findall(r"```markdown\n(.*?)```", (DOCS / "deck-files.md").read_text("utf-8"), re.DOTALL)
     (tmp_path / "deck.md").write_text(example, "utf-8")
     [deck] = library.check(tmp_path)
-    assert [note.kind for note in deck.notes] == ["basic", "cloze", "reversed", "exercise"]
+    assert [note.kind for note in deck.notes] == ["basic", "cloze", "reversed", "choice", "chain", "exercise"]
+    assert len(deck.lesson) == 1
 
 
 def test_the_example_family_passes_the_shared_tests_and_works_in_a_quiz_with_no_other_change(tmp_path):
@@ -60,5 +62,5 @@ def test_the_routes_in_the_manual_are_those_of_the_api(tmp_path):
 
 def test_every_link_between_pages_leads_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", prose(page.read_text("utf-8"))):
             assert (page.parent / target).exists(), (page.name, target)

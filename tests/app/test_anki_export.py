@@ -95,7 +95,8 @@ def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
 ):
     import_package(anki, export(ardoise))
     [corrected], [edited] = (
-        anki.find_notes(f"tag:{query}") for query in ("reg.residual Back:*surestime*", "reg.mse Back:*compensent*")
+        anki.find_notes(f"tag:{query}")
+        for query in ("reg.residual Back:*surestime*", "reg.mse Back:*compensent*")
     )
     mine = anki.get_note(edited)
     mine["Back"] = "my own words"

@@ -83,7 +83,11 @@ def test_a_figure_moves_on_a_card_and_digits_still_grade(service, review):
 def test_a_card_leads_to_its_passage_and_back(service, open_page):
     page = open_page(f"{service.url}/review?deck=ml::svm", **actions.PHONE)
     actions.wait_for_card(page)
-    prompt, title = page.inner_text("#front"), page.inner_text("#lesson a")
+    prompt = page.inner_text("#front")
+    assert page.inner_text("#lesson") == "Lire la leçon"
+    page.tap("#reveal")
+    expect(page.locator("#lesson-title")).to_be_visible()
+    title = page.inner_text("#lesson-title")
     page.tap("#lesson a")
     expect(page.locator(":target h2")).to_have_text(title)
     expect(page.locator(":target h2")).to_be_in_viewport()

@@ -48,7 +48,7 @@ def chord(left: float = 0.55, right: float = 1, share: float = 0.5) -> Figure:
         ),
         panels,
         Experiment(
-            Text(fr="Faites passer un enfant de l’autre côté de ½.", en="Move one child across ½."),
+            Text(fr="Faites passer un enfant sous ½.", en="Move one child below ½."),
             [
                 Slider(
                     "left",

@@ -27,10 +27,12 @@ function choice({ front, back, finish, onClick }) {
     .sort((a, b) => a.rank - b.rank);
 
   function choose(option) {
+    const key = judged.querySelector(".key");
+    const isRight = option?.verdict === key;
     option?.verdict.classList.add("chosen");
     back.hidden = false;
-    const isRight = option?.verdict.classList.contains("key");
     finish(isRight ? GOOD : AGAIN, option && (isRight ? "right" : "wrong"));
+    key.scrollIntoView({ block: "nearest" });
   }
 
   options.forEach((option, index) => {

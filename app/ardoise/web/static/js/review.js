@@ -61,8 +61,9 @@ function showPrompt() {
 function showLesson() {
   element("lesson").hidden = !card.lesson;
   if (!card.lesson) return;
-  const href = `${page.lesson}&${new URLSearchParams({ deck: card.lesson.deck })}#${card.lesson.anchor}`;
-  Object.assign(element("lesson").querySelector("a"), { href, innerHTML: card.lesson.title });
+  const { deck, anchor, title } = card.lesson;
+  element("lesson").querySelector("a").href = `${page.lesson}&${new URLSearchParams({ deck })}#${anchor}`;
+  element("lesson-title").innerHTML = title;
 }
 
 function offerGrades(proposed, reason) {
