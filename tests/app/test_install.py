@@ -26,7 +26,7 @@ def test_the_wheel_serves_a_card_from_a_clean_environment_and_another_folder(tmp
     pip("install", "--no-compile", "--constraint", ROOT / "constraints.txt", *tmp_path.glob("ardoise-*.whl"))
 
     with Service(tmp_path / "data", scripts / "ardoise", cwd=tmp_path, PYTHONPATH="") as service:
-        assert "<math>" in service.api("/study/next")["card"]["front"]
+        assert "<math>" in service.api("/study/next?deck=ml::arbres")["card"]["front"]
         assert b"ml::arbres" in service.fetch("/")
         assert service.api("/study/next?lang=fr")["card"]["intervals"][3]["label"].endswith(" j")
         assert service.fetch("/static/fonts/stix-two-math.woff2").startswith(b"wOF2")
