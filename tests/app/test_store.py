@@ -1,14 +1,16 @@
+import gzip
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
-from ardoise.services import startup
 from ardoise.store import database
 from ardoise.store.base import Base
+from tests.app.conftest import Installation
 
 
 def test_the_migrations_build_exactly_the_declared_tables(ardoise):
@@ -16,18 +18,19 @@ def test_the_migrations_build_exactly_the_declared_tables(ardoise):
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
-def test_a_database_from_before_lessons_keeps_its_reviews_and_gains_them(ardoise):
-    ardoise.answer(ardoise.next(), rating=3)
-    before = [ardoise.sql(f"SELECT * FROM {table}") for table in ("cards", "events", "states")]
-    for statement in (
-        "DROP TABLE passages",
-        "DROP TABLE media",
-        "UPDATE alembic_version SET version_num = '0001'",
-    ):
-        ardoise.sql(statement)
-    startup.open_data(ardoise.database.path.parent, ardoise.now).close()
-    assert [ardoise.sql(f"SELECT * FROM {table}") for table in ("cards", "events", "states")] == before
-    assert ardoise.next()["lesson"]["anchor"] == "lesson.reg.model"
+def test_a_database_of_the_first_schema_opens_whole(tmp_path):
+    dump = gzip.decompress((Path(__file__).parents[1] / "data/database_0001.sql.gz").read_bytes()).decode()
+    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as old:
+        old.executescript(dump)
+        tables = ("users", "events", "states", "questions", "attempts", "quizzes")
+        before = {table: old.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+    ardoise = Installation(tmp_path)
+    for table, rows in before.items():
+        assert [row[: len(rows[0])] for row in ardoise.sql(f"SELECT * FROM {table}")] == rows
+    assert [card["reviews"] for card in ardoise.get("/cards", q="zebre")["cards"]] == [1, 0]
+    assert ardoise.get("/quizzes/1")["questions"][0]["closed"]
+    assert ardoise.next(deck="ml::svm")["lesson"]["anchor"] == "lesson.svm.hinge"
+    ardoise.database.close()
 
 
 def test_connections_are_durable_and_check_foreign_keys(ardoise):

@@ -1,6 +1,8 @@
 """What holds for every page and route."""
 
+import io
 import re
+from collections import Counter
 
 import pytest
 from babel.messages.pofile import read_po
@@ -9,10 +11,10 @@ from tests.app.messages import SOURCE, source_messages
 
 
 def test_the_french_catalogue_matches_the_source_exactly():
-    with (SOURCE / "web/translations/fr.po").open("rb") as file:
-        catalogue = read_po(file)
-    assert {message.id for message in catalogue if message.id} == set(source_messages())
-    for message in filter(lambda message: message.id, catalogue):
+    files = (read_po(io.BytesIO(path.read_bytes())) for path in SOURCE.glob("web/translations/fr/*.po"))
+    catalogue = [message for file in files for message in file if message.id]
+    assert Counter(message.id for message in catalogue) == Counter(source_messages())
+    for message in catalogue:
         pairs = (
             zip(message.id, message.string, strict=True)
             if message.pluralizable

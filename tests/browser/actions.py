@@ -30,7 +30,8 @@ def inspect(page):
 
 
 def wait_for_card(page):
-    expect(page.locator("#review")).to_have_attribute("aria-busy", "false", timeout=15_000)
+    """On screen, and the server has everything."""
+    expect(page.locator("#review[aria-busy=false][data-saved]")).to_be_attached(timeout=15_000)
 
 
 def review_by_keyboard(page, digit):

@@ -43,7 +43,7 @@ def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restar
     service.stop()
     service.start()
     assert actions.reviews(service) == 5
-    assert service.api("/settings") == {"language": "fr", "time_zone": "Europe/Paris"}
+    assert service.api("/settings").items() >= {"language": "fr", "time_zone": "Europe/Paris"}.items()
     page.goto(results)
     expect(page.locator(".score")).to_have_text("3 / 4")
     page.goto(f"{service.url}/review")

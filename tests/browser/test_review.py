@@ -68,7 +68,7 @@ def test_an_answer_whose_reply_is_lost_is_resent_and_counts_once(service, open_p
 
     page.route("**/study/answers*", lose_the_reply)
     actions.review_by_keyboard(page, 3)
-    expect(page.locator("#status")).to_contain_text("injoignable")
+    expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
     page.unroute_all(behavior="wait")
     actions.wait_for_card(page)
     expect(page.locator("#status")).to_be_empty()

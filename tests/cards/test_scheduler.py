@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from ardoise_cards.scheduling.day import study_day
 from ardoise_cards.scheduling.policy import Policy
-from ardoise_cards.scheduling.queue import Entry, order, within_limit
 from ardoise_cards.scheduling.scheduler import outcomes, wait
 from ardoise_cards.scheduling.state import LoggedEvent, Phase, Rating, State, replay
 
@@ -114,24 +113,3 @@ def test_replay_skips_undone_events_and_imported_history():
         LoggedEvent(4, first, undoes_id=3),
     ]
     assert [replay(log[:length]) for length in range(5)] == [State(), State(), first, second, first]
-
-
-def step(card_id, minutes, is_exercise=False):
-    return Entry(card_id, card_id, is_exercise, NOON + timedelta(minutes=minutes))
-
-
-def test_due_steps_come_first_and_steps_within_twenty_minutes_last():
-    entries = order(
-        [step(1, -1), step(2, 19), step(3, 21)], [Entry(4, 4, False)], [Entry(5, 5, False)], NOON, None
-    )
-    assert [entry.card_id for entry in entries] == [1, 4, 5, 2]
-
-
-def test_the_card_just_answered_waits_and_an_exercise_does_not_follow_itself():
-    assert [entry.card_id for entry in order([step(1, 1), step(2, 5)], [], [], NOON, 1)] == [2, 1]
-    assert list(order([step(1, 1, is_exercise=True)], [], [], NOON, 1)) == []
-
-
-def test_a_sibling_takes_no_place_under_the_limit():
-    entries = [Entry(1, 7, False), Entry(2, 7, False), Entry(3, 8, False), Entry(4, 9, False)]
-    assert [entry.card_id for entry in within_limit(entries, 2)] == [1, 3]

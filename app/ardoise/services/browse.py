@@ -1,22 +1,19 @@
 """Finding cards."""
 
 from dataclasses import dataclass
-from html import escape
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import contains_eager, joinedload
 
 from ardoise.errors import NotFoundError
-from ardoise.services import decks, lessons, pictures
+from ardoise.services import contents, decks, lessons
 from ardoise.services.learners import Learner
 from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.search import fold
 from ardoise.store.tables import CardRow, EventRow, NoteRow
-from ardoise_cards.notes.faces import Faces, faces
-from ardoise_cards.notes.note import Kind, field_text
+from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind
-from ardoise_engine.families import catalogue
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def find(database: Database, learner: Learner, words: str, limit: int, offset: i
         )
         cards = []
         for card, count in session.execute(page):
-            shown, note = card_faces(card, learner.language), card.note
+            shown, note = contents.card_faces(session, learner, card), card.note
             cards.append(
                 FoundCard(card.id, card.deck.name, note.kind, note.tags, shown.front, shown.back, count)
             )
@@ -93,19 +90,7 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
         card = session.scalar(query)
         if card is None:
             raise NotFoundError("The course has no card “%(name)s”.", name=note_id)
-        shown = card_faces(card, learner.language)
+        shown = contents.card_faces(session, learner, card)
         front = "" if card.note.kind == Kind.CLOZE else shown.front
         lesson = lessons.passage_of(session, card, learner.language)
         return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
-
-
-def card_faces(card: CardRow, language: str) -> Faces:
-    """Outside a review, an exercise shows its family's title."""
-    note = card.note
-    if note.kind == Kind.EXERCISE:
-        return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
-    return faces(Kind(note.kind), note.fields, card.slot, language, pictures.in_pages(language))
-
-
-def family_of(note: NoteRow) -> str:
-    return field_text(note.fields, "family", "")

@@ -51,16 +51,29 @@ def title(deck: DeckRow, language: str) -> str:
     return in_language(deck.title, language) or deck.name
 
 
+def title_of(session: Session, learner: Learner, name: str) -> str:
+    """A level that only holds other decks has no title but its name."""
+    row = session.scalar(
+        select(DeckRow).where(DeckRow.name == name, _is_visible(learner)).order_by(DeckRow.id)
+    )
+    return title(row, learner.language) if row else name
+
+
+def names(session: Session, learner: Learner) -> dict[int, str]:
+    return dict(session.execute(select(DeckRow.id, DeckRow.name).where(_is_visible(learner))).all())
+
+
+def is_under(name: str, ancestor: str) -> bool:
+    return f"{name}::".startswith(f"{ancestor}::")
+
+
 def ids_under(session: Session, learner: Learner, name: str | None) -> list[int]:
     """A deck and those below it, so `ml` takes in `ml::arbres`. With no name, all of them."""
-    query = select(DeckRow.id, DeckRow.name).where(_is_visible(learner))
-    ids = [
-        deck_id for deck_id, path in session.execute(query) if not name or f"{path}::".startswith(f"{name}::")
-    ]
+    ids = [deck_id for deck_id, path in names(session, learner).items() if not name or is_under(path, name)]
     if name and not ids:
-        names = ", ".join(deck.name for deck in visible(session, learner))
+        known = ", ".join(deck.name for deck in visible(session, learner))
         raise NotFoundError(
-            "There is no deck named “%(name)s”. The decks are: %(names)s.", name=name, names=names
+            "There is no deck named “%(name)s”. The decks are: %(names)s.", name=name, names=known
         )
     return ids
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
 from ardoise.errors import ConflictError
-from ardoise.services import browse, decks, grading
+from ardoise.services import contents, decks, grading
 from ardoise.services.grading import Action
 from ardoise.services.learners import Learner
 from ardoise.store import log
@@ -48,7 +48,7 @@ def update(
     if row.card_id is not None:
         return grading.review(session, learner, session.get_one(CardRow, row.card_id), rating, action, row.id)
     cards = exercise_cards(session, learner) if row.quiz_id is not None else []
-    card = next((card for card in cards if browse.family_of(card.note) == row.family), None)
+    card = next((card for card in cards if contents.family_of(card.note) == row.family), None)
     return _after_quiz_question(session, learner, card, row, rating, action) if card else None
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import attempts, browse, exercise_schedule, grading, hand_in, question_view, quiz_plan
+from ardoise.services import attempts, contents, exercise_schedule, grading, hand_in, question_view, quiz_plan
 from ardoise.services.attempts import Answers
 from ardoise.services.grading import Action, Receipt
 from ardoise.services.learners import Learner
@@ -52,7 +52,7 @@ def question_for_card(
     with database.reading() as session:
         if row := _open_question(session, learner, card_id):
             return question_view.view(row, learner.language)
-        family = browse.family_of(grading.find_card(session, learner, card_id).note)
+        family = contents.family_of(grading.find_card(session, learner, card_id).note)
     drawn = new_row(learner, quiz_plan.draw(family, rng), now)
     drawn.card_id = card_id
     with database.writing() as session:

@@ -1,8 +1,10 @@
 """Recording what happens to a card. These steps run inside another service's transaction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
+from itertools import groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -10,7 +12,7 @@ from sqlalchemy.orm import Session
 from ardoise.errors import ConflictError, NotFoundError
 from ardoise.services.learners import Learner
 from ardoise.store import due, log
-from ardoise.store.tables import CardRow, EventRow
+from ardoise.store.tables import CardRow, EventRow, NoteRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import scheduler
 from ardoise_cards.scheduling.state import EventKind, Rating, State, replay
@@ -56,6 +58,13 @@ def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:
     return card
 
 
+def require_cards(session: Session, learner: Learner, card_ids: Sequence[int]) -> None:
+    is_visible = NoteRow.owner_id.is_(None) | (NoteRow.owner_id == learner.id)
+    found = session.scalars(select(CardRow.id).join(CardRow.note).where(CardRow.id.in_(card_ids), is_visible))
+    if missing := set(card_ids).difference(found):
+        raise NotFoundError("There is no card %(id)s.", id=min(missing))
+
+
 def already_done(
     session: Session, learner: Learner, action: Action, kind: EventKind, card_id: int | None
 ) -> EventRow | None:
@@ -71,7 +80,10 @@ def reused_request() -> ConflictError:
 
 
 def require_seq(session: Session, learner: Learner, card_id: int, seq: int) -> None:
-    if seq != log.current(session, learner.id, card_id)[0]:
+    """A cram meanwhile is no change."""
+    latest = log.current(session, learner.id, card_id)[0]
+    since = select(EventRow.kind).filter_by(user_id=learner.id, card_id=card_id).where(EventRow.seq > seq)
+    if seq != latest and set(session.scalars(since)) != {EventKind.CRAM}:
         raise ConflictError("This card has changed since it was shown, so that answer was not counted.")
 
 
@@ -97,21 +109,42 @@ def review(
         at = min(max(action.answered_at, last or _EARLIEST), action.now)
     event = new_event(learner, card.id, EventKind.REVIEW, action.request_id, at)
     event.rating, event.question_id = rating, question_id
-    if action.duration_ms is not None:
-        event.duration_ms = min(action.duration_ms, _MAX_EXERCISE_MS if question_id else _MAX_CARD_MS)
+    event.duration_ms = time_spent(action, is_exercise=question_id is not None)
     return log.append(session, event, outcomes(session, learner, card, state, at)[rating])
 
 
 def undo(session: Session, learner: Learner, undone: EventRow, action: Action) -> EventRow:
-    """Undo deletes nothing: it logs the state that the card had without that event."""
-    latest = session.scalar(log.undoable(learner.id).where(EventRow.card_id == undone.card_id).limit(1))
-    if latest is not undone:
-        raise ConflictError("Only a card’s latest action can be undone, and only once.")
-    history = log.history(session, learner.id, undone.card_id)
-    event = new_event(learner, undone.card_id, EventKind.UNDO, action.request_id, action.now)
-    event.undoes_id = undone.id
-    others = [entry for entry in history if entry.id != undone.id]
-    return log.append(session, event, replay(others))
+    """Undo deletes nothing: it logs the state that each card of the batch had without its event."""
+    batch = [undone]
+    if undone.batch_id is not None:
+        others = select(EventRow).where(EventRow.batch_id == undone.batch_id, EventRow.id != undone.id)
+        batch += session.scalars(others)
+    rows = log.events_of(session, learner.id, [event.card_id for event in batch])
+    histories = {card_id: list(events) for card_id, events in groupby(rows, key=lambda row: row.card_id)}
+    changes = []
+    for target in batch:
+        history = histories[target.card_id]
+        if not _can_be_undone(target, history):
+            raise ConflictError("Only a card’s latest action can be undone, and only once.")
+        event = new_event(learner, target.card_id, EventKind.UNDO, None, action.now)
+        event.undoes_id = target.id
+        changes.append((event, replay(log.logged(row) for row in history if row is not target)))
+    changes[0][0].request_id = action.request_id
+    return log.append_batch(session, changes)
+
+
+def _can_be_undone(target: EventRow, history: Sequence[EventRow]) -> bool:
+    """A cram changes nothing, so it neither depends on what came before nor stands in its way."""
+    undone = {row.undoes_id for row in history}
+    if target.id in undone or target.kind == EventKind.UNDO or target.import_id is not None:
+        return False
+    later = (row for row in history if row.seq > target.seq and row.id not in undone)
+    return target.kind == EventKind.CRAM or all(row.kind in (EventKind.UNDO, EventKind.CRAM) for row in later)
+
+
+def time_spent(action: Action, is_exercise: bool) -> int | None:
+    most = _MAX_EXERCISE_MS if is_exercise else _MAX_CARD_MS
+    return None if action.duration_ms is None else min(action.duration_ms, most)
 
 
 def new_event(

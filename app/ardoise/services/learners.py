@@ -4,18 +4,32 @@ import locale
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
-from zoneinfo import ZoneInfo, available_timezones
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import tzlocal
 from sqlalchemy import select
 
-from ardoise.errors import RefusalError
 from ardoise.store.database import Database
 from ardoise.store.tables import UserRow
 from ardoise_cards.scheduling.policy import Policy
 
 _POLICY_COLUMNS = ("rollover_hour", "retention", "new_per_day", "reviews_per_day", "max_interval_days")
+
+
+@dataclass(frozen=True)
+class More:
+    """On that day, no limit holds until this many new cards and reviews have been answered."""
+
+    day: date
+    new_until: int
+    reviews_until: int
+
+
+@dataclass(frozen=True)
+class CatchUpPlan:
+    minutes: int
+    last_day: date
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,8 @@ class Learner:
     policy: Policy
     has_language: bool
     has_time_zone: bool
+    more: More | None
+    catch_up: CatchUpPlan | None
 
 
 def ensure_solo(database: Database, now: datetime) -> None:
@@ -43,19 +59,17 @@ def solo(database: Database) -> Learner:
         fsrs_parameters=tuple(user.fsrs_parameters) if user.fsrs_parameters else None,
         **{name: value for name in _POLICY_COLUMNS if (value := getattr(user, name)) is not None},
     )
-    language = user.language or machine_language()
-    return Learner(user.id, user.namespace, language, policy, bool(user.language), bool(user.time_zone))
-
-
-def change_settings(
-    database: Database, learner: Learner, language: str | None = None, time_zone: str | None = None
-) -> None:
-    if time_zone is not None and time_zone not in available_timezones():
-        raise RefusalError("“%(name)s” is not a time zone. Give a name such as Europe/Paris.", name=time_zone)
-    with database.writing() as session:
-        user = session.get_one(UserRow, learner.id)
-        user.language = language or user.language
-        user.time_zone = time_zone or user.time_zone
+    more_day, last_day = user.more_day, user.catch_up_last_day
+    return Learner(
+        id=user.id,
+        namespace=user.namespace,
+        language=user.language or machine_language(),
+        policy=policy,
+        has_language=bool(user.language),
+        has_time_zone=bool(user.time_zone),
+        more=More(more_day, user.more_new_until or 0, user.more_reviews_until or 0) if more_day else None,
+        catch_up=CatchUpPlan(user.catch_up_minutes or 0, last_day) if last_day else None,
+    )
 
 
 def _machine_zone() -> ZoneInfo:

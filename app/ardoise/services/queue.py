@@ -1,136 +1,143 @@
-"""Today's queue, and the cards at its head ready to show."""
+"""Today's queue: what waits, within the learner's limits and plans."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from random import Random
+from datetime import datetime
+from functools import partial
+from itertools import accumulate
+from math import inf
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.services import browse, decks, exercises, grading, lessons, study
+from ardoise.services import deck_settings, decks, pace
+from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
-from ardoise.services.question_view import QuestionView
-from ardoise.store import due, log
-from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, EventRow
-from ardoise_cards.notes.faces import Faces
-from ardoise_cards.notes.note import Kind
-from ardoise_cards.scheduling import queue, scheduler
-from ardoise_cards.scheduling.queue import Entry
-from ardoise_cards.scheduling.state import EventKind, Phase, Rating
+from ardoise.store import due
+from ardoise.store.tables import EventRow
+from ardoise_cards.scheduling import queue
+from ardoise_cards.scheduling.exam import Exam
+from ardoise_cards.scheduling.queue import Allowance, Entry, Limit
+from ardoise_cards.scheduling.state import EventKind, Phase
 
-_UPCOMING = 3
+
+@dataclass(frozen=True)
+class Selection:
+    """A deck with those below it, a tag, both, or everything."""
+
+    deck: str | None = None
+    tag: str | None = None
 
 
 @dataclass(frozen=True)
 class Groups:
-    """What is waiting within the daily limits, and how much of the day is used and left."""
-
     learning: list[Entry]
     reviews: list[Entry]
     new: list[Entry]
     answered: int
-    reviews_left: int
-    new_left: int
 
 
-@dataclass(frozen=True)
-class StudyCard:
-    id: int
-    seq: int
-    kind: str
-    deck: str
-    deck_title: str
-    phase: str
-    front: str
-    back: str
-    intervals: dict[Rating, timedelta]
-    lesson: lessons.PassageLink | None
-    question: QuestionView | None = None
+class Day:
+    """What one study day allows a learner."""
+
+    def __init__(self, session: Session, learner: Learner, now: datetime) -> None:
+        self.session, self.learner, self.date = session, learner, learner.policy.day(now)
+        self.settings = deck_settings.of(session, learner, self.date)
+        self.answered = due.answered(session, learner.id, self.date)
+        self.cards = due.Waiting(session, learner.id, self.date)
+        self._all_ids = set(decks.ids_under(session, learner, None))
+
+    def deck_ids(self, deck: str | None = None) -> list[int]:
+        return deck_settings.studied_ids(self.session, self.learner, self.settings, deck)
+
+    def cards_of(self, selection: Selection) -> due.Waiting:
+        return replace(self.cards, tag=selection.tag)
+
+    def exams(self) -> list[tuple[Exam, DeckSettings]]:
+        """Those still ahead, nearest first."""
+        ahead = [(each.exam, each) for each in self.settings if each.exam and each.exam.day > self.date]
+        return sorted(ahead, key=lambda pair: (pair[0].day, pair[1].name))
+
+    def allowance(self, phase: Phase) -> Allowance:
+        """For new cards, or for reviews."""
+        name = "new_per_day" if phase is Phase.NEW else "reviews_per_day"
+        everywhere = (self._all_ids, getattr(self.learner.policy, name))
+        limits = [everywhere, *((each.ids, getattr(each, name)) for each in self.settings)]
+        return Allowance(
+            [
+                Limit(ids, max(self.extra(phase), most - _total(self.answered[phase], ids)))
+                for ids, most in limits
+                if most is not None
+            ]
+        )
+
+    def extra(self, phase: Phase) -> int:
+        """What is left of "study more today", which no limit or plan holds back."""
+        more = self.learner.more
+        if more is None or more.day != self.date:
+            return 0
+        return max(
+            0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
+        )
+
+    def is_catching_up(self) -> bool:
+        plan = self.learner.catch_up
+        return plan is not None and self.date <= plan.last_day and any(self.cards.overdue(self.deck_ids()))
 
 
-@dataclass(frozen=True)
-class Progress:
-    answered: int
-    remaining: int
-    undo_event_id: int | None
+def waiting(today: Day, selection: Selection) -> Groups:
+    deck_ids, cards = today.deck_ids(selection.deck), today.cards_of(selection)
+    for_reviews, for_new = today.allowance(Phase.REVIEW), today.allowance(Phase.NEW)
+    learning, reviews, new = cards.learning(deck_ids), [], []
+    for exam, deck in today.exams():
+        exam_ids = [deck_id for deck_id in deck_ids if deck_id in deck.ids]
+        reviews += _exam_reviews(cards, exam, exam_ids, for_reviews)
+        # Siblings wait for another day only while there is one.
+        unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1)
+        new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
+    introduced = {entry.card_id for entry in new}
+    others = [entry for entry in for_reviews.take(cards.reviews, deck_ids) if entry.card_id not in introduced]
+    is_catching_up = today.is_catching_up()
+    reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
+    new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
+    return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
 
 
-@dataclass(frozen=True)
-class NextUp:
-    card: StudyCard | None
-    upcoming: list[StudyCard]
-    progress: Progress
+def ordered(today: Day, groups: Groups, now: datetime) -> list[Entry]:
+    query = select(EventRow).filter_by(user_id=today.learner.id).order_by(EventRow.id.desc()).limit(1)
+    last = today.session.scalar(query)
+    last = last if last and last.day == today.date else None
+    answered = due.entry(today.session, last.card_id) if last and last.kind == EventKind.REVIEW else None
+    entries = list(queue.order(groups.learning, groups.reviews, groups.new, now, answered))
+    if last and last.kind == EventKind.UNDO:  # The learner expects that card back.
+        entries.sort(key=lambda entry: entry.card_id != last.card_id)
+    return entries
 
 
-def next_up(database: Database, learner: Learner, deck: str | None, now: datetime, rng: Random) -> NextUp:
-    """An exercise gets its numbers when it reaches the head, and keeps them until it is answered."""
-    with database.reading() as session:
-        entries, progress = _line_up(session, learner, deck, now)
-        cards = [_study_card(session, learner, entry.card_id, now) for entry in entries[: 1 + _UPCOMING]]
-    head = cards[0] if cards else None
-    if head and head.kind == Kind.EXERCISE:
-        question = exercises.question_for_card(database, learner, head.id, now, rng)
-        head = replace(head, front=question.statement, question=question)
-    return NextUp(head, cards[1:], progress)
+def _exam_reviews(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:
+    """Those that are due and, in the last round, the day's share of the others."""
+    reviews = allowance.take(cards.reviews, deck_ids)
+    if cards.day >= exam.revision_day:
+        _, seen, unrevised = cards.coverage(exam.revision_day, deck_ids)
+        early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
+        owed = exam.revisions_owed(cards.day, seen, unrevised)
+        reviews += allowance.take(
+            partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait
+        )
+    return reviews
 
 
-def progress(database: Database, learner: Learner, deck: str | None, now: datetime) -> Progress:
-    with database.reading() as session:
-        return _line_up(session, learner, deck, now)[1]
+def _within_budget(today: Day, first: Sequence[Entry], reviews: list[Entry]) -> list[Entry]:
+    """As many as can be begun within the minutes of the catch-up plan."""
+    assert today.learner.catch_up is not None
+    usual = pace.measured(today.session, today.learner)
+    spent = pace.seconds_spent(today.session, today.learner, today.date, usual)
+    spent += sum(usual.seconds(bool(entry.family)) for entry in first)
+    starts = accumulate((usual.seconds(bool(entry.family)) for entry in reviews), initial=spent)
+    fitting = sum(start < 60 * today.learner.catch_up.minutes for start in starts)
+    return reviews[: max(fitting, today.extra(Phase.REVIEW))]
 
 
-def waiting(session: Session, learner: Learner, deck: str | None, now: datetime) -> Groups:
-    day = learner.policy.day(now)
-    cards = due.Waiting(session, learner.id, decks.ids_under(session, learner, deck), day)
-    answered = due.answered(session, learner.id, day)
-    reviews_left = max(0, learner.policy.reviews_per_day - answered[Phase.REVIEW])
-    new_left = max(0, learner.policy.new_per_day - answered[Phase.NEW])
-    return Groups(
-        learning=cards.learning(),
-        reviews=list(queue.within_limit(cards.reviews(), reviews_left)),
-        new=list(queue.within_limit(cards.new(), new_left)),
-        answered=answered.total(),
-        reviews_left=reviews_left,
-        new_left=new_left,
-    )
-
-
-def ordered(session: Session, learner: Learner, groups: Groups, now: datetime) -> list[Entry]:
-    last = session.scalar(
-        select(EventRow).filter_by(user_id=learner.id).order_by(EventRow.id.desc()).limit(1)
-    )
-    kind = last.kind if last and last.day == learner.policy.day(now) else None
-    card_id = last.card_id if last else None
-    answered_id = card_id if kind == EventKind.REVIEW else None
-    entries = list(queue.order(groups.learning, groups.reviews, groups.new, now, answered_id))
-    # After an undo, the learner expects that card back.
-    return sorted(entries, key=lambda entry: entry.card_id != card_id) if kind == EventKind.UNDO else entries
-
-
-def _line_up(
-    session: Session, learner: Learner, deck: str | None, now: datetime
-) -> tuple[list[Entry], Progress]:
-    groups = waiting(session, learner, deck, now)
-    entries = ordered(session, learner, groups, now)
-    return entries, Progress(groups.answered, len(entries), study.undoable_today(session, learner, now))
-
-
-def _study_card(session: Session, learner: Learner, card_id: int, now: datetime) -> StudyCard:
-    card = session.get_one(CardRow, card_id)
-    seq, state = log.current(session, learner.id, card_id)
-    kind = Kind(card.note.kind)
-    shown = Faces("", "") if kind is Kind.EXERCISE else browse.card_faces(card, learner.language)
-    outcomes = grading.outcomes(session, learner, card, state, now)
-    return StudyCard(
-        id=card_id,
-        seq=seq,
-        kind=kind,
-        deck=card.deck.name,
-        deck_title=decks.title(card.deck, learner.language),
-        phase=state.phase,
-        front=shown.front,
-        back=shown.back,
-        intervals={rating: scheduler.wait(outcome, now) for rating, outcome in outcomes.items()},
-        lesson=lessons.passage_of(session, card, learner.language),
-    )
+def _total(by_deck: Counter[int], deck_ids: Collection[int]) -> int:
+    return sum(count for deck_id, count in by_deck.items() if deck_id in deck_ids)

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from ardoise.errors import NotFoundError, RefusalError
-from ardoise.services import browse, decks, exercise_schedule
+from ardoise.services import contents, decks, exercise_schedule
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise_engine.families import areas, catalogue
@@ -39,7 +39,7 @@ def topics(database: Database, learner: Learner) -> list[Topic]:
     with database.reading() as session:
         held: dict[tuple[str, str], dict[str, str]] = {}
         for card in exercise_schedule.exercise_cards(session, learner):
-            family = catalogue()[browse.family_of(card.note)]
+            family = catalogue()[contents.family_of(card.note)]
             deck = (card.deck.name, decks.title(card.deck, learner.language))
             held.setdefault(deck, {})[family.id] = family.title[learner.language]
     return [Topic(name, title, families) for (name, title), families in held.items()]
@@ -86,7 +86,7 @@ def _families(database: Database, learner: Learner, scope: Scope, rng: Random) -
     if not families:
         with database.reading() as session:
             cards = exercise_schedule.exercise_cards(session, learner, scope.deck)
-            families = sorted({browse.family_of(card.note) for card in cards})
+            families = sorted({contents.family_of(card.note) for card in cards})
     if not families:
         raise RefusalError("The deck “%(name)s” has no exercises. Choose another.", name=scope.deck)
     return rng.sample(families, len(families))

@@ -3,22 +3,23 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import islice
 from math import ceil
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ardoise.services import browse, decks, queue, study
+from ardoise.services import contents, decks, pace, plans, queue, study
+from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
-from ardoise.store import due, log
+from ardoise.services.queue import Selection
+from ardoise.store import leeches, log
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow, StateRow
-from ardoise_cards.scheduling.state import EventKind, Rating
+from ardoise_cards.scheduling.state import EventKind, Phase, Rating
 
-# Rough, and enough to tell ten minutes from an hour. A new card is seen at least twice.
-_REVIEW_SECONDS = 15
-_NEW_CARD_SECONDS = 40
-_EXERCISE_SECONDS = 120
+MORE_NEW = 10
+MORE_REVIEWS = 20
 _WEAK_POINTS = 3
 
 
@@ -30,6 +31,7 @@ class DeckCounts:
     learning: int
     due: int
     total: int
+    is_off: bool
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,31 @@ class Workload:
 
 
 @dataclass(frozen=True)
+class HeldBack:
+    """What "study more today" can add."""
+
+    new: int
+    reviews: int
+
+
+@dataclass(frozen=True)
 class Overview:
     workload: Workload
+    held_back: HeldBack
     decks: list[DeckCounts]
+    backlog: plans.Backlog | None
+    exams: list[plans.ExamPlan]
     suspended: int
+    to_rewrite: int
     has_studied: bool
+
+
+@dataclass(frozen=True)
+class DeckDay:
+    title: str
+    workload: Workload
+    settings: DeckSettings
+    exam: plans.ExamPlan | None
 
 
 @dataclass(frozen=True)
@@ -55,33 +77,44 @@ class Summary:
     """The prompts, as HTML, of the cards missed most today."""
     returning_soon: int
     left_elsewhere: int
+    held_back: HeldBack
     tomorrow: Workload
     undo_event_id: int | None
 
 
 def overview(database: Database, learner: Learner, now: datetime) -> Overview:
     with database.reading() as session:
-        visible = decks.visible(session, learner)
-        deck_ids = [deck_id for deck in visible for deck_id in deck.ids]
-        new, learning, reviews = due.Waiting(session, learner.id, deck_ids, learner.policy.day(now)).counts()
-        groups = queue.waiting(session, learner, None, now)
-        counts = [
-            DeckCounts(
-                name=deck.name,
-                title=deck.title,
-                new=min(groups.new_left, sum(new[deck_id] for deck_id in deck.ids)),
-                learning=sum(learning[deck_id] for deck_id in deck.ids),
-                due=min(groups.reviews_left, sum(reviews[deck_id] for deck_id in deck.ids)),
-                total=deck.total,
-            )
-            for deck in visible
-        ]
-        suspended = select(func.count()).select_from(StateRow).filter_by(user_id=learner.id, suspended=True)
+        today = queue.Day(session, learner, now)
+        groups = queue.waiting(today, Selection())
+        live = select(func.count()).where(CardRow.retired_at.is_(None))
+        is_suspended = (
+            (StateRow.card_id == CardRow.id) & (StateRow.user_id == learner.id) & StateRow.suspended
+        )
         return Overview(
-            _workload(groups),
-            counts,
-            session.execute(suspended).scalar_one(),
-            _has_studied(session, learner),
+            workload=_workload(today, groups),
+            held_back=_held_back(today, Selection(), groups),
+            decks=_deck_counts(today),
+            backlog=plans.backlog(today),
+            exams=plans.exams(today),
+            suspended=session.execute(live.where(is_suspended)).scalar_one(),
+            to_rewrite=session.execute(live.where(leeches.needs_rewriting(learner.id))).scalar_one(),
+            has_studied=_has_studied(session, learner),
+        )
+
+
+def deck_counts(database: Database, learner: Learner, now: datetime) -> list[DeckCounts]:
+    with database.reading() as session:
+        return _deck_counts(queue.Day(session, learner, now))
+
+
+def of_deck(database: Database, learner: Learner, name: str, now: datetime) -> DeckDay:
+    with database.reading() as session:
+        today = queue.Day(session, learner, now)
+        return DeckDay(
+            decks.title_of(session, learner, name),
+            _workload(today, queue.waiting(today, Selection(name))),
+            next((each for each in today.settings if each.name == name), DeckSettings(name, ())),
+            next((plan for plan in plans.exams(today) if plan.deck == name), None),
         )
 
 
@@ -90,36 +123,63 @@ def has_studied(database: Database, learner: Learner) -> bool:
         return _has_studied(session, learner)
 
 
-def summary(database: Database, learner: Learner, now: datetime) -> Summary:
+def summary(database: Database, learner: Learner, selection: Selection, now: datetime) -> Summary:
     with database.reading() as session:
-        day = learner.policy.day(now)
-        query = (
-            select(EventRow).filter_by(user_id=learner.id, day=day, kind=EventKind.REVIEW).where(log.stands())
-        )
-        events = session.scalars(query).all()
+        today, tomorrow = (queue.Day(session, learner, now + timedelta(days)) for days in (0, 1))
+        query = select(EventRow).filter_by(user_id=learner.id, day=today.date, kind=EventKind.REVIEW)
+        events = session.scalars(query.where(log.stands())).all()
         misses = Counter(event.card_id for event in events if event.rating == Rating.AGAIN)
         weak = [session.get_one(CardRow, card_id) for card_id, _ in misses.most_common(_WEAK_POINTS)]
-        left = queue.waiting(session, learner, None, now)
-        ready = len(queue.ordered(session, learner, left, now))
+        left = queue.waiting(today, Selection())
+        ready = len(queue.ordered(today, left, now))
         return Summary(
             answers=len(events),
             minutes=ceil(sum(event.duration_ms or 0 for event in events) / 60_000),
-            weak_points=[browse.card_faces(card, learner.language).front for card in weak],
+            weak_points=[contents.card_faces(session, learner, card).front for card in weak],
             returning_soon=len(left.learning) + len(left.reviews) + len(left.new) - ready,
             left_elsewhere=ready,
-            tomorrow=_workload(queue.waiting(session, learner, None, now + timedelta(days=1))),
+            held_back=_held_back(today, selection, queue.waiting(today, selection)),
+            tomorrow=_workload(tomorrow, queue.waiting(tomorrow, Selection())),
             undo_event_id=study.undoable_today(session, learner, now),
         )
+
+
+def _deck_counts(today: queue.Day) -> list[DeckCounts]:
+    """What each deck would serve if it were studied alone, exams and catching up aside."""
+    studied = today.deck_ids()
+    new, learning, reviews = today.cards.counts(studied)
+    for_new, for_reviews = today.allowance(Phase.NEW), today.allowance(Phase.REVIEW)
+    most_new = today.extra(Phase.NEW) if today.is_catching_up() else new.total()
+    return [
+        DeckCounts(
+            name=deck.name,
+            title=deck.title,
+            new=min(most_new, for_new.room(deck.ids[0]), sum(new[deck_id] for deck_id in deck.ids)),
+            learning=sum(learning[deck_id] for deck_id in deck.ids),
+            due=min(for_reviews.room(deck.ids[0]), sum(reviews[deck_id] for deck_id in deck.ids)),
+            total=deck.total,
+            is_off=deck.ids[0] not in studied,
+        )
+        for deck in decks.visible(today.session, today.learner)
+    ]
+
+
+def _held_back(today: queue.Day, selection: Selection, groups: queue.Groups) -> HeldBack:
+    """Offered only once nothing else is left."""
+    if groups.new or groups.reviews:
+        return HeldBack(0, 0)
+    cards, deck_ids = today.cards_of(selection), today.deck_ids(selection.deck)
+    new, reviews = islice(cards.new(deck_ids), MORE_NEW), islice(cards.reviews(deck_ids), MORE_REVIEWS)
+    return HeldBack(*(len({entry.note_id for entry in entries}) for entries in (new, reviews)))
 
 
 def _has_studied(session: Session, learner: Learner) -> bool:
     return session.scalar(select(EventRow.id).filter_by(user_id=learner.id).limit(1)) is not None
 
 
-def _workload(groups: queue.Groups) -> Workload:
-    entries = [*groups.learning, *groups.reviews, *groups.new]
-    exercises = sum(entry.is_exercise for entry in entries)
-    new_cards = sum(not entry.is_exercise for entry in groups.new)
-    reviews = len(entries) - exercises - new_cards
-    seconds = reviews * _REVIEW_SECONDS + new_cards * _NEW_CARD_SECONDS + exercises * _EXERCISE_SECONDS
-    return Workload(len(entries) - exercises, exercises, ceil(seconds / 60))
+def _workload(today: queue.Day, groups: queue.Groups) -> Workload:
+    usual, seen = pace.measured(today.session, today.learner), [*groups.learning, *groups.reviews]
+    seconds = sum(usual.seconds(bool(entry.family)) for entry in seen)
+    seconds += sum(usual.seconds(bool(entry.family), is_new=True) for entry in groups.new)
+    exercises = sum(bool(entry.family) for entry in [*seen, *groups.new])
+    return Workload(len(seen) + len(groups.new) - exercises, exercises, ceil(seconds / 60))

@@ -7,7 +7,7 @@ from functools import cache
 from sqlalchemy import select
 from sqlalchemy.orm import contains_eager
 
-from ardoise.services import browse, decks, samples
+from ardoise.services import contents, decks, samples
 from ardoise.services.learners import Learner
 from ardoise.services.pictures import AnkiMedia
 from ardoise.store.database import Database
@@ -46,7 +46,7 @@ def export_anki(database: Database, learner: Learner, deck: str | None, now: dat
 
 def _anki_note(row: NoteRow, language: str, media: AnkiMedia) -> AnkiNote:
     if row.kind == Kind.EXERCISE:
-        family = browse.family_of(row)
+        family = contents.family_of(row)
         variants = [_variant(question, language) for question in _pool(family)]
         fields = exercise_fields(catalogue()[family].title[language], variants)
     else:

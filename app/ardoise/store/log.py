@@ -1,5 +1,6 @@
-"""The event log. `append` is the only writer of events and of the states cached from them."""
+"""The event log. This is the only writer of events and of the states cached from them."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from datetime import date, datetime
 
@@ -15,26 +16,38 @@ _STATE_FIELDS = [field.name for field in fields(State)]
 def current(session: Session, user_id: int, card_id: int) -> tuple[int, State]:
     """The card's number of events, and its state."""
     row = session.get(StateRow, (user_id, card_id))
+    return row.seq if row else 0, state_in(row)
+
+
+def states(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, State]:
+    rows = _state_rows(session, user_id, card_ids)
+    return {card_id: state_in(rows.get(card_id)) for card_id in card_ids}
+
+
+def state_in(row: StateRow | None) -> State:
     if row is None:
-        return 0, State()
+        return State()
     values = {name: getattr(row, name) for name in _STATE_FIELDS}
     values["phase"] = Phase(row.phase)
-    return row.seq, State(**values)
+    return State(**values)
 
 
 def append(session: Session, event: EventRow, state: State) -> EventRow:
     """Complete the event with its place in the card's history and the state it leads to."""
-    row = session.get(StateRow, (event.user_id, event.card_id))
-    if row is None:
-        row = StateRow(user_id=event.user_id, card_id=event.card_id, seq=0, phase=Phase.NEW)
-    event.seq = row.seq = row.seq + 1
-    event.phase_before = row.phase
-    event.state = {name: v.isoformat() if isinstance(v, date) else v for name, v in asdict(state).items()}
-    for name in _STATE_FIELDS:
-        setattr(row, name, getattr(state, name))
-    session.add_all([row, event])
+    _add(session, event, state, session.get(StateRow, (event.user_id, event.card_id)))
     session.flush()
     return event
+
+
+def append_batch(session: Session, changes: Sequence[tuple[EventRow, State]]) -> EventRow:
+    """One learner's events on different cards. Returns the first."""
+    first, others = append(session, *changes[0]), changes[1:]
+    rows = _state_rows(session, first.user_id, [event.card_id for event, _ in others])
+    for event, state in others:
+        event.batch_id = first.batch_id = first.id
+        _add(session, event, state, rows.get(event.card_id))
+    session.flush()
+    return first
 
 
 def by_request(session: Session, user_id: int, request_id: str | None) -> EventRow | None:
@@ -44,10 +57,17 @@ def by_request(session: Session, user_id: int, request_id: str | None) -> EventR
 
 
 def history(session: Session, user_id: int, card_id: int) -> list[LoggedEvent]:
-    rows = session.scalars(
-        select(EventRow).filter_by(user_id=user_id, card_id=card_id).order_by(EventRow.seq)
-    )
-    return [LoggedEvent(row.id, state_after(row), row.undoes_id) for row in rows]
+    return [logged(row) for row in events_of(session, user_id, [card_id])]
+
+
+def events_of(session: Session, user_id: int, card_ids: Sequence[int]) -> Sequence[EventRow]:
+    query = select(EventRow).where(EventRow.user_id == user_id, EventRow.card_id.in_(card_ids))
+    return session.scalars(query.order_by(EventRow.card_id, EventRow.seq)).all()
+
+
+def logged(row: EventRow) -> LoggedEvent:
+    # A cram leaves the state alone, and so must not keep alive what an undone review made of it.
+    return LoggedEvent(row.id, None if row.kind == EventKind.CRAM else state_after(row), row.undoes_id)
 
 
 def stands() -> ColumnElement[bool]:
@@ -72,3 +92,18 @@ def state_after(event: EventRow) -> State | None:
         values[name] = stored[name] and date.fromisoformat(stored[name])
     values["due_at"] = stored["due_at"] and datetime.fromisoformat(stored["due_at"])
     return State(**values)
+
+
+def _state_rows(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, StateRow]:
+    query = select(StateRow).where(StateRow.user_id == user_id, StateRow.card_id.in_(card_ids))
+    return {row.card_id: row for row in session.scalars(query)}
+
+
+def _add(session: Session, event: EventRow, state: State, row: StateRow | None) -> None:
+    row = row or StateRow(user_id=event.user_id, card_id=event.card_id, seq=0, phase=Phase.NEW)
+    event.seq = row.seq = row.seq + 1
+    event.phase_before = row.phase
+    event.state = {name: v.isoformat() if isinstance(v, date) else v for name, v in asdict(state).items()}
+    for name in _STATE_FIELDS:
+        setattr(row, name, getattr(state, name))
+    session.add_all([row, event])

@@ -8,7 +8,17 @@ from flask import Flask
 
 from ardoise.store.database import Database
 from ardoise.web import api, context, failures, guard, languages
-from ardoise.web.pages import course, export, question, quiz, review, today, worksheet
+from ardoise.web.pages import (
+    course,
+    export,
+    question,
+    quiz,
+    review,
+    selection_query,
+    settings,
+    today,
+    worksheet,
+)
 
 MAX_REQUEST_BYTES = 1_000_000
 
@@ -22,7 +32,8 @@ def create_app(
     guard.install(app)
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
-    for page in (today, review, question, quiz, worksheet, course, export):
+    app.jinja_env.globals.update(selection_query=selection_query)
+    for page in (today, review, question, quiz, worksheet, course, export, settings):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -9,7 +9,7 @@ from random import Random
 from flask import Flask, current_app, g, request
 from werkzeug.routing import IntegerConverter
 
-from ardoise.services import learners
+from ardoise.services import learners, settings
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise_cards.notes.note import LANGUAGES
@@ -79,5 +79,5 @@ def _identify() -> None:
     if is_api():
         chosen = request.args.get("lang")
     elif chosen := None if found.has_language else _browser_language():
-        learners.change_settings(database(), found, language=chosen)
+        settings.change(database(), found, settings.Settings(language=chosen))
     g.learner = replace(found, language=chosen) if chosen in LANGUAGES else found

@@ -18,8 +18,12 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
 
 
+def wording(error: RefusalError) -> str:
+    return gettext(error.template) % error.values
+
+
 def _refusal(error: RefusalError) -> ResponseReturnValue:
-    return _reply(_STATUSES.get(type(error), 422), gettext(error.template) % error.values, {})
+    return _reply(_STATUSES.get(type(error), 422), wording(error), {})
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:

@@ -1,16 +1,17 @@
 """The interface in French and English. English is the source text."""
 
 import io
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from uuid import uuid4
 
 from babel.dates import format_date, format_time
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, format_percent
 from flask import Flask
 
 from ardoise.web import context
@@ -20,7 +21,7 @@ def install(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(language=context.language, new_request_id=uuid4)
-    app.jinja_env.filters.update(number=_number, moment=_moment)
+    app.jinja_env.filters.update(number=_number, percent=_percent, day=_day, moment=_moment)
 
 
 def gettext(message: str) -> str:
@@ -48,6 +49,14 @@ def _number(value: float) -> str:
     return format_decimal(value, "0.##", locale=context.language())
 
 
+def _percent(share: float) -> str:
+    return format_percent(share, locale=context.language())
+
+
+def _day(day: date) -> str:
+    return format_date(day, locale=context.language())
+
+
 def _moment(moment: datetime) -> str:
     local, locale = moment.astimezone(context.learner().policy.zone), context.language()
     return f"{format_date(local, locale=locale)}, {format_time(local, 'short', locale=locale)}"
@@ -58,8 +67,11 @@ def _translations(language: str) -> NullTranslations:
     """Compiled here and now, so that no build step can be forgotten."""
     if language == "en":
         return NullTranslations()
-    compiled = io.BytesIO()
-    with (Path(__file__).parent / "translations" / f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source, abort_invalid=True))
+    compiled, catalogue = io.BytesIO(), Catalog(language)
+    for path in sorted((Path(__file__).parent / "translations" / language).glob("*.po")):
+        with path.open("rb") as source:
+            for message in filter(lambda message: message.id, read_po(source, abort_invalid=True)):
+                catalogue[message.id] = message
+    write_mo(compiled, catalogue)
     compiled.seek(0)
     return GNUTranslations(compiled)

@@ -1,7 +1,7 @@
 """FSRS-6, counted in study days."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 import fsrs
@@ -30,6 +30,18 @@ def after_review(state: State, rating: Rating, elapsed_days: int, policy: Policy
     assert card.stability is not None
     assert card.difficulty is not None
     return Memory(card.stability, card.difficulty, (card.due - moment).days)
+
+
+def recall(stability: float, elapsed_days: int, policy: Policy) -> float:
+    """The forgetting curve, on which recall is 90% after `stability` days."""
+    decay = (policy.fsrs_parameters or DEFAULT_PARAMETERS)[-1]
+    return float((1 + (0.9 ** (-1 / decay) - 1) * elapsed_days / stability) ** -decay)
+
+
+def recall_on(state: State, day: date, policy: Policy) -> float:
+    if state.stability is None or state.last_review_day is None:
+        return 0
+    return recall(state.stability, max(0, (day - state.last_review_day).days), policy)
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,8 @@ from ardoise_cards.scheduling.day import study_day
 
 LEARN_AHEAD = timedelta(minutes=20)
 MAX_EXERCISE_INTERVAL_DAYS = 180
+LONGEST_INTERVAL_DAYS = 36_500
+RETENTION_RANGE = (0.7, 0.99)
 
 
 @dataclass(frozen=True)
@@ -17,13 +19,13 @@ class Policy:
     retention: float = 0.9
     new_per_day: int = 20
     reviews_per_day: int = 200
-    max_interval_days: int = 36_500
+    max_interval_days: int = LONGEST_INTERVAL_DAYS
     learning_steps: tuple[timedelta, ...] = (timedelta(minutes=1), timedelta(minutes=10))
     relearning_steps: tuple[timedelta, ...] = (timedelta(minutes=10),)
     fsrs_parameters: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
-        if not 0.7 <= self.retention <= 0.99:
+        if not RETENTION_RANGE[0] <= self.retention <= RETENTION_RANGE[1]:
             raise ValueError(f"retention must be between 0.70 and 0.99, not {self.retention}")
 
     def day(self, moment: datetime) -> date:

@@ -1,9 +1,10 @@
-"""The order of today's cards."""
+"""The order of today's cards, and the limits on how many."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain
+from math import inf
 
 from ardoise_cards.scheduling.policy import LEARN_AHEAD
 
@@ -12,8 +13,55 @@ from ardoise_cards.scheduling.policy import LEARN_AHEAD
 class Entry:
     card_id: int
     note_id: int
-    is_exercise: bool
+    deck_id: int
+    family: str | None = None
+    """Of an exercise."""
     due_at: datetime | None = None
+
+
+Source = Callable[[Collection[int]], Iterable[Entry]]
+"""The cards that wait in some decks, most urgent first."""
+
+
+@dataclass
+class Limit:
+    deck_ids: Collection[int]
+    left: int
+
+
+class Allowance:
+    """Hands out cards while every limit on their deck has room."""
+
+    def __init__(self, limits: Sequence[Limit]) -> None:
+        self._limits = limits
+        self._cards: set[int] = set()
+        self._notes: set[int] = set()
+
+    def room(self, deck_id: int) -> int:
+        return min(limit.left for limit in self._limits if deck_id in limit.deck_ids)
+
+    def take(
+        self, source: Source, deck_ids: Collection[int], most: float = inf, siblings_wait: bool = True
+    ) -> list[Entry]:
+        """One card a note, since siblings give each other away."""
+        taken: list[Entry] = []
+        while len(taken) < most and (with_room := [each for each in deck_ids if self.room(each) > 0]):
+            for entry in source(with_room):
+                if entry.card_id in self._cards or (siblings_wait and entry.note_id in self._notes):
+                    continue
+                taken.append(entry)
+                self._count(entry)
+                if len(taken) >= most or self.room(entry.deck_id) == 0:
+                    break  # Asking again without a full deck is quicker than reading past its cards.
+            else:
+                break
+        return taken
+
+    def _count(self, entry: Entry) -> None:
+        self._cards.add(entry.card_id)
+        self._notes.add(entry.note_id)
+        for limit in self._limits:
+            limit.left -= entry.deck_id in limit.deck_ids
 
 
 def order(
@@ -21,30 +69,18 @@ def order(
     reviews: Iterable[Entry],
     new: Iterable[Entry],
     now: datetime,
-    last_card_id: int | None,
+    last: Entry | None,
 ) -> Iterator[Entry]:
     """Steps that are due, reviews, new cards, then steps that are nearly due. Each group comes sorted.
 
-    The card just answered goes last. An exercise is never served early straight after itself.
+    The card just answered goes last, as does any exercise of its family. Those are not served early.
     """
     due = [entry for entry in learning if entry.due_at and entry.due_at <= now]
     early = [entry for entry in learning if entry.due_at and now < entry.due_at <= now + LEARN_AHEAD]
-    just_answered = []
+    just_seen = []
     for entry in chain(due, reviews, new, early):
-        if entry.card_id != last_card_id:
+        if last is None or (entry.family or entry.card_id) != (last.family or last.card_id):
             yield entry
-        elif not (entry.is_exercise and entry in early):
-            just_answered.append(entry)
-    yield from just_answered
-
-
-def within_limit(entries: Iterable[Entry], limit: int) -> Iterator[Entry]:
-    """One card a note, since siblings give each other away."""
-    seen: set[int] = set()
-
-    def is_first(entry: Entry) -> bool:
-        is_new = entry.note_id not in seen
-        seen.add(entry.note_id)
-        return is_new
-
-    return islice(filter(is_first, entries), limit)
+        elif not (entry.family and entry in early):
+            just_seen.append(entry)
+    yield from just_seen

@@ -54,7 +54,7 @@ class State:
 class LoggedEvent:
     id: int
     state: State | None
-    """The state that resulted. None for imported history, which a snapshot follows."""
+    """The state that resulted. None for a cram, and for imported history, which a snapshot follows."""
     undoes_id: int | None = None
 
 
@@ -63,7 +63,7 @@ def replay(events: Iterable[LoggedEvent]) -> State:
     standing: dict[int, State] = {}
     for event in events:
         if event.undoes_id is not None:
-            del standing[event.undoes_id]
+            standing.pop(event.undoes_id, None)
         elif event.state is not None:
             standing[event.id] = event.state
     return next(reversed(standing.values()), State())

@@ -11,12 +11,13 @@ from ardoise.store.tables.content import (
 )
 from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
 from ardoise.store.tables.study import EventRow, StateRow
-from ardoise.store.tables.users import ImportRow, UserRow
+from ardoise.store.tables.users import DeckSettingRow, ImportRow, UserRow
 
 __all__ = [
     "AttemptRow",
     "CardRow",
     "DeckRow",
+    "DeckSettingRow",
     "EventRow",
     "ImportRow",
     "MediaRow",

@@ -32,6 +32,8 @@ class EventRow(Base):
     # The state that resulted. Imported history has none: a snapshot follows it.
     state: Mapped[dict[str, Any] | None]
     undoes_id: Mapped[int | None] = mapped_column(ForeignKey("events.id"), unique=True)
+    # Events made by one request for several cards share the first one's id, and are undone together.
+    batch_id: Mapped[int | None] = mapped_column(index=True)
     question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 

@@ -1,6 +1,6 @@
-"""Learners, and the imports they made."""
+"""Learners, their settings, and the imports they made."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import ForeignKey
@@ -26,6 +26,26 @@ class UserRow(Base):
     reviews_per_day: Mapped[int | None]
     max_interval_days: Mapped[int | None]
     fsrs_parameters: Mapped[list[Any] | None]
+    # "Study more today": on that day, no limit holds until this many have been answered.
+    more_day: Mapped[date | None]
+    more_new_until: Mapped[int | None]
+    more_reviews_until: Mapped[int | None]
+    catch_up_minutes: Mapped[int | None]
+    catch_up_last_day: Mapped[date | None]
+
+
+class DeckSettingRow(Base):
+    """By name, since a level such as `ml` holds decks without being one."""
+
+    __tablename__ = "deck_settings"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    deck: Mapped[str] = mapped_column(primary_key=True)
+    new_per_day: Mapped[int | None]
+    reviews_per_day: Mapped[int | None]
+    is_off: Mapped[bool]
+    exam_day: Mapped[date | None]
+    revision_day: Mapped[date | None]
 
 
 class ImportRow(Base):

@@ -21,6 +21,7 @@ class Deck(Schema):
     learning = fields.Integer()
     due = fields.Integer()
     total = fields.Integer()
+    is_off = fields.Boolean()
 
 
 class DecksReply(Schema):
@@ -49,7 +50,7 @@ class CardsReply(Schema):
 @routes.add("GET /decks", DecksReply)
 def decks(_asked: Asked) -> object:
     """Decks, with today's counts"""
-    return today.overview(database(), learner(), now())
+    return {"decks": today.deck_counts(database(), learner(), now())}
 
 
 @routes.add("GET /cards", CardsReply, query=CardsQuery)

@@ -1,28 +1,33 @@
 """The learner's settings."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, fields
 
-from ardoise.services import learners
+from ardoise.services import settings
 from ardoise.web.api import common
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner
-from ardoise_cards.notes.note import LANGUAGES
 
 routes = Routes("settings", "The learner's settings")
 
 
 class Settings(Schema):
-    language = fields.String(validate=validate.OneOf(LANGUAGES))
+    language = common.name(metadata={"description": "fr or en."})
     time_zone = common.name()
+    rollover_hour = fields.Integer(strict=True, metadata={"description": "When a study day starts."})
+    retention = fields.Float(allow_nan=True, metadata={"description": "From 0.70 to 0.99."})
+    new_per_day = fields.Integer(strict=True)
+    reviews_per_day = fields.Integer(strict=True)
+    max_interval_days = fields.Integer(strict=True)
 
 
 @routes.add("GET /settings", Settings)
 def show(_asked: Asked) -> object:
-    """The language and time zone in force"""
-    return {"language": learner().language, "time_zone": str(learner().policy.zone)}
+    """The settings in force"""
+    return settings.in_force(learner())
 
 
 @routes.add("PATCH /settings", None, body=Settings, status=204)
 def change(asked: Asked) -> None:
     """Change the settings that are sent"""
-    learners.change_settings(database(), learner(), asked.get("language"), asked.get("time_zone"))
+    asked.pop("lang", None)
+    settings.change(database(), learner(), settings.Settings(**asked))

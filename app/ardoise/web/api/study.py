@@ -4,13 +4,16 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from ardoise.services import exercises, queue, study
-from ardoise.services.queue import StudyCard
+from ardoise.services import exercises, next_up, study
+from ardoise.services.next_up import StudyCard
+from ardoise.services.queue import Selection
+from ardoise.web import context
 from ardoise.web.api import common
 from ardoise.web.api.common import AnswerReply, DeckQuery, RequestBody, action
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now, rng
 from ardoise.web.languages import short_duration
+from ardoise_cards.scheduling.state import EventKind
 
 routes = Routes("study", "Daily review")
 
@@ -37,6 +40,7 @@ class Passage(Schema):
 
 class CardToStudy(Schema):
     id = fields.Integer()
+    note_id = fields.Integer()
     seq = fields.Integer(metadata={"description": "Send it back with the answer."})
     kind = fields.String()
     deck = fields.String()
@@ -48,6 +52,7 @@ class CardToStudy(Schema):
     lesson = fields.Nested(
         Passage, allow_none=True, metadata={"description": "Its page is /course/lesson?deck=DECK#ANCHOR."}
     )
+    needs_rewriting = fields.Boolean(metadata={"description": "It keeps lapsing."})
     question = fields.Nested(common.QuestionReply, allow_none=True)
 
 
@@ -61,6 +66,24 @@ class NextReply(Schema):
     card = fields.Nested(CardToStudy, allow_none=True)
     upcoming = fields.List(fields.Nested(CardToStudy))
     progress = fields.Nested(Progress)
+    now = fields.DateTime(metadata={"description": "The server's time."})
+
+
+class NextQuery(DeckQuery):
+    tag = common.name(load_default=None, metadata={"description": "A tag and those below it."})
+    ahead = fields.Integer(
+        load_default=next_up.UPCOMING,
+        validate=validate.Range(0, 50),
+        metadata={"description": "How many upcoming cards."},
+    )
+
+
+class CramQuery(NextQuery):
+    since = fields.Integer(
+        required=True,
+        validate=validate.Range(0, context.MAX_ID),
+        metadata={"description": "An event's id, or 0. Cards recalled in a cram after it are left out."},
+    )
 
 
 class CardBody(RequestBody):
@@ -78,14 +101,25 @@ class AnswerBody(CardBody, common.TimedBody):
             raise ValidationError("Send either a rating or, for an exercise, answers.")
 
 
+class CramBody(CardBody, common.TimedBody):
+    rating = fields.Integer(strict=True, required=True, validate=validate.Range(1, 4))
+
+
+class ChangeBody(RequestBody):
+    card_ids = fields.List(common.identifier(), required=True)
+    change = fields.String(required=True, validate=validate.OneOf(list(map(str, study.CHANGES))))
+    due_day = fields.Date(load_default=None, metadata={"description": "For reschedule."})
+
+
 class UndoBody(RequestBody):
     event_id = common.identifier(load_default=None)
 
 
-@routes.add("GET /study/next", NextReply, query=DeckQuery)
+@routes.add("GET /study/next", NextReply, query=NextQuery)
 def next_card(asked: Asked) -> object:
     """The card to study now, and those likely to follow"""
-    return queue.next_up(database(), learner(), asked["deck"], now(), rng())
+    selection = Selection(asked["deck"], asked["tag"])
+    return next_up.in_review(database(), learner(), selection, now(), rng(), asked["ahead"])
 
 
 @routes.add("POST /study/answers", AnswerReply, body=AnswerBody)
@@ -106,10 +140,32 @@ def undo(asked: Asked) -> object:
 @routes.add("POST /study/suspend", AnswerReply, body=CardBody)
 def suspend(asked: Asked) -> object:
     """Take a card out of review"""
-    return {"receipt": study.suspend(database(), learner(), asked["card_id"], action(asked))}
+    return {
+        "receipt": study.change(database(), learner(), [asked["card_id"]], EventKind.SUSPEND, action(asked))
+    }
 
 
 @routes.add("POST /study/bury", AnswerReply, body=CardBody)
 def bury(asked: Asked) -> object:
     """Put a card off until tomorrow, without penalty"""
-    return {"receipt": study.bury(database(), learner(), asked["card_id"], action(asked))}
+    return {"receipt": study.change(database(), learner(), [asked["card_id"]], EventKind.BURY, action(asked))}
+
+
+@routes.add("POST /study/changes", AnswerReply, body=ChangeBody)
+def change(asked: Asked) -> object:
+    """Change the schedule of several cards. Undoing the event undoes it for all"""
+    card_ids, kind = asked["card_ids"], EventKind(asked["change"])
+    return {"receipt": study.change(database(), learner(), card_ids, kind, action(asked), asked["due_day"])}
+
+
+@routes.add("GET /study/cram", NextReply, query=CramQuery)
+def next_to_cram(asked: Asked) -> object:
+    """The cards left in a cram, due or not"""
+    selection = Selection(asked["deck"], asked["tag"])
+    return next_up.in_cram(database(), learner(), selection, asked["since"], now(), asked["ahead"])
+
+
+@routes.add("POST /study/cram", AnswerReply, body=CramBody)
+def cram(asked: Asked) -> object:
+    """Rate a card without touching its schedule"""
+    return {"receipt": study.cram(database(), learner(), asked["card_id"], asked["rating"], action(asked))}

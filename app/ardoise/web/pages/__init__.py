@@ -1,9 +1,14 @@
 """One blueprint per screen."""
 
+import re
+from datetime import date
+from typing import Any
+
 from flask import abort, request
 
 from ardoise.errors import RefusalError
 from ardoise.services.grading import Action
+from ardoise.services.queue import Selection
 from ardoise.services.quiz_plan import Scope
 from ardoise.web import context
 
@@ -27,6 +32,37 @@ def form_id(name: str) -> int:
     return number
 
 
+def form_number(name: str) -> float | None:
+    """As people type one: 1 000, 92,5 or 90 %. None if the box is empty."""
+    typed = request.form.get(name, "").strip()
+    if not (digits := re.sub(r"\s|%$", "", typed).replace(",", ".")):
+        return None
+    # 1,000 and 1.000 are a thousand to some, and one to others.
+    if not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]{0,2})?", digits):
+        raise RefusalError("“%(text)s” cannot be read as a number. Type plain digits.", text=typed[:50])
+    return float(digits)
+
+
+def form_whole_number(name: str) -> int | None:
+    number = form_number(name)
+    if number is not None and not number.is_integer():
+        raise RefusalError("“%(text)s” is not a whole number.", text=request.form[name][:50])
+    return None if number is None else int(number)
+
+
+def form_day(name: str) -> date | None:
+    typed = request.form.get(name, "").strip()
+    try:
+        return date.fromisoformat(typed) if typed else None
+    except ValueError:
+        raise RefusalError("“%(text)s” is not a date. Write it as 2027-01-31.", text=typed[:50]) from None
+
+
+def local_address(address: str, otherwise: str) -> str:
+    """An address to return to, if it is one of ours."""
+    return address if re.fullmatch(r"/\w[ -~]*", address) else otherwise
+
+
 def query_number(name: str, default: int) -> int:
     number = request.args.get(name, type=int) if name in request.args else default
     if number is None or not 0 <= number <= context.MAX_ID:
@@ -42,5 +78,10 @@ def chosen_scope() -> Scope:
     return Scope(families=[topic.removeprefix("family:")]) if topic.startswith("family:") else Scope(topic)
 
 
-def chosen_deck() -> str | None:
-    return request.args.get("deck") or None
+def chosen_selection() -> Selection:
+    return Selection(**selection_query())
+
+
+def selection_query() -> dict[str, Any]:
+    """The deck and tag under review, which each page passes on to the next."""
+    return {name: request.args[name] for name in ("deck", "tag") if request.args.get(name)}

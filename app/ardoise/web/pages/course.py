@@ -18,7 +18,7 @@ def contents() -> ResponseReturnValue:
 
 @blueprint.get("/course/lesson")
 def lesson() -> ResponseReturnValue:
-    """`reviewing` is present when the learner comes from a review, and names its deck if it has one."""
+    """`reviewing` is present when the learner comes from a review, and holds that page's query."""
     return render_template(
         "lesson.html",
         lesson=lessons.lesson(database(), learner(), request.args.get("deck", "")),

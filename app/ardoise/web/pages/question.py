@@ -4,9 +4,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import ConflictError
-from ardoise.services import exercises, lessons, queue, quizzes
+from ardoise.services import exercises, lessons, next_up, quizzes
 from ardoise.web.context import database, learner, now, rng
-from ardoise.web.pages import chosen_deck, form_action, form_id
+from ardoise.web.pages import chosen_selection, form_action, form_id, selection_query
 
 blueprint = Blueprint("question", __name__, url_prefix="/questions/<int:question_id>")
 
@@ -22,9 +22,8 @@ def show(question_id: int) -> ResponseReturnValue:
         "exam.html" if quiz and quiz.feedback_at_end else "question.html",
         page=page,
         question=page.question,
-        deck=chosen_deck(),
         quiz=quiz,
-        progress=queue.progress(database(), learner(), chosen_deck(), now()) if card_id else None,
+        progress=next_up.progress(database(), learner(), chosen_selection(), now()) if card_id else None,
         lesson=lessons.for_card(database(), learner(), card_id) if card_id else None,
     )
 
@@ -90,4 +89,4 @@ def _answers() -> dict[str, str | list[str]]:
 
 
 def _back(question_id: int, anchor: str | None = None) -> ResponseReturnValue:
-    return redirect(url_for(".show", question_id=question_id, deck=chosen_deck(), _anchor=anchor), 303)
+    return redirect(url_for(".show", question_id=question_id, _anchor=anchor, **selection_query()), 303)

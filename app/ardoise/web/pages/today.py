@@ -1,14 +1,11 @@
 """Today: the first page."""
 
-import re
-
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import learners, study, today
+from ardoise.services import plans, settings, study, today
 from ardoise.web.context import database, learner, now
-from ardoise.web.pages import form_action
-from ardoise_cards.notes.note import LANGUAGES
+from ardoise.web.pages import form_action, form_id, local_address
 
 blueprint = Blueprint("today", __name__)
 
@@ -24,10 +21,20 @@ def resume() -> ResponseReturnValue:
     return redirect(url_for(".show"), 303)
 
 
+@blueprint.post("/catch-up")
+def catch_up() -> ResponseReturnValue:
+    minutes = form_id("minutes")
+    plans.catch_up(database(), learner(), minutes, now())
+    return redirect(url_for("review.show" if minutes else ".show"), 303)
+
+
+@blueprint.post("/raise-limits")
+def raise_limits() -> ResponseReturnValue:
+    plans.raise_limits(database(), learner(), request.args["deck"], now())
+    return redirect(url_for(".show"), 303)
+
+
 @blueprint.post("/language")
 def switch_language() -> ResponseReturnValue:
-    if request.form["language"] not in LANGUAGES:
-        abort(400)
-    learners.change_settings(database(), learner(), language=request.form["language"])
-    back = request.form.get("back", "")
-    return redirect(back if re.fullmatch(r"/\w[ -~]*", back) else url_for(".show"), 303)
+    settings.change(database(), learner(), settings.Settings(language=request.form["language"]))
+    return redirect(local_address(request.form.get("back", ""), url_for(".show")), 303)

@@ -1,7 +1,9 @@
-// The review loop: show a card, reveal its back, send a grade.
+// The review loop: show a card, reveal its back, send a grade. The next card shows before any reply.
 
 import { insist, Refusal } from "./api.js";
+import { Feed } from "./card_feed.js";
 import { present } from "./card_kinds.js";
+import * as outbox from "./outbox.js";
 
 const DOUBLE_TAP_MS = 400;
 const USUAL_RATING = 3;
@@ -9,41 +11,63 @@ const USUAL_RATING = 3;
 const element = (id) => document.getElementById(id);
 const review = element("review");
 const page = review.dataset;
-const deckQuery = page.deck ? `?${new URLSearchParams({ deck: page.deck })}` : "";
+const isCram = "cram" in page;
+const selection = JSON.parse(page.selection);
+const feed = new Feed(isCram ? "/study/cram" : "/study/next", isCram ? { ...selection, since: page.cram } : selection, onSetback);
+const gradeButtons = [...element("grades").children];
 
 let card = null;
 let presentation = null;
-let undoEventId = null;
 let shownAt = 0;
 let lastClickAt = 0;
-let unsaved = false;
+let lastKey = {};
+let isOffline = false;
+let wasRefused = false;
 
 const isBusy = () => review.ariaBusy === "true";
 const isRevealed = () => !element("grades").hidden;
 const say = (message) => (element("status").textContent = message);
-const saySetback = (error) => say(error instanceof Refusal ? error.message : page.offline);
 
-async function showNext(message = "") {
-  const next = await insist("GET", `/study/next${deckQuery}`, undefined, saySetback);
-  if (!next.card) return location.replace(page.done);
-  if (next.card.question) return location.replace(`/questions/${next.card.question.id}${deckQuery}`);
+function onSetback(error) {
+  isOffline = true;
+  say(error instanceof Refusal ? error.message : outbox.size() ? page.kept : page.offline);
+  if (!card && "started" in page) showNext();
+}
 
-  card = next.card;
-  const { answered, remaining } = next.progress;
-  undoEventId = next.progress.undo_event_id;
-  element("undo").disabled = undoEventId === null;
-  element("deck-title").textContent = card.deck_title;
-  element("remaining").textContent = page.remaining.replace("{n}", remaining);
-  Object.assign(element("progress"), { max: answered + remaining, value: answered });
-  for (const { rating, label } of card.intervals) {
-    review.querySelector(`[data-rating="${rating}"] small`).textContent = label;
-  }
+// `checksShown`: the card on screen may have been dealt with elsewhere.
+async function catchUp(checksShown = false) {
+  delete page.saved;
+  await feed.refresh().catch((refusal) => say(refusal.message));
+  if (!feed.isFresh) return;
+  if (isOffline && !wasRefused) say("");
+  isOffline = false;
+  if (!card || ((checksShown || wasRefused) && !feed.holds(card))) showNext();
+  else showProgress();
+  page.saved = page.started = "";
+}
+
+function showNext() {
+  card = feed.next(isOffline);
+  review.ariaBusy = String(!card || Boolean(card.question));
+  if (card?.question) return location.replace(`/questions/${card.question.id}?${new URLSearchParams(selection)}`);
+  if (!card) return feed.isFresh && location.replace(page.done);
+
+  element("deck-title").textContent = isCram ? `${page.cramming} · ${card.deck_title}` : card.deck_title;
+  for (const { rating, label } of card.intervals) gradeButtons[rating - 1].querySelector("small").textContent = label;
+  for (const link of review.querySelectorAll("[data-editor]")) link.href = link.dataset.editor.replace("/0?", `/${card.note_id}?`);
+  element("rewrite").hidden = !card.needs_rewriting;
+  showProgress();
   showPrompt();
   showLesson();
-  say(message);
   scrollTo(0, 0);
   shownAt = performance.now();
-  review.ariaBusy = "false";
+}
+
+function showProgress() {
+  const { answered, remaining, undo_event_id: undoEventId } = feed.progress;
+  element("undo").disabled = feed.isFresh && undoEventId === null;
+  element("remaining").textContent = page.remaining.replace("{n}", remaining);
+  Object.assign(element("progress"), { max: answered + remaining, value: answered });
 }
 
 function showPrompt() {
@@ -66,12 +90,13 @@ function showLesson() {
   element("lesson-title").innerHTML = title;
 }
 
+// A cram has only Again and Good.
+const buttonFor = (rating) => gradeButtons.find((button) => button.dataset.rating >= rating) ?? gradeButtons.at(-1);
+
 function offerGrades(proposed, reason) {
-  for (const button of element("grades").children) {
-    const isProposed = Number(button.dataset.rating) === (proposed ?? USUAL_RATING);
-    button.classList.toggle("primary", isProposed);
-    if (isProposed && reason) element("proposal").textContent = page[reason].replace("{grade}", button.dataset.label);
-  }
+  const suggested = buttonFor(proposed ?? USUAL_RATING);
+  for (const button of gradeButtons) button.classList.toggle("primary", button === suggested);
+  if (reason) element("proposal").textContent = page[reason].replace("{grade}", suggested.dataset.label);
   if (!isRevealed()) setRevealed(true);
 }
 
@@ -81,17 +106,38 @@ function setRevealed(revealed) {
   element("card").focus({ preventScroll: true });
 }
 
-async function act(path, body, message) {
+function act(path, body, message = "") {
   if (isBusy()) return;
+  wasRefused = false;
+  feed.send(card, path, { card_id: card.id, ...body });
+  say(isOffline ? page.kept : message);
+  showNext();
+  catchUp();
+}
+
+function grade(rating) {
+  element("grades-help")?.remove();
+  const timing = { duration_ms: Math.round(performance.now() - shownAt), answered_at: feed.now };
+  if (isCram) act("/study/cram", { rating, ...timing });
+  else act("/study/answers", { seq: card.seq, rating, ...timing });
+}
+
+// Undo waits for the server: only it knows whether the last answer counted.
+async function undo() {
+  if (element("undo").disabled || "undoing" in page) return;
+  const wasSent = feed.isFresh;
+  page.undoing = "";
   review.ariaBusy = "true";
-  unsaved = true;
-  try {
-    await insist("POST", path, { request_id: crypto.randomUUID(), ...body }, saySetback);
-  } catch (refusal) {
-    message = refusal.message;
+  card = { id: null };
+  await feed.refresh();
+  const eventId = feed.progress.undo_event_id;
+  if (eventId !== null && (wasSent || !wasRefused)) {
+    const body = { request_id: crypto.randomUUID(), event_id: eventId };
+    say(await insist("POST", "/study/undo", body, onSetback).then(() => page.undone, (refusal) => refusal.message));
   }
-  unsaved = false;
-  await showNext(message);
+  [card, isOffline] = [null, false];
+  await catchUp();
+  delete page.undoing;
 }
 
 function reveal() {
@@ -101,17 +147,7 @@ function reveal() {
 function pressDigit(digit) {
   if (isBusy()) return;
   if (!isRevealed()) presentation.press?.(digit);
-  else if (digit <= card.intervals.length) grade(digit);
-}
-
-function grade(rating) {
-  element("grades-help")?.remove();
-  const duration = Math.round(performance.now() - shownAt);
-  act("/study/answers", { card_id: card.id, seq: card.seq, rating, duration_ms: duration });
-}
-
-function undo() {
-  if (undoEventId !== null) act("/study/undo", { event_id: undoEventId }, page.undone);
+  else if (digit <= 4) grade(Number(buttonFor(digit).dataset.rating));
 }
 
 function onClick(button, action) {
@@ -128,9 +164,9 @@ function actionForKey(event) {
   // By physical key, since AZERTY's top row gives & é " ' without Shift.
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
   if (digit) return () => pressDigit(Number(digit[1]));
-  if (event.key === "?") return () => element("keys").showModal();
-  if (event.key.toLowerCase() === "u") return undo;
   if (event.key.toLowerCase() === "x") return presentation?.tick;
+  const control = review.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
+  if (control) return () => control.click();
   const pressesAControl = event.target.closest("a, button, :focus-visible:is(input)");
   return [" ", "Enter"].includes(event.key) && !pressesAControl && !isRevealed() ? reveal : null;
 }
@@ -139,18 +175,26 @@ addEventListener("keydown", (event) => {
   const action = actionForKey(event);
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat) action();
+  // A digit that bounces would pick an option of the next card, and a letter would act on it.
+  const isBounce = event.code === lastKey.code && event.timeStamp - lastKey.at < DOUBLE_TAP_MS && lastKey.card !== card;
+  lastKey = { code: event.code, at: event.timeStamp, card };
+  if (!event.repeat && !(isBounce && event.key.toLowerCase() !== "u")) action();
 });
 
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+outbox.events.addEventListener("setback", ({ detail }) => onSetback(detail));
+outbox.events.addEventListener("refusal", ({ detail }) => {
+  wasRefused = true;
+  say(detail.message);
+});
+document.addEventListener("visibilitychange", () => document.hidden || isBusy() || catchUp(true));
 
 onClick(element("reveal"), reveal);
 onClick(element("undo"), undo);
-onClick(element("suspend"), () => card && act("/study/suspend", { card_id: card.id }, page.suspended));
 onClick(element("show-keys"), () => element("keys").showModal());
 element("keys").addEventListener("close", () => element("card").focus({ preventScroll: true }));
-for (const button of review.querySelectorAll("[data-rating]")) {
-  onClick(button, () => grade(Number(button.dataset.rating)));
+for (const button of review.querySelectorAll("[data-aside]")) {
+  onClick(button, () => act(`/study/${button.id}`, {}, button.dataset.aside));
 }
+for (const button of gradeButtons) onClick(button, () => grade(Number(button.dataset.rating)));
 
-showNext();
+catchUp();

@@ -1,0 +1,25 @@
+"""What a card shows to a learner."""
+
+from html import escape
+
+from sqlalchemy.orm import Session
+
+from ardoise.services import pictures
+from ardoise.services.learners import Learner
+from ardoise.store.tables import CardRow, NoteRow, OverlayRow
+from ardoise_cards.notes.faces import Faces, faces
+from ardoise_cards.notes.note import Kind, field_text
+from ardoise_engine.families import catalogue
+
+
+def card_faces(session: Session, learner: Learner, card: CardRow) -> Faces:
+    """Outside a review, an exercise shows its family's title."""
+    note, language = card.note, learner.language
+    if note.kind == Kind.EXERCISE:
+        return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
+    fields = (session.get(OverlayRow, (learner.id, note.id)) or note).fields
+    return faces(Kind(note.kind), fields, card.slot, language, pictures.in_pages(language))
+
+
+def family_of(note: NoteRow) -> str:
+    return field_text(note.fields, "family", "")

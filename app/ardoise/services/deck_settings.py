@@ -1,0 +1,87 @@
+"""A learner's settings for one deck. They hold for the decks below it too."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services import decks, settings
+from ardoise.services.learners import Learner
+from ardoise.store.database import Database
+from ardoise.store.tables import DeckSettingRow
+from ardoise_cards.scheduling.exam import Exam
+
+MOST_DAYS_TO_EXAM = 730
+
+
+@dataclass(frozen=True)
+class DeckSettings:
+    name: str
+    ids: Collection[int]
+    new_per_day: int | None = None
+    reviews_per_day: int | None = None
+    is_off: bool = False
+    exam: Exam | None = None
+    """None once its day has passed."""
+
+
+def of(session: Session, learner: Learner, today: date) -> list[DeckSettings]:
+    rows = session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id)).all()
+    names = decks.names(session, learner) if rows else {}
+    return [
+        DeckSettings(
+            row.deck,
+            {deck_id for deck_id, name in names.items() if decks.is_under(name, row.deck)},
+            row.new_per_day,
+            row.reviews_per_day,
+            row.is_off,
+            Exam(row.exam_day, row.revision_day)
+            if row.exam_day and row.revision_day and row.exam_day >= today
+            else None,
+        )
+        for row in rows
+    ]
+
+
+def studied_ids(session: Session, learner: Learner, found: list[DeckSettings], deck: str | None) -> list[int]:
+    """Without the decks that are switched off, unless one is asked for by name."""
+    off = [each for each in found if each.is_off and not (deck and decks.is_under(deck, each.name))]
+    return [
+        one for one in decks.ids_under(session, learner, deck) if all(one not in each.ids for each in off)
+    ]
+
+
+def change(
+    database: Database,
+    learner: Learner,
+    name: str,
+    now: datetime,
+    *,
+    new_per_day: int | None,
+    reviews_per_day: int | None,
+    is_off: bool,
+    exam_day: date | None,
+) -> None:
+    for limit in (new_per_day, reviews_per_day):
+        settings.require_daily_limit(limit)
+    today = learner.policy.day(now)
+    with database.writing() as session:
+        decks.ids_under(session, learner, name)
+        row = session.get(DeckSettingRow, (learner.id, name)) or DeckSettingRow(user_id=learner.id, deck=name)
+        if exam_day and exam_day != row.exam_day:
+            if not today < exam_day <= today + timedelta(MOST_DAYS_TO_EXAM):
+                raise RefusalError("The exam must be after today, and within two years.")
+            row.revision_day = Exam.planned(exam_day, today).revision_day
+        row.new_per_day, row.reviews_per_day = new_per_day, reviews_per_day
+        row.is_off, row.exam_day = is_off, exam_day
+        session.add(row)
+
+
+def follow_renaming(session: Session, learner: Learner, old: str, new: str) -> None:
+    for row in session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id)).all():
+        renamed = new + row.deck.removeprefix(old)
+        if decks.is_under(row.deck, old) and not session.get(DeckSettingRow, (learner.id, renamed)):
+            row.deck = renamed

@@ -1,0 +1,32 @@
+"""Cards that keep lapsing. They need rewriting, not rereading."""
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import aliased
+
+from ardoise.store import log
+from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling.state import EventKind, Phase, Rating
+
+LAPSES_TO_FLAG = 8
+
+
+def needs_rewriting(user_id: int) -> ColumnElement[bool]:
+    """True of a card that has lapsed that often since its note was last edited."""
+    card, note, state = aliased(CardRow), aliased(NoteRow), aliased(StateRow)
+    lapses_since_edit = (
+        select(func.count())
+        .where(EventRow.user_id == user_id, EventRow.card_id == card.id, EventRow.kind == EventKind.REVIEW)
+        .where(EventRow.phase_before == Phase.REVIEW, EventRow.rating == Rating.AGAIN, log.stands())
+        .where(EventRow.at > func.coalesce(OverlayRow.revised_at, note.revised_at))
+        .scalar_subquery()
+    )
+    return CardRow.id.in_(
+        select(card.id)
+        .join(note, note.id == card.note_id)
+        .join(state, (state.card_id == card.id) & (state.user_id == user_id))
+        .outerjoin(OverlayRow, (OverlayRow.note_id == note.id) & (OverlayRow.user_id == user_id))
+        .where(
+            note.kind != Kind.EXERCISE, state.lapses >= LAPSES_TO_FLAG, lapses_since_edit >= LAPSES_TO_FLAG
+        )
+    )

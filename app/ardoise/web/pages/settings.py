@@ -1,0 +1,75 @@
+"""The learner's settings, and a deck's. A refused form comes back with what was typed."""
+
+from zoneinfo import available_timezones
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import deck_settings, settings, today
+from ardoise.services.settings import Settings
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import wording
+from ardoise.web.pages import form_day, form_number, form_whole_number
+
+blueprint = Blueprint("settings", __name__)
+
+_REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
+
+
+@blueprint.get("/settings")
+def show(refusal: str = "") -> str:
+    in_force = settings.in_force(learner())
+    # The old names, such as US/Eastern, are listed only for someone who has one.
+    zones = {zone for zone in available_timezones() if zone.startswith(_REGIONS)} | {
+        "UTC",
+        in_force.time_zone,
+    }
+    return render_template("settings.html", settings=in_force, zones=sorted(map(str, zones)), refusal=refusal)
+
+
+@blueprint.post("/settings")
+def change() -> ResponseReturnValue:
+    try:
+        percent = form_number("retention")
+        changed = Settings(
+            time_zone=request.form.get("time_zone"),
+            rollover_hour=form_whole_number("rollover_hour"),
+            retention=percent and round(percent / 100, 6),
+            new_per_day=form_whole_number("new_per_day"),
+            reviews_per_day=form_whole_number("reviews_per_day"),
+            max_interval_days=form_whole_number("max_interval_days"),
+        )
+        settings.change(database(), learner(), changed)
+    except RefusalError as refusal:
+        return show(wording(refusal)), 422
+    return redirect(url_for(".show", saved=""), 303)
+
+
+@blueprint.get("/deck")
+def show_deck(refusal: str = "") -> str:
+    return render_template(
+        "deck.html",
+        deck=today.of_deck(database(), learner(), request.args["deck"], now()),
+        policy=learner().policy,
+        today=learner().policy.day(now()),
+        refusal=refusal,
+    )
+
+
+@blueprint.post("/deck")
+def change_deck() -> ResponseReturnValue:
+    try:
+        deck_settings.change(
+            database(),
+            learner(),
+            request.args["deck"],
+            now(),
+            new_per_day=form_whole_number("new_per_day"),
+            reviews_per_day=form_whole_number("reviews_per_day"),
+            is_off="is_off" in request.form,
+            exam_day=form_day("exam_day"),
+        )
+    except RefusalError as refusal:
+        return show_deck(wording(refusal)), 422
+    return redirect(url_for(".show_deck", deck=request.args["deck"], saved=""), 303)
