@@ -5,9 +5,11 @@ from uuid import uuid4
 
 import pytest
 
-from ardoise.services import learners, startup
+from ardoise.services import learners, library, startup
+from ardoise.store import log
 from ardoise.store.tables import QuestionRow
 from ardoise.web.app import create_app
+from ardoise_cards.scheduling.state import replay
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 
@@ -82,6 +84,45 @@ class Installation:
         while (card := self.next())["kind"] != "exercise":
             self.answer(card, rating=4)
         return card
+
+    def study_day(self, rating=4, **query):
+        seen = []
+        while card := self.next(ahead=0, **query):
+            seen.append(card)
+            self.grade(card, rating)
+        return seen
+
+    def settle(self, status=204, **settings):
+        reply = self.client.patch("/api/v1/settings", json=settings)
+        assert reply.status_code == status, reply.text
+        return reply
+
+    def submit_form(self, path, status=303, **fields):
+        reply = self.client.post(path, data={"request_id": str(uuid4()), **fields})
+        assert reply.status_code == status, reply.text
+        return reply
+
+    def change(self, change, *cards, status=200, **body):
+        return self.post("/study/changes", status, change=change, card_ids=[c["id"] for c in cards], **body)
+
+    def state(self, card):
+        with self.database.reading() as session:
+            return log.current(session, self.learner.id, card["id"])[1]
+
+    def own_deck(self, name, count, note="Q: {n}\nA: a"):
+        sections = "".join(
+            f"## {name.replace(':', '')}.{n}\n{note.replace('{n}', str(n))}\n" for n in range(count)
+        )
+        file = self.database.path.with_name("own.md")
+        file.write_text(f'+++\ndeck = "{name}"\n+++\n{sections}', "utf-8")
+        library.import_decks(self.database, self.learner, file, self.now)
+
+    def agrees_with_its_log(self):
+        cards = self.sql("SELECT id FROM cards")
+        with self.database.reading() as session:
+            for (card_id,) in cards:
+                history = log.history(session, 1, card_id)
+                assert (len(history), replay(history)) == log.current(session, 1, card_id)
 
     def sql(self, statement, *values):
         with self.database.writer.begin() as connection:

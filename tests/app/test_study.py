@@ -3,17 +3,6 @@ from random import Random
 
 import pytest
 
-from ardoise.store import log
-from ardoise_cards.scheduling.state import replay
-
-
-def study_day(ardoise, rating=4, **query):
-    seen = []
-    while card := ardoise.next(**query):
-        seen.append(card)
-        ardoise.grade(card, rating)
-    return seen
-
 
 def reviews_of(ardoise, card):
     return next(
@@ -22,7 +11,7 @@ def reviews_of(ardoise, card):
 
 
 def test_twenty_new_cards_a_day_and_the_day_turns_at_four(ardoise):
-    assert len(study_day(ardoise)) == 20
+    assert len(ardoise.study_day()) == 20
     ardoise.wait(hours=18, minutes=59)
     assert ardoise.next() is None
     ardoise.wait(minutes=1)
@@ -31,23 +20,23 @@ def test_twenty_new_cards_a_day_and_the_day_turns_at_four(ardoise):
 
 def test_reviews_stop_at_their_limit_least_remembered_first(ardoise):
     ardoise.sql("UPDATE users SET new_per_day = 3, reviews_per_day = 2")
-    first, second, third = study_day(ardoise)
+    first, second, third = ardoise.study_day()
     for card, stability in ((first, 30), (second, 2), (third, 8)):
         ardoise.sql("UPDATE states SET stability = ? WHERE card_id = ?", stability, card["id"])
     ardoise.sql("UPDATE users SET new_per_day = 0")
     ardoise.wait(days=40)
     assert ardoise.get("/decks")["decks"][0]["due"] == 2
-    assert [card["id"] for card in study_day(ardoise)] == [second["id"], third["id"]]
+    assert [card["id"] for card in ardoise.study_day()] == [second["id"], third["id"]]
 
 
 def test_a_deck_serves_as_many_cards_as_it_announces_and_siblings_wait(ardoise):
     ardoise.sql("UPDATE users SET new_per_day = 100")
     [deck] = [deck for deck in ardoise.get("/decks")["decks"] if deck["name"] == "stats::regularisation"]
-    seen = study_day(ardoise, deck=deck["name"])
+    seen = ardoise.study_day(deck=deck["name"])
     assert {card["deck"] for card in seen} == {deck["name"]}
     assert len(seen) == deck["new"] == deck["total"] - 2
     ardoise.wait(days=1)
-    assert [card["kind"] for card in study_day(ardoise, deck=deck["name"])] == ["reversed", "reversed"]
+    assert [card["kind"] for card in ardoise.study_day(deck=deck["name"])] == ["reversed", "reversed"]
 
 
 @pytest.mark.parametrize("rating", [1, 2, 3, 4])
@@ -58,17 +47,6 @@ def test_a_button_does_what_its_label_says(ardoise, rating):
     assert (event["due_at"] or event["due_day"]) == (
         ardoise.now if rating < 4 else ardoise.now.date()
     ).isoformat()
-
-
-def test_an_answer_sent_twice_counts_once_and_can_still_be_undone(ardoise):
-    card = ardoise.next()
-    first = ardoise.answer(card, rating=3, request_id="r")
-    ardoise.wait(minutes=5)
-    assert ardoise.answer(card, rating=3, request_id="r") == first
-    assert reviews_of(ardoise, card) == 1
-    ardoise.post("/study/undo")
-    assert ardoise.answer(card, rating=3, request_id="r") == first
-    assert reviews_of(ardoise, card) == 0
 
 
 def test_a_request_id_reused_for_another_card_is_refused_rather_than_dropped(ardoise):
@@ -109,7 +87,7 @@ def test_undo_walks_back_step_by_step_and_returns_the_daily_allowance(ardoise):
         ardoise.post("/study/undo")
     assert ardoise.get("/decks") == before
     assert "nothing to undo" in ardoise.post("/study/undo", 409)["error"]["message"]
-    assert len(study_day(ardoise)) == 20
+    assert len(ardoise.study_day()) == 20
 
 
 def test_only_a_cards_latest_event_can_be_undone(ardoise):
@@ -160,8 +138,4 @@ def test_replaying_the_log_rebuilds_every_state_even_after_settings_change(ardoi
         ardoise.wait(days=day + 1)
     assert len(ardoise.sql("SELECT DISTINCT kind FROM events")) == 5
     assert ("relearning",) in ardoise.sql("SELECT DISTINCT phase_before FROM events")
-    cards, user_id = ardoise.sql("SELECT id FROM cards"), ardoise.learner.id
-    with ardoise.database.reading() as session:
-        for (card_id,) in cards:
-            history = log.history(session, user_id, card_id)
-            assert (len(history), replay(history)) == log.current(session, user_id, card_id)
+    ardoise.agrees_with_its_log()

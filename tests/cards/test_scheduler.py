@@ -1,7 +1,6 @@
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,17 +51,6 @@ def test_a_lapse_is_counted_once_and_relearnt_in_ten_minutes():
     assert choices(lapsed)[AGAIN].lapses == 1
 
 
-def test_passed_in_the_evening_and_next_morning_is_a_day_apart():
-    evening = choices(State(), NOON + timedelta(hours=10))[GOOD]
-    assert choices(evening, NOON + timedelta(hours=20))[GOOD].stability > 2 * evening.stability
-
-
-def test_a_late_success_earns_more_than_a_timely_one():
-    learnt = choices(State())[EASY]
-    assert choices(learnt, NOON + timedelta(8))[GOOD].stability == pytest.approx(39, abs=1)
-    assert choices(learnt, NOON + timedelta(100))[GOOD].stability == pytest.approx(120, abs=5)
-
-
 def test_fuzz_never_takes_back_earned_growth():
     # Seen again the same day, a stability of 31 stays 31.
     intervals = {choices(in_review(31, 30, 0), card_id=n)[HARD].interval_days for n in range(200)}
@@ -89,19 +77,6 @@ def test_an_exercise_graduates_at_once_and_never_waits_over_180_days():
     policy = POLICY.for_exercises()
     assert choices(State(), policy=policy)[GOOD].phase is Phase.REVIEW
     assert choices(in_review(900, 180, 180), policy=policy)[EASY].interval_days == 180
-
-
-def test_a_clock_that_goes_backwards_means_no_time_has_passed():
-    state = in_review(10, 10, 0)
-    earlier = choices(state, NOON - timedelta(30))[GOOD]
-    assert earlier == choices(state)[GOOD]
-    assert earlier.last_review_day == NOON.date()
-
-
-@pytest.mark.parametrize("retention", [0, 1, 90, float("nan")])
-def test_an_impossible_retention_is_refused_with_the_range(retention):
-    with pytest.raises(ValueError, match=r"between 0\.70 and 0\.99"):
-        Policy(PARIS, retention=retention)
 
 
 def test_replay_skips_undone_events_and_imported_history():

@@ -123,7 +123,6 @@ def _study_card(session: Session, learner: Learner, card_id: int, answered_at: d
     if answered_at:
         outcomes = grading.outcomes(session, learner, card, state, answered_at)
         intervals = {rating: scheduler.wait(outcome, answered_at) for rating, outcome in outcomes.items()}
-    is_flagged = select(leeches.needs_rewriting(learner.id)).where(CardRow.id == card_id)
     return StudyCard(
         id=card_id,
         note_id=card.note_id,
@@ -136,5 +135,5 @@ def _study_card(session: Session, learner: Learner, card_id: int, answered_at: d
         back=shown.back,
         intervals=intervals,
         lesson=lessons.passage_of(session, card, learner.language),
-        needs_rewriting=state.lapses >= leeches.LAPSES_TO_FLAG and bool(session.scalar(is_flagged)),
+        needs_rewriting=leeches.is_flagged(session, learner.id, card_id, state.lapses),
     )

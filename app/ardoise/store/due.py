@@ -22,6 +22,7 @@ _SAMPLE_SIZE = 150
 _IS_EXERCISE = NoteRow.kind == Kind.EXERCISE
 _FAMILY = case((_IS_EXERCISE, NoteRow.fields[("family", ANY_LANGUAGE)].as_string()))
 _ENTRY = select(CardRow.id, CardRow.note_id, CardRow.deck_id, _FAMILY)
+_SIBLING, _SIBLING_STATE = aliased(CardRow), aliased(StateRow)
 
 Decks = Collection[int]
 
@@ -171,12 +172,10 @@ class Waiting:
     def _sibling_comes_first(self, due_counts: bool) -> ColumnElement[bool]:
         if not self.siblings_wait:
             return ~true()
-        sibling, state = aliased(CardRow), aliased(StateRow)
-        waits = (
-            state.due_at.is_not(None) | (state.due_day <= self.day)
-            if due_counts
-            else state.due_at.is_not(None)
-        )
+        sibling, state = _SIBLING, _SIBLING_STATE
+        waits = state.due_at.is_not(None)
+        if due_counts:
+            waits |= state.due_day <= self.day
         return exists().where(
             sibling.note_id == CardRow.note_id,
             sibling.id != CardRow.id,

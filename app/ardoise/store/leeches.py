@@ -1,7 +1,7 @@
 """Cards that keep lapsing. They need rewriting, not rereading."""
 
 from sqlalchemy import ColumnElement, func, select
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import Session, aliased
 
 from ardoise.store import log
 from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
@@ -9,11 +9,18 @@ from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, Phase, Rating
 
 LAPSES_TO_FLAG = 8
+_CARD, _NOTE, _STATE = aliased(CardRow), aliased(NoteRow), aliased(StateRow)
+
+
+def is_flagged(session: Session, user_id: int, card_id: int, lapses: int) -> bool:
+    if lapses < LAPSES_TO_FLAG:
+        return False
+    return bool(session.scalar(select(needs_rewriting(user_id)).where(CardRow.id == card_id)))
 
 
 def needs_rewriting(user_id: int) -> ColumnElement[bool]:
     """True of a card that has lapsed that often since its note was last edited."""
-    card, note, state = aliased(CardRow), aliased(NoteRow), aliased(StateRow)
+    card, note, state = _CARD, _NOTE, _STATE
     lapses_since_edit = (
         select(func.count())
         .where(EventRow.user_id == user_id, EventRow.card_id == card.id, EventRow.kind == EventKind.REVIEW)

@@ -11,6 +11,8 @@ from ardoise.store.tables import EventRow, StateRow
 from ardoise_cards.scheduling.state import EventKind, LoggedEvent, Phase, State
 
 _STATE_FIELDS = [field.name for field in fields(State)]
+# Making an alias takes longer than running most queries, so each is made once.
+_UNDO = aliased(EventRow)
 
 
 def current(session: Session, user_id: int, card_id: int) -> tuple[int, State]:
@@ -72,8 +74,7 @@ def logged(row: EventRow) -> LoggedEvent:
 
 def stands() -> ColumnElement[bool]:
     """True of an event that is not an undo, and has not been undone."""
-    undo = aliased(EventRow)
-    return (EventRow.kind != EventKind.UNDO) & ~exists().where(undo.undoes_id == EventRow.id)
+    return (EventRow.kind != EventKind.UNDO) & ~exists().where(_UNDO.undoes_id == EventRow.id)
 
 
 def undoable(user_id: int) -> Select[EventRow]:
