@@ -25,6 +25,12 @@ def test_the_french_catalogue_matches_the_source_exactly():
             assert set(re.findall(r"%\(\w+\)", french)) == set(re.findall(r"%\(\w+\)", english)), english
 
 
+def test_plurals_are_french_too(ardoise):
+    ardoise.own_deck("mine", 1)
+    page = ardoise.client.get("/", headers={"Accept-Language": "fr"}).text
+    assert {"cartes", "carte"} == set(re.findall(r"<small>\d+ (\w+)", page))
+
+
 @pytest.mark.parametrize(
     ("accepted", "language", "heading"),
     [("fr-CA,en;q=0.8", "fr", "Aujourd’hui"), ("de,fr;q=0.5", "fr", "Aujourd’hui"), ("de", "en", "Today")],
