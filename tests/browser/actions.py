@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from tests.engine.reading import floats
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+DEVICES = {"desktop": {"locale": "en-GB"}, "phone": {**PHONE, "color_scheme": "dark"}}
 PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
 CLIPPED = """selector => [...document.querySelectorAll(selector)]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
@@ -44,11 +45,19 @@ def reviews(service):
     return sum(card["reviews"] for card in service.api("/cards?limit=1000")["cards"])
 
 
+def column(service, query, *values):
+    with closing(sqlite3.connect(service.folder / "ardoise.sqlite3")) as database:
+        return [value for (value,) in database.execute(query, values)]
+
+
+def logged(service):
+    return column(service, "SELECT kind FROM events ORDER BY id")
+
+
 def required_parts(page, service):
     """Of the question on screen, from the database: the browser has no key."""
     question_id = page.locator("#answer").get_attribute("data-question")
-    with closing(sqlite3.connect(service.folder / "ardoise.sqlite3")) as database:
-        [(content,)] = database.execute("SELECT content FROM questions WHERE id = ?", (question_id,))
+    [content] = column(service, "SELECT content FROM questions WHERE id = ?", question_id)
     return [part for part in json.loads(content)["parts"] if not part["step"]]
 
 

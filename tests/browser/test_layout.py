@@ -5,16 +5,15 @@ from playwright.sync_api import expect
 
 from ardoise_engine.families import catalogue
 from tests.browser import actions
-from tests.browser.actions import CLIPPED, PAGE_OVERFLOW, inspect
+from tests.browser.actions import CLIPPED, DEVICES, PAGE_OVERFLOW, inspect
 from tests.course.bundled import DECKS
 
-SETTINGS = {"desktop": {"locale": "en-GB"}, "phone": {**actions.PHONE, "color_scheme": "dark"}}
 UNFOLD = "document.querySelectorAll('details').forEach(details => { details.open = true })"
 
 
-@pytest.mark.parametrize("device", SETTINGS)
+@pytest.mark.parametrize("device", DEVICES)
 def test_every_screen_fits_and_is_accessible(service, open_page, device):
-    page = open_page(service.url, **SETTINGS[device])
+    page = open_page(service.url, **DEVICES[device])
     inspect(page)
     page.goto(f"{service.url}/review")
     actions.wait_for_card(page)
@@ -98,7 +97,7 @@ def test_every_lesson_fits_a_phone_without_scrolling_sideways(service, open_page
 @pytest.mark.parametrize("locale", ["fr-FR", "en-GB"])
 def test_no_word_of_a_deck_title_is_broken_on_a_phone(service, open_page, locale):
     page = open_page(service.url, **actions.PHONE, locale=locale)
-    broken = """[...document.querySelectorAll('.decks a')].flatMap(({firstChild: title}) =>
+    broken = """[...document.querySelectorAll('.decks th > a')].flatMap(({firstChild: title}) =>
         [...title.data.matchAll(/\\S+/g)].filter(word => {
             const range = new Range();
             range.setStart(title, word.index);

@@ -59,31 +59,30 @@ def test_undo_brings_the_card_back_and_question_mark_lists_the_keys(service, ope
     expect(page.get_by_role("dialog")).to_contain_text("AZERTY")
 
 
-def test_an_answer_whose_reply_is_lost_is_resent_and_counts_once(service, open_page):
-    page = open_page(f"{service.url}/review")
-
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
-    page.route("**/study/answers*", lose_the_reply)
-    actions.review_by_keyboard(page, 3)
-    expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
-    page.unroute_all(behavior="wait")
+def test_keys_put_a_card_off_or_suspend_it_and_undo_walks_back_through_everything(service, open_page):
+    page = open_page(f"{service.url}/review?deck=ml::svm")
+    fronts = []
+    for keys in (["b"], ["Space", "Digit4"], ["s"]):
+        actions.wait_for_card(page)
+        fronts.append(page.inner_text("#front"))
+        for key in keys:
+            page.keyboard.press(key)
     actions.wait_for_card(page)
-    expect(page.locator("#status")).to_be_empty()
-    assert actions.reviews(service) == 1
+    assert actions.logged(service) == ["bury", "review", "suspend"]
+    for front in reversed(fronts):
+        page.keyboard.press("u")
+        actions.wait_for_card(page)
+        assert page.inner_text("#front") == front
+    expect(page.locator("#undo")).to_be_disabled()
 
 
-def test_a_stale_tab_says_so_and_moves_on(service, open_page):
-    first, second = open_page(f"{service.url}/review"), open_page(f"{service.url}/review")
-    actions.wait_for_card(second)
-    actions.review_by_keyboard(first, 4)
-    actions.wait_for_card(first)
-    actions.review_by_keyboard(second, 1)
-    expect(second.locator("#status")).to_contain_text("pas été comptée")
-    expect(second.locator("#front")).to_contain_text("combien de paramètres")
-    assert actions.reviews(service) == 1
+def test_a_key_that_bounces_does_not_act_on_the_next_card(service, open_page):
+    page = open_page(f"{service.url}/review")
+    actions.wait_for_card(page)
+    page.evaluate("""[1, 2].forEach(() =>
+        card.dispatchEvent(new KeyboardEvent("keydown", {key: "s", code: "KeyS", bubbles: true})))""")
+    actions.wait_for_card(page)
+    assert actions.logged(service) == ["suspend"]
 
 
 def test_an_exercise_keeps_what_was_typed_and_names_the_mistake(service, open_page):

@@ -9,6 +9,9 @@ export class Refusal extends Error {
 
 const TIMEOUT_MS = 20_000;
 
+// Not crypto.randomUUID(), which a phone lacks when it reaches Ardoise without HTTPS.
+export const requestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 export async function call(method, path, body) {
   const url = new URL(`/api/v1${path}`, location);
   url.searchParams.set("lang", document.documentElement.lang);

@@ -3,7 +3,7 @@
 // Each entry has its own key, so tabs cannot overwrite each other's. Two tabs may send the same entry:
 // its request id makes it count once.
 
-import { insist } from "./api.js";
+import { insist, requestId } from "./api.js";
 
 const PREFIX = `outbox/${document.body.dataset.learner}/`;
 
@@ -26,7 +26,7 @@ const keys = () => [...storedKeys(), ...unstored.keys()].sort();
 export const size = () => keys().length;
 
 export function add(path, body) {
-  const request = { request_id: crypto.randomUUID(), ...body };
+  const request = { request_id: requestId(), ...body };
   // In order, even if the device's clock is set back.
   const rank = Math.max(Date.now(), ...keys().map((key) => parseInt(key.slice(PREFIX.length)) + 1));
   const [key, entry] = [`${PREFIX}${rank}/${request.request_id}`, JSON.stringify([path, request])];

@@ -1,6 +1,6 @@
 // The review loop: show a card, reveal its back, send a grade. The next card shows before any reply.
 
-import { insist, Refusal } from "./api.js";
+import { insist, Refusal, requestId } from "./api.js";
 import { Feed } from "./card_feed.js";
 import { present } from "./card_kinds.js";
 import * as outbox from "./outbox.js";
@@ -132,7 +132,7 @@ async function undo() {
   await feed.refresh();
   const eventId = feed.progress.undo_event_id;
   if (eventId !== null && (wasSent || !wasRefused)) {
-    const body = { request_id: crypto.randomUUID(), event_id: eventId };
+    const body = { request_id: requestId(), event_id: eventId };
     say(await insist("POST", "/study/undo", body, onSetback).then(() => page.undone, (refusal) => refusal.message));
   }
   [card, isOffline] = [null, false];

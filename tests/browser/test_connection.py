@@ -1,0 +1,129 @@
+"""A slow connection, none at all, and two tabs at once."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import actions
+
+SECOND = "combien de paramètres"
+
+
+@pytest.fixture
+def page(service, open_page):
+    page = open_page(f"{service.url}/review", **actions.PHONE)
+    actions.wait_for_card(page)
+    return page
+
+
+def answer_easy(page):
+    page.keyboard.press("Space")
+    page.keyboard.press("Digit4")
+
+
+def test_the_next_card_appears_at_the_key_press_while_the_reply_is_held_back(service, page):
+    held = []
+    page.route("**/api/**", lambda route: held.append(route))
+    with page.expect_request("**/study/answers*"):
+        answer_easy(page)
+        assert SECOND in page.inner_text("#front")
+    answer_easy(page)
+    assert SECOND not in page.inner_text("#front")
+    assert actions.logged(service) == []
+    page.unroute_all()
+    actions.wait_for_card(page)
+    assert actions.logged(service) == ["review", "review"]
+
+
+def test_answers_given_offline_survive_a_reload_and_count_once(service, page):
+    page.context.set_offline(True)
+    for _ in range(2):
+        answer_easy(page)
+        expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
+    third = page.inner_text("#front")
+    page.route("**/api/**", lambda route: route.abort())
+    page.context.set_offline(False)
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
+    assert actions.logged(service) == []
+    page.unroute_all()
+    actions.wait_for_card(page)
+    assert (page.inner_text("#front"), actions.logged(service)) == (third, ["review", "review"])
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_answers_outlast_the_tab_and_the_server_and_go_with_whichever_pages_open_next(service, page):
+    service.stop()
+    answer_easy(page)
+    expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
+    tabs = [page.context.new_page() for _ in range(2)]
+    page.close()
+    service.start()
+    for tab, path in zip(tabs, ("/", "/review"), strict=True):
+        tab.goto(service.url + path, wait_until="commit")
+    actions.wait_for_card(tabs[1])
+    expect(tabs[1].locator("#front")).to_contain_text(SECOND)
+    assert actions.logged(service) == ["review"]
+
+
+def test_without_a_connection_the_cards_behind_an_exercise_go_first(service, page):
+    page.context.set_offline(True)
+    for _ in range(4):
+        answer_easy(page)
+        expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
+    expect(page.locator("#front")).to_contain_text("moyenne de ses résidus")
+    answer_easy(page)
+    page.context.set_offline(False)
+    actions.wait_for_card(page)
+    assert actions.logged(service) == ["review"] * 5
+
+
+def test_undo_while_offline_takes_back_the_answer_that_was_waiting(service, page):
+    answer_easy(page)
+    actions.wait_for_card(page)
+    page.context.set_offline(True)
+    answer_easy(page)
+    page.keyboard.press("u")
+    page.context.set_offline(False)
+    actions.wait_for_card(page)
+    expect(page.locator("#front")).to_contain_text(SECOND)
+    assert actions.reviews(service) == 1
+
+
+def test_of_two_devices_that_answer_one_card_offline_the_first_back_counts(service, page, open_page):
+    other = open_page(f"{service.url}/review")
+    actions.wait_for_card(other)
+    for device in (page, other):
+        device.context.set_offline(True)
+        answer_easy(device)
+    for device in (page, other):
+        device.context.set_offline(False)
+        actions.wait_for_card(device)
+    expect(other.locator("#status")).to_contain_text("pas été comptée")
+    assert actions.logged(service) == ["review"]
+
+
+def test_an_answer_whose_reply_is_lost_is_resent_and_counts_once(service, open_page):
+    page = open_page(f"{service.url}/review")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/study/answers*", lose_the_reply)
+    actions.review_by_keyboard(page, 3)
+    expect(page.locator("#status")).to_contain_text("gardées sur cet appareil")
+    page.unroute_all(behavior="wait")
+    actions.wait_for_card(page)
+    expect(page.locator("#status")).to_be_empty()
+    assert actions.reviews(service) == 1
+
+
+def test_a_stale_tab_says_so_and_moves_on(service, open_page):
+    first, second = open_page(f"{service.url}/review"), open_page(f"{service.url}/review")
+    actions.wait_for_card(second)
+    actions.review_by_keyboard(first, 4)
+    actions.wait_for_card(first)
+    actions.review_by_keyboard(second, 1)
+    expect(second.locator("#status")).to_contain_text("pas été comptée")
+    expect(second.locator("#front")).to_contain_text("combien de paramètres")
+    assert actions.reviews(service) == 1
