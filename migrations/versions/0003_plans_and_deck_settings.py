@@ -24,3 +24,4 @@ def upgrade() -> None:
         op.add_column("users", sa.Column(name, sa.Integer(), nullable=True))
     op.add_column("events", sa.Column("batch_id", sa.Integer(), nullable=True))
     op.create_index("ix_events_batch_id", "events", ["batch_id"])
+    op.create_index("ix_events_user_id_id", "events", ["user_id", "id"])

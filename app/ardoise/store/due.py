@@ -176,13 +176,17 @@ class Waiting:
         waits = state.due_at.is_not(None)
         if due_counts:
             waits |= state.due_day <= self.day
+        # Nested, not joined: SQLite would start a join from all the learner's states, for each card.
+        comes_first = exists().where(
+            state.card_id == sibling.id,
+            state.user_id == self.user_id,
+            (state.last_review_day >= self.day) | (waits & ~state.suspended),
+        )
         return exists().where(
             sibling.note_id == CardRow.note_id,
             sibling.id != CardRow.id,
             sibling.retired_at.is_(None),
-            state.card_id == sibling.id,
-            state.user_id == self.user_id,
-            (state.last_review_day >= self.day) | (waits & ~state.suspended),
+            comes_first,
         )
 
 

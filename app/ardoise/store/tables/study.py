@@ -15,6 +15,7 @@ class EventRow(Base):
         UniqueConstraint("user_id", "request_id"),
         UniqueConstraint("user_id", "card_id", "seq"),
         Index(None, "user_id", "day"),
+        Index(None, "user_id", "id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -1,0 +1,40 @@
+"""The work of a page, counted in SQLite's own steps, must not outgrow the collection."""
+
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import event
+
+
+def add_studied_deck(ardoise, name, notes):
+    """Half of its cards are new, and the others are due over the days around today."""
+    ardoise.own_deck(name, notes, "Q: {n}\nA: a\nReverse: yes")
+    found = ardoise.sql("SELECT id FROM cards ORDER BY id DESC LIMIT ?", notes)
+    ardoise.change("bury", *({"id": card_id} for (card_id,) in found))
+    ardoise.sql(
+        "UPDATE states SET buried_until = NULL, phase = 'review', stability = 1 + card_id % 50, "
+        "difficulty = 5, last_review_day = 20860, due_day = 20870 + card_id % 20"
+    )
+
+
+def steps_to_open(ardoise, path):
+    hundreds = []
+
+    def count(connection, *_):
+        connection.set_progress_handler(lambda: hundreds.append(1), 100)
+
+    event.listen(ardoise.database.engine, "checkout", count)
+    assert ardoise.client.get(path).status_code == 200
+    event.remove(ardoise.database.engine, "checkout", count)
+    return len(hundreds)
+
+
+@pytest.mark.parametrize("path", ["/", "/api/v1/study/next", "/review/done", "/api/v1/study/cram?since=0"])
+def test_four_times_the_cards_take_at_most_five_times_the_work(ardoise, path):
+    add_studied_deck(ardoise, "mine::few", 200)
+    exam_day = ardoise.now.date() + timedelta(3)
+    ardoise.submit_form("/deck?deck=mine", exam_day=exam_day.isoformat())
+    ardoise.wait(days=2)
+    few = steps_to_open(ardoise, path)
+    add_studied_deck(ardoise, "mine::many", 600)
+    assert few < steps_to_open(ardoise, path) <= 5 * few
