@@ -66,6 +66,8 @@ export class Feed {
       reply = await insist("GET", this.#path, undefined, this.#onSetback);
     } while (actions !== this.#actions);
     this.#cards = reply.card ? [reply.card, ...reply.upcoming] : [];
+    // This loads their images, while there is a connection.
+    for (const { front, back } of this.#cards) document.createElement("div").innerHTML = front + back;
     this.#clockSkewMs = Date.parse(reply.now) - Date.now();
     this.progress = reply.progress;
     this.#isFresh = true;

@@ -54,7 +54,9 @@ function switchAt(figure, event) {
 }
 
 async function start(figure) {
-  const { compute } = await import(`./figures/${figure.dataset.figure}.js`);
+  // Without a connection, the figure stays as it was drawn.
+  const { compute } = await import(`./figures/${figure.dataset.figure}.js`).catch(() => ({}));
+  if (!compute) return;
   const given = JSON.parse(figure.dataset.given);
   const controls = figure.querySelector("fieldset");
   const update = () => {
