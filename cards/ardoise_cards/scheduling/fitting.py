@@ -1,0 +1,73 @@
+"""Fitting FSRS to one learner's earlier reviews, and judging the result on the later ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from importlib.util import find_spec
+from itertools import takewhile
+
+from fsrs.scheduler import DEFAULT_PARAMETERS, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
+
+from ardoise_cards.scheduling.accuracy import log_loss
+from ardoise_cards.scheduling.history import History, held_out_from, predictions, scored_moments
+from ardoise_cards.scheduling.policy import Policy
+
+LEAST_SCORED_REVIEWS = 400
+DEFAULTS = tuple(DEFAULT_PARAMETERS)
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Trial:
+    parameters: tuple[float, ...]
+    trained_on: int
+    held_out: int
+    loss_in_force: float
+    loss_fitted: float
+
+    @property
+    def wins(self) -> bool:
+        return self.loss_fitted < self.loss_in_force
+
+
+def is_available() -> bool:
+    return find_spec("fsrs_rs_python") is not None
+
+
+def trial(histories: Sequence[History], policy: Policy) -> Trial:
+    """The parameters are not fitted again on the whole log.
+
+    So those adopted are those that were tested, and the next trial's held-out reviews are new to them too.
+    """
+    moments = scored_moments(histories)
+    cut = held_out_from(moments)
+    parameters = _fit(histories, cut)
+    # Adoption leaves memory states as they are, so both sides set out from the same ones.
+    in_force, fitted = (
+        round(log_loss(predictions(histories, cut, policy, later)), _DECIMALS)
+        for later in (policy, replace(policy, fsrs_parameters=parameters))
+    )
+    trained_on = moments.index(cut)
+    return Trial(parameters, trained_on, len(moments) - trained_on, in_force, fitted)
+
+
+def acceptable(parameters: Sequence[float]) -> tuple[float, ...]:
+    """The optimiser works in single precision, with bounds of its own; `fsrs` refuses any excess."""
+    bounded = zip(parameters, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS, strict=True)
+    return tuple(min(high, max(low, round(value, _DECIMALS))) for value, low, high in bounded)
+
+
+def _fit(histories: Sequence[History], before: datetime) -> tuple[float, ...]:
+    import fsrs_rs_python as optimiser  # An optional extra.
+
+    items = []
+    for history in histories:
+        so_far = []
+        for review in takewhile(lambda review: review.at < before, history):
+            so_far.append(optimiser.FSRSReview(review.rating, review.elapsed_days))
+            if review.is_scored:
+                items.append((review.at, optimiser.FSRSItem(so_far)))
+    # The optimiser gives more weight to the items that come last.
+    items.sort(key=lambda dated: dated[0])
+    model = optimiser.FSRS(optimiser.DEFAULT_PARAMETERS)
+    return acceptable(model.compute_parameters([item for _, item in items]))
