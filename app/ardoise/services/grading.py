@@ -15,6 +15,8 @@ from ardoise.store import due, log
 from ardoise.store.tables import CardRow, EventRow, NoteRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import scheduler
+from ardoise_cards.scheduling.history import days_since
+from ardoise_cards.scheduling.memory import recall_on
 from ardoise_cards.scheduling.state import EventKind, Rating, State, replay
 
 # Past these, the learner has walked away.
@@ -110,6 +112,8 @@ def review(
     event = new_event(learner, card.id, EventKind.REVIEW, action.request_id, at)
     event.rating, event.question_id = rating, question_id
     event.duration_ms = time_spent(action, is_exercise=question_id is not None)
+    event.elapsed_days = days_since(state.last_review_day, event.day)
+    event.predicted_recall = recall_on(state, event.day, learner.policy) if event.elapsed_days else None
     return log.append(session, event, outcomes(session, learner, card, state, at)[rating])
 
 

@@ -11,11 +11,13 @@ from ardoise.web import api, context, failures, guard, languages
 from ardoise.web.pages import (
     course,
     export,
+    parameters,
     question,
     quiz,
     review,
     selection_query,
     settings,
+    statistics,
     today,
     worksheet,
 )
@@ -33,7 +35,7 @@ def create_app(
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
-    for page in (today, review, question, quiz, worksheet, course, export, settings):
+    for page in (today, review, question, quiz, worksheet, course, export, settings, statistics, parameters):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

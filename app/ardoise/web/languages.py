@@ -7,7 +7,7 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from uuid import uuid4
 
-from babel.dates import format_date, format_time
+from babel.dates import format_date, format_skeleton, format_time
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, format_percent
@@ -21,6 +21,7 @@ def install(app: Flask) -> None:
     app.jinja_env.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(language=context.language, new_request_id=uuid4)
     app.jinja_env.filters.update(number=_number, percent=_percent, day=_day, moment=_moment)
+    app.jinja_env.filters.update(grouped=_grouped, day_as=_day_as)
 
 
 def gettext(message: str) -> str:
@@ -46,6 +47,15 @@ def short_duration(wait: timedelta) -> str:
 
 def _number(value: float) -> str:
     return format_decimal(value, "0.##", locale=context.language())
+
+
+def _grouped(value: float, decimals: int = 0) -> str:
+    return format_decimal(value, f"#,##0.{'0' * decimals}".rstrip("."), locale=context.language())
+
+
+def _day_as(day: date, skeleton: str) -> str:
+    """`skeleton` names the parts to show, such as MMMd; the language orders them."""
+    return format_skeleton(skeleton, day, locale=context.language())
 
 
 def _percent(share: float) -> str:

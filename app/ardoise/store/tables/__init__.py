@@ -10,7 +10,7 @@ from ardoise.store.tables.content import (
     PassageRow,
 )
 from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
-from ardoise.store.tables.study import EventRow, StateRow
+from ardoise.store.tables.study import EventRow, FitRow, StateRow
 from ardoise.store.tables.users import DeckSettingRow, ImportRow, UserRow
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "DeckRow",
     "DeckSettingRow",
     "EventRow",
+    "FitRow",
     "ImportRow",
     "MediaRow",
     "NoteRow",

@@ -8,14 +8,17 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.store.base import Base
 
+_TALLIED = ("kind", "card_id", "rating", "elapsed_days", "predicted_recall", "question_id")
+
 
 class EventRow(Base):
     __tablename__ = "events"
     __table_args__ = (
         UniqueConstraint("user_id", "request_id"),
         UniqueConstraint("user_id", "card_id", "seq"),
-        Index(None, "user_id", "day"),
         Index(None, "user_id", "id"),
+        # It holds all that statistics read, which spares them the wide rows.
+        Index("ix_events_by_day", "user_id", "day", *_TALLIED),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -37,6 +40,10 @@ class EventRow(Base):
     batch_id: Mapped[int | None] = mapped_column(index=True)
     question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+    # Of a review: study days since the card's previous one, 0 for its first. Imported history may lack it.
+    elapsed_days: Mapped[int | None]
+    # What the scheduler expected of a review on a later day, with the parameters of the time.
+    predicted_recall: Mapped[float | None]
 
 
 class StateRow(Base):
@@ -60,3 +67,18 @@ class StateRow(Base):
     lapses: Mapped[int]
     suspended: Mapped[bool]
     buried_until: Mapped[date | None]
+
+
+class FitRow(Base):
+    """One attempt at personal parameters. Besides the user and the time, the fields of fitting's Trial."""
+
+    __tablename__ = "fits"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    at: Mapped[datetime]
+    parameters: Mapped[list[Any]]
+    trained_on: Mapped[int]
+    held_out: Mapped[int]
+    loss_in_force: Mapped[float]
+    loss_fitted: Mapped[float]

@@ -1,0 +1,82 @@
+"""A learner's own FSRS parameters. Changing them touches no card: they apply from its next review."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from ardoise.errors import ConflictError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.store import reviews
+from ardoise.store.database import Database
+from ardoise.store.tables import FitRow, UserRow
+from ardoise_cards.scheduling import fitting
+from ardoise_cards.scheduling.fitting import LEAST_SCORED_REVIEWS, Trial
+from ardoise_cards.scheduling.history import scored_moments
+
+
+@dataclass(frozen=True)
+class Fit:
+    at: datetime
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class Situation:
+    in_force: tuple[float, ...]
+    is_personal: bool
+    reviews_needed: int
+    reviews_missing: int
+    has_optimiser: bool
+    last_fit: Fit | None
+
+
+def situation(database: Database, learner: Learner) -> Situation:
+    with database.reading() as session:
+        scored = reviews.count_scored(session, learner.id, most=LEAST_SCORED_REVIEWS)
+        last = session.scalar(
+            select(FitRow).filter_by(user_id=learner.id).order_by(FitRow.id.desc()).limit(1)
+        )
+    return Situation(
+        in_force=learner.policy.fsrs_parameters or fitting.DEFAULTS,
+        is_personal=learner.policy.fsrs_parameters is not None,
+        reviews_needed=LEAST_SCORED_REVIEWS,
+        reviews_missing=LEAST_SCORED_REVIEWS - scored,
+        has_optimiser=fitting.is_available(),
+        last_fit=_fit_in(last) if last else None,
+    )
+
+
+def fit(database: Database, learner: Learner, now: datetime) -> Trial:
+    """Adopts the result if it beats the parameters in force on the latest reviews."""
+    if not fitting.is_available():
+        raise RefusalError("Fitting needs the package fsrs-rs-python. Install it, then restart Ardoise.")
+    with database.reading() as session:
+        histories = list(reviews.histories(session, learner.id))
+    if (scored := len(scored_moments(histories))) < LEAST_SCORED_REVIEWS:
+        raise RefusalError(
+            "Fitting needs %(least)s reviews that count, on cards whose whole history is known. "
+            "You have %(scored)s: keep studying, and come back.",
+            least=LEAST_SCORED_REVIEWS,
+            scored=scored,
+        )
+    trial = fitting.trial(histories, learner.policy)
+    with database.writing() as session:
+        user = session.get_one(UserRow, learner.id)
+        if tuple(user.fsrs_parameters or ()) != (learner.policy.fsrs_parameters or ()):
+            raise ConflictError("Your parameters changed while this fit was running. Start it again.")
+        session.add(FitRow(user_id=learner.id, at=now, **asdict(trial)))
+        if trial.wins:
+            user.fsrs_parameters = list(trial.parameters)
+    return trial
+
+
+def restore_defaults(database: Database, learner: Learner) -> None:
+    with database.writing() as session:
+        session.get_one(UserRow, learner.id).fsrs_parameters = None
+
+
+def _fit_in(row: FitRow) -> Fit:
+    return Fit(
+        row.at, Trial(tuple(row.parameters), row.trained_on, row.held_out, row.loss_in_force, row.loss_fitted)
+    )

@@ -1,0 +1,64 @@
+"""Where a learner's cards stand, added up: when they fall due, and how well they are remembered."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Integer, Select, case, cast, func, select, type_coerce
+from sqlalchemy.orm import Session
+
+from ardoise.store.base import EPOCH
+from ardoise.store.tables import CardRow, StateRow
+
+KNOWN_STABILITY_DAYS = 21
+_BANDS = 60
+_MIDDLE_AGE = 10
+
+
+@dataclass(frozen=True)
+class Band:
+    """A deck's seen cards that have reached about the same point of the forgetting curve."""
+
+    deck_id: int
+    cards: int
+    known: int
+    mean_age: float
+    """Days since the last review, over stability."""
+
+
+def due_by_day(
+    session: Session, user_id: int, deck_ids: Collection[int], today: date, last: date
+) -> Counter[date]:
+    """What is overdue or in a learning step is due today, unless it was put off."""
+    days = (StateRow.due_day, StateRow.buried_until)
+    query = (
+        _states(select(*days, func.count()), user_id, deck_ids)
+        .where(~StateRow.suspended, (StateRow.due_day <= last) | StateRow.due_at.is_not(None))
+        .group_by(*days)
+    )
+    due: Counter[date] = Counter()
+    for due_day, buried_until, cards in session.execute(query):
+        due[max(today, due_day or today, buried_until or today)] += cards
+    return due
+
+
+def bands(session: Session, user_id: int, deck_ids: Collection[int], today: date) -> list[Band]:
+    """SQLite may have no power function, so the curve is applied afterwards, to each band."""
+    elapsed_days = (today - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
+    age = case((elapsed_days > 0, elapsed_days / StateRow.stability), else_=0)
+    # Bands widen as the curve flattens.
+    band = cast(_BANDS * _MIDDLE_AGE / (age + _MIDDLE_AGE), Integer).label("band")
+    is_known = (StateRow.stability >= KNOWN_STABILITY_DAYS) & StateRow.due_at.is_(None)
+    columns = select(CardRow.deck_id, func.count(), func.count().filter(is_known), func.avg(age), band)
+    query = _states(columns, user_id, deck_ids).where(StateRow.stability.is_not(None))
+    return [Band(*row[:-1]) for row in session.execute(query.group_by(CardRow.deck_id, band))]
+
+
+def _states(
+    columns: Select[*tuple[Any, ...]], user_id: int, deck_ids: Collection[int]
+) -> Select[*tuple[Any, ...]]:
+    return columns.join_from(StateRow, CardRow, CardRow.id == StateRow.card_id).where(
+        StateRow.user_id == user_id, CardRow.deck_id.in_(deck_ids), CardRow.retired_at.is_(None)
+    )

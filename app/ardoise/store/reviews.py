@@ -1,0 +1,106 @@
+"""A learner's standing reviews, added up or card by card."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import ColumnElement, Integer, Select, case, func, select, type_coerce
+from sqlalchemy.orm import Session, aliased
+
+from ardoise.store import log
+from ardoise.store.tables import CardRow, EventRow
+from ardoise_cards.scheduling.accuracy import BIN_EDGES, Bin, Rate
+from ardoise_cards.scheduling.history import History, Review
+from ardoise_cards.scheduling.state import EventKind, Rating
+
+_WAS_RECALLED = EventRow.rating != Rating.AGAIN
+_MAKES_HISTORY = (EventKind.REVIEW, EventKind.RESET)
+
+
+@dataclass(frozen=True)
+class Tally:
+    reviews: int
+    scored: int
+    recalled: int
+    """Of those scored."""
+
+
+@dataclass(frozen=True)
+class Period:
+    """Between two study days, both included, in some decks or in all."""
+
+    session: Session
+    user_id: int
+    first: date
+    last: date
+    deck_ids: Collection[int] | None
+
+    def by_day(self) -> dict[date, Tally]:
+        is_scored = _elapsed_days() > 0
+        counts = (func.count(), func.count().filter(is_scored), func.count().filter(_WAS_RECALLED, is_scored))
+        rows = self.session.execute(self._reviews(select(EventRow.day, *counts)).group_by(EventRow.day))
+        return {day: Tally(*tally) for day, *tally in rows}
+
+    def calibration(self, most: int, of_exercises: bool) -> list[Bin]:
+        """Of the latest reviews, from the lowest predictions to the highest, without the empty bins."""
+        predicted = EventRow.predicted_recall
+        place = case(*((predicted < edge, edge) for edge in BIN_EDGES), else_=1)
+        latest = (
+            self._reviews(select(place.label("bin"), predicted, _WAS_RECALLED.label("was_recalled")))
+            .where(EventRow.question_id.is_not(None) if of_exercises else EventRow.question_id.is_(None))
+            .where(predicted.is_not(None))
+            .order_by(EventRow.day.desc())
+            .limit(most)
+            .subquery()
+        ).c
+        sums = select(
+            func.avg(latest.predicted_recall), func.count().filter(latest.was_recalled), func.count()
+        )
+        rows = self.session.execute(sums.group_by(latest.bin).order_by(latest.bin))
+        return [Bin(mean, Rate(recalled, reviews)) for mean, recalled, reviews in rows]
+
+    def _reviews(self, columns: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+        query = columns.where(_is_review(self.user_id), EventRow.day.between(self.first, self.last))
+        if self.deck_ids is None:
+            return query
+        return query.where(EventRow.card_id.in_(select(CardRow.id).where(CardRow.deck_id.in_(self.deck_ids))))
+
+
+def count_scored(session: Session, user_id: int, most: int) -> int:
+    scored = select(EventRow.id).where(_is_review(user_id), _elapsed_days() > 0).limit(most).subquery()
+    return session.execute(select(func.count()).select_from(scored)).scalar_one()
+
+
+def histories(session: Session, user_id: int) -> Iterator[History]:
+    """A reset ends one history and begins another."""
+    query = (
+        select(EventRow.card_id, EventRow.kind, EventRow.at, EventRow.rating, _elapsed_days())
+        .where(EventRow.user_id == user_id, EventRow.kind.in_(_MAKES_HISTORY), log.stands())
+        .order_by(EventRow.card_id, EventRow.seq)
+    )
+    for (_, kind), rows in groupby(session.execute(query), key=lambda row: row[:2]):
+        if kind == EventKind.REVIEW:
+            history = [Review(row.at, Rating(row.rating), max(0, row.elapsed)) for row in rows]
+            # A card imported without its past cannot be followed from when it was new.
+            if not history[0].is_scored:
+                yield history
+
+
+def _is_review(user_id: int) -> ColumnElement[bool]:
+    return (EventRow.user_id == user_id) & (EventRow.kind == EventKind.REVIEW) & log.stands()
+
+
+def _elapsed_days() -> ColumnElement[int]:
+    """Looking up the previous review is slow, and only done where imported history left the value out."""
+    previous = aliased(EventRow)
+    gap = type_coerce(EventRow.day, Integer) - type_coerce(previous.day, Integer)
+    looked_up = (
+        select(case((previous.kind == EventKind.REVIEW, gap)))
+        .where(previous.user_id == EventRow.user_id, previous.card_id == EventRow.card_id)
+        .where(previous.seq < EventRow.seq, previous.kind.in_(_MAKES_HISTORY))
+        .order_by(previous.seq.desc())
+        .limit(1)
+    )
+    return func.coalesce(EventRow.elapsed_days, looked_up.scalar_subquery(), 0).label("elapsed")

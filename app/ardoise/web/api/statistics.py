@@ -1,0 +1,55 @@
+"""The numbers behind the statistics page."""
+
+from marshmallow import Schema, fields
+
+from ardoise.services import statistics
+from ardoise.web.api.common import DeckQuery, MistakeReply
+from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.context import database, learner, now
+
+routes = Routes("statistics", "Work done, work to come, and memory")
+
+
+class Rate(Schema):
+    reviews = fields.Integer(attribute="trials", metadata={"description": "On a later day than the last."})
+    recalled = fields.Integer(attribute="successes")
+    share = fields.Float()
+    interval = fields.List(fields.Float(), metadata={"description": "Wilson's, at 95%."})
+
+
+class Bin(Schema):
+    predicted = fields.Float(metadata={"description": "The mean."})
+    observed = fields.Nested(Rate)
+
+
+class Mastery(Schema):
+    deck = fields.String(attribute="deck.name")
+    unseen = fields.Integer()
+    learning = fields.Integer()
+    known = fields.Integer()
+    recall = fields.Float(allow_none=True, metadata={"description": "The mean today, over the cards seen."})
+
+
+class FrequentMistake(MistakeReply):
+    family = fields.String()
+    questions = fields.Integer()
+
+
+class StatisticsReply(Schema):
+    activity = fields.Dict(fields.Date(), fields.Integer(), metadata={"description": "Reviews by study day."})
+    streak_days = fields.Integer()
+    due_today = fields.Integer(metadata={"description": "With those overdue, before any limit."})
+    forecast = fields.Dict(fields.Date(), fields.Integer(), metadata={"description": "Cards due by day."})
+    retention = fields.Dict(
+        fields.String(), fields.Nested(Rate), metadata={"description": "By how many days it looks back."}
+    )
+    card_calibration = fields.List(fields.Nested(Bin))
+    exercise_calibration = fields.List(fields.Nested(Bin))
+    mastery = fields.List(fields.Nested(Mastery))
+    mistakes = fields.List(fields.Nested(FrequentMistake))
+
+
+@routes.add("GET /statistics", StatisticsReply, query=DeckQuery)
+def show(asked: Asked) -> object:
+    """Statistics, without the reviews that were undone"""
+    return statistics.of(database(), learner(), asked["deck"], now())

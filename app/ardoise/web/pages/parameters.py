@@ -1,0 +1,32 @@
+"""Personal parameters: fitting them, and going back to the defaults."""
+
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import parameters
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import wording
+
+blueprint = Blueprint("parameters", __name__, url_prefix="/settings/parameters")
+
+
+@blueprint.get("")
+def show(refusal: str = "") -> str:
+    situation = parameters.situation(database(), learner())
+    return render_template("parameters.html", situation=situation, refusal=refusal)
+
+
+@blueprint.post("/fit")
+def fit() -> ResponseReturnValue:
+    try:
+        parameters.fit(database(), learner(), now())
+    except RefusalError as refusal:
+        return show(wording(refusal)), 422
+    return redirect(url_for(".show", _anchor="last-fit"), 303)
+
+
+@blueprint.post("/defaults")
+def restore_defaults() -> ResponseReturnValue:
+    parameters.restore_defaults(database(), learner())
+    return redirect(url_for(".show", saved=""), 303)
