@@ -228,7 +228,7 @@ def test_french_numbers_have_their_spaces(ardoise):
     review(ardoise, dict.fromkeys(concept_cards(ardoise)[:8], 3))
     ardoise.wait(days=1)
     review(ardoise, dict(zip(concept_cards(ardoise), (1, 1, 3, 3, 3, 3, 3, 3), strict=False)))
-    assert re.search("<strong>75[\u00a0\u202f]%</strong>", page(ardoise, "fr"))
+    assert re.search("<strong>75[\u00a0\u202f]%</strong>.*?8 révisions", page(ardoise, "fr"), re.DOTALL)
     assert "<strong>75%</strong>" in page(ardoise, "en")
 
 
