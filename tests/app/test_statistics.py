@@ -127,7 +127,7 @@ def test_the_page_says_in_words_whether_predictions_hold(ardoise, chance, cards,
     assert words in page(ardoise)
 
 
-def test_the_forecast_puts_the_overdue_today_and_leaves_out_what_will_not_come(ardoise):
+def test_the_forecast_puts_overdue_and_learning_cards_today_and_leaves_out_what_will_not_come(ardoise):
     overdue, buried, suspended, soon, last, far = cards = concept_cards(ardoise)[:6]
     review(ardoise, dict.fromkeys(cards, 4))
     days = {overdue: "03-02", buried: "03-02", suspended: "03-12", soon: "03-12", last: "04-09", far: "04-10"}
@@ -136,8 +136,9 @@ def test_the_forecast_puts_the_overdue_today_and_leaves_out_what_will_not_come(a
     ardoise.wait(days=9)
     ardoise.post("/study/changes", card_ids=[buried], change="bury")
     ardoise.post("/study/changes", card_ids=[suspended], change="suspend")
+    review(ardoise, {concept_cards(ardoise)[6]: 1})
     found = ardoise.get("/statistics")
-    assert found["due_today"] == 1
+    assert found["due_today"] == 2
     assert +Counter(found["forecast"]) == {"2027-03-11": 1, "2027-03-12": 1, "2027-04-09": 1}
     ardoise.client.post("/deck?deck=ml", data={"is_off": "on"})
     found = ardoise.get("/statistics")
@@ -251,7 +252,9 @@ def test_an_upgrade_scores_the_reviews_already_made(tmp_path):
     dump = gzip.decompress((Path(__file__).parents[1] / "data/database_0001.sql.gz").read_bytes()).decode()
     with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as old, old:
         old.executescript(dump)
-        [(day, stability)] = old.execute("SELECT day, state ->> 'stability' FROM events WHERE id = 1")
+        [(day, stability)] = old.execute(
+            "SELECT day, json_extract(state, '$.stability') FROM events WHERE id = 1"
+        )
         old.execute(
             "INSERT INTO events (user_id, card_id, seq, kind, at, day, rating) "
             "SELECT user_id, card_id, seq + 1, kind, at, day + 5, 1 FROM events WHERE id = 1"

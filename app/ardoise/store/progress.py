@@ -33,14 +33,12 @@ def due_by_day(
 ) -> Counter[date]:
     """What is overdue or in a learning step is due today, unless it was put off."""
     days = (StateRow.due_day, StateRow.buried_until)
-    query = (
-        _states(select(*days, func.count()), user_id, deck_ids)
-        .where(~StateRow.suspended, (StateRow.due_day <= last) | StateRow.due_at.is_not(None))
-        .group_by(*days)
-    )
+    query = _states(select(*days, func.count()), user_id, deck_ids).where(~StateRow.suspended).group_by(*days)
     due: Counter[date] = Counter()
-    for due_day, buried_until, cards in session.execute(query):
-        due[max(today, due_day or today, buried_until or today)] += cards
+    # Asked apart, each is one range of an index.
+    for is_due in (StateRow.due_day <= last, StateRow.due_day.is_(None) & StateRow.due_at.is_not(None)):
+        for due_day, buried_until, cards in session.execute(query.where(is_due)):
+            due[max(today, due_day or today, buried_until or today)] += cards
     return due
 
 
@@ -52,7 +50,8 @@ def bands(session: Session, user_id: int, deck_ids: Collection[int], today: date
     band = cast(_BANDS * _MIDDLE_AGE / (age + _MIDDLE_AGE), Integer).label("band")
     is_known = (StateRow.stability >= KNOWN_STABILITY_DAYS) & StateRow.due_at.is_(None)
     columns = select(CardRow.deck_id, func.count(), func.count().filter(is_known), func.avg(age), band)
-    query = _states(columns, user_id, deck_ids).where(StateRow.stability.is_not(None))
+    # The range makes SQLite read the states in the order of their cards, not of their due dates.
+    query = _states(columns, user_id, deck_ids).where(StateRow.stability.is_not(None), StateRow.card_id > 0)
     return [Band(*row[:-1]) for row in session.execute(query.group_by(CardRow.deck_id, band))]
 
 

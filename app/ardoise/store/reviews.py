@@ -15,6 +15,7 @@ from ardoise_cards.scheduling.accuracy import BIN_EDGES, Bin, Rate
 from ardoise_cards.scheduling.history import History, Review
 from ardoise_cards.scheduling.state import EventKind, Rating
 
+_OTHER = aliased(EventRow)
 _WAS_RECALLED = EventRow.rating != Rating.AGAIN
 _MAKES_HISTORY = (EventKind.REVIEW, EventKind.RESET)
 
@@ -47,14 +48,11 @@ class Period:
         """Of the latest reviews, from the lowest predictions to the highest, without the empty bins."""
         predicted = EventRow.predicted_recall
         place = case(*((predicted < edge, edge) for edge in BIN_EDGES), else_=1)
-        latest = (
-            self._reviews(select(place.label("bin"), predicted, _WAS_RECALLED.label("was_recalled")))
-            .where(EventRow.question_id.is_not(None) if of_exercises else EventRow.question_id.is_(None))
-            .where(predicted.is_not(None))
-            .order_by(EventRow.day.desc())
-            .limit(most)
-            .subquery()
-        ).c
+        of_kind = select(place.label("bin"), predicted, _WAS_RECALLED.label("was_recalled")).where(
+            EventRow.question_id.is_not(None) if of_exercises else EventRow.question_id.is_(None),
+            predicted.is_not(None),
+        )
+        latest = self._reviews(of_kind).order_by(EventRow.day.desc()).limit(most).subquery().c
         sums = select(
             func.avg(latest.predicted_recall), func.count().filter(latest.was_recalled), func.count()
         )
@@ -89,12 +87,15 @@ def histories(session: Session, user_id: int) -> Iterator[History]:
 
 
 def _is_review(user_id: int) -> ColumnElement[bool]:
-    return (EventRow.user_id == user_id) & (EventRow.kind == EventKind.REVIEW) & log.stands()
+    """Over a year of reviews, one list of those undone is twice as quick as a look-up for each."""
+    # Written so that SQLite reads the few undos by their own index, not all of the learner's events.
+    undone = select(_OTHER.undoes_id).where(_OTHER.undoes_id > 0, _OTHER.user_id + 0 == user_id)
+    return (EventRow.user_id == user_id) & (EventRow.kind == EventKind.REVIEW) & EventRow.id.not_in(undone)
 
 
 def _elapsed_days() -> ColumnElement[int]:
     """Looking up the previous review is slow, and only done where imported history left the value out."""
-    previous = aliased(EventRow)
+    previous = _OTHER
     gap = type_coerce(EventRow.day, Integer) - type_coerce(previous.day, Integer)
     looked_up = (
         select(case((previous.kind == EventKind.REVIEW, gap)))
