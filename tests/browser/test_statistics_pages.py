@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tests.app.conftest import Installation
 from tests.app.learners import study_for_months, study_in_rounds
 from tests.browser import actions
-from tests.browser.actions import inspect
-from tests.browser.test_layout import SETTINGS, UNFOLD
+from tests.browser.actions import DEVICES, inspect
+from tests.browser.test_layout import UNFOLD
 from tests.running import Service
 
 DAYS = 210
@@ -39,9 +39,9 @@ def studied(studied_folder, tmp_path):
         yield running
 
 
-@pytest.mark.parametrize("device", SETTINGS)
+@pytest.mark.parametrize("device", DEVICES)
 def test_a_new_learner_is_led_to_a_first_review_and_then_sees_it(service, open_page, device):
-    page = open_page(f"{service.url}/settings", **SETTINGS[device])
+    page = open_page(f"{service.url}/settings", **DEVICES[device])
     page.click("a[href$='/parameters']")
     expect(page.locator(".progress")).to_contain_text("0 / 400")
     inspect(page)
@@ -56,9 +56,9 @@ def test_a_new_learner_is_led_to_a_first_review_and_then_sees_it(service, open_p
     inspect(page)
 
 
-@pytest.mark.parametrize("device", SETTINGS)
+@pytest.mark.parametrize("device", DEVICES)
 def test_months_of_study_fit_the_page_and_each_figure_has_its_numbers(studied, open_page, device):
-    page = open_page(f"{studied.url}/statistics", **SETTINGS[device])
+    page = open_page(f"{studied.url}/statistics", **DEVICES[device])
     page.evaluate(UNFOLD)
     inspect(page)
     assert page.evaluate(OUTSIDE_THEIR_PANEL) == []
@@ -78,11 +78,11 @@ def test_months_of_study_fit_the_page_and_each_figure_has_its_numbers(studied, o
     page.wait_for_url(re.compile("/questions/"))
 
 
-@pytest.mark.parametrize("device", SETTINGS)
+@pytest.mark.parametrize("device", DEVICES)
 def test_parameters_are_fitted_and_given_up(service, open_page, device):
     ardoise = Installation(service.folder)
     study_in_rounds(ardoise, [0.5] * 8)
-    page = open_page(f"{service.url}/settings/parameters", **SETTINGS[device])
+    page = open_page(f"{service.url}/settings/parameters", **DEVICES[device])
     page.click("main .primary")
     expect(page.locator("#last-fit .notice")).to_contain_text("✓")
     [losses], point = ardoise.sql("SELECT loss_in_force, loss_fitted FROM fits"), DECIMAL_POINTS[device]
