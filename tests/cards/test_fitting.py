@@ -1,8 +1,6 @@
 import csv
-import os
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from random import Random
 from zoneinfo import ZoneInfo
 
@@ -15,6 +13,7 @@ from ardoise_cards.scheduling.history import Review, days_since, held_out_from, 
 from ardoise_cards.scheduling.memory import recall_on
 from ardoise_cards.scheduling.policy import Policy
 from ardoise_cards.scheduling.state import Rating, State
+from tests.others_files import others_file
 
 POLICY = Policy(ZoneInfo("UTC"), rollover_hour=10)
 START = datetime(2027, 1, 1, 12, tzinfo=UTC)
@@ -23,9 +22,7 @@ START = datetime(2027, 1, 1, 12, tzinfo=UTC)
 @pytest.fixture(scope="module")
 def real_log():
     """Played through the scheduler: each card's history, and what was predicted, in time order."""
-    if "ARDOISE_TEST_REVIEW_LOG" not in os.environ:
-        pytest.skip("name py-fsrs's review log in ARDOISE_TEST_REVIEW_LOG; see docs/statistics.md")
-    with Path(os.environ["ARDOISE_TEST_REVIEW_LOG"]).open(encoding="utf-8") as file:
+    with others_file("review-log/reviews.csv").open(encoding="utf-8") as file:
         rows = sorted(
             (datetime.fromisoformat(row["review_time"]), int(row["card_id"]), int(row["review_rating"]))
             for row in csv.DictReader(file)

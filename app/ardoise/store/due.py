@@ -7,7 +7,19 @@ from datetime import date
 from math import ceil
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Select, case, distinct, exists, func, select, true, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    case,
+    distinct,
+    exists,
+    false,
+    func,
+    select,
+    true,
+    type_coerce,
+)
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.store import log, tags
@@ -171,11 +183,9 @@ class Waiting:
 
     def _sibling_comes_first(self, due_counts: bool) -> ColumnElement[bool]:
         if not self.siblings_wait:
-            return ~true()
+            return false()
         sibling, state = _SIBLING, _SIBLING_STATE
-        waits = state.due_at.is_not(None)
-        if due_counts:
-            waits |= state.due_day <= self.day
+        waits = state.due_at.is_not(None) | (state.due_day <= self.day if due_counts else false())
         # Nested, not joined: SQLite would start a join from all the learner's states, for each card.
         comes_first = exists().where(
             state.card_id == sibling.id,
