@@ -1,36 +1,68 @@
 """Finding cards."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import contains_eager, joinedload
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session, joinedload
 
-from ardoise.errors import NotFoundError
-from ardoise.services import contents, decks, lessons
+from ardoise.errors import NotFoundError, RefusalError
+from ardoise.services import contents, decks, lessons, pictures
 from ardoise.services.learners import Learner
-from ardoise.store import log
+from ardoise.store import card_states, log, overlays, search, tags
+from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
-from ardoise.store.search import fold
-from ardoise.store.tables import CardRow, EventRow, NoteRow
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
+from ardoise_cards.notes.faces import Faces, faces
 from ardoise_cards.notes.note import Kind
-from ardoise_cards.scheduling.state import EventKind
+from ardoise_cards.scheduling.state import EventKind, State
+from ardoise_engine.families import catalogue
+
+MAX_QUERY_LENGTH = 500
+PAGE_SIZE = 25
+_MAX_TAGS_OFFERED = 1000
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A card must meet every part that is given."""
+
+    q: str = ""
+    deck: str | None = None
+    tag: str | None = None
+    state: str | None = None
 
 
 @dataclass(frozen=True)
 class FoundCard:
     id: int
+    note_id: int
     deck: str
+    deck_title: str
     kind: str
     tags: list[str]
     front: str
     back: str
     reviews: int
+    is_own: bool
+    is_edited: bool
+    schedule: State
+    state: CardState
+    due_day: date | None
 
 
 @dataclass(frozen=True)
 class Found:
     total: int
     cards: list[FoundCard]
+
+
+@dataclass(frozen=True)
+class Page(Found):
+    number: int
+    last: int
 
 
 @dataclass(frozen=True)
@@ -42,39 +74,99 @@ class CourseNote:
     lesson: lessons.PassageLink | None
 
 
-def find(database: Database, learner: Learner, words: str, limit: int, offset: int = 0) -> Found:
-    """Cards whose note holds every word, in either language."""
+def find(
+    database: Database, learner: Learner, wanted: Filter, now: datetime, limit: int, offset: int = 0
+) -> Found:
+    with database.reading() as session:
+        conditions = matching(session, learner, wanted, now)
+        card_ids = ids(session, conditions, limit, offset)
+        return Found(_count(session, conditions), described(session, learner, card_ids, now))
+
+
+def page(database: Database, learner: Learner, wanted: Filter, now: datetime, number: int) -> Page:
+    """The last page if there are fewer than `number`, as when an action has just emptied it."""
+    with database.reading() as session:
+        conditions = matching(session, learner, wanted, now)
+        total = _count(session, conditions)
+        last = max(1, (total + PAGE_SIZE - 1) // PAGE_SIZE)
+        number = min(max(1, number), last)
+        card_ids = ids(session, conditions, PAGE_SIZE, (number - 1) * PAGE_SIZE)
+        return Page(total, described(session, learner, card_ids, now), number, last)
+
+
+def tags_in_use(database: Database, learner: Learner) -> list[str]:
+    with database.reading() as session:
+        return tags.in_use(session, learner.id, _MAX_TAGS_OFFERED)
+
+
+def matching(session: Session, learner: Learner, wanted: Filter, now: datetime) -> list[ColumnElement[bool]]:
+    if len(wanted.q) > MAX_QUERY_LENGTH:
+        raise RefusalError("A search holds at most %(most)s characters.", most=MAX_QUERY_LENGTH)
+    state = _state_named(wanted.state) if wanted.state else None
+    conditions = [card_states.is_in(state, learner.id, learner.policy.day(now))]
+    # A deleted card is always the learner's own, and its deck may have gone with it.
+    if wanted.deck or state is not CardState.DELETED:
+        # "+ 0" keeps the planner off the index of decks, which it would walk whole to check a few matches.
+        deck_id = CardRow.deck_id + 0 if wanted.q.strip() or wanted.tag else CardRow.deck_id
+        conditions.append(deck_id.in_(decks.ids_under(session, learner, wanted.deck)))
+    if wanted.tag:
+        conditions.append(tags.has_tag(learner.id, wanted.tag))
+    if wanted.q.strip():
+        titles = {name: f"{family.title.fr} {family.title.en}" for name, family in catalogue().items()}
+        conditions.append(search.holds(learner.id, wanted.q, titles))
+    return conditions
+
+
+def ids(
+    session: Session, conditions: Sequence[ColumnElement[bool]], limit: int, offset: int = 0
+) -> Sequence[int]:
+    query = select(CardRow.id).where(*conditions).order_by(CardRow.position, CardRow.id)
+    return session.scalars(query.limit(limit).offset(offset)).all()
+
+
+def described(session: Session, learner: Learner, card_ids: Sequence[int], now: datetime) -> list[FoundCard]:
+    """In one query, however many they are."""
     reviews = (
         select(func.count())
         .where(EventRow.user_id == learner.id, EventRow.card_id == CardRow.id)
         .where(EventRow.kind == EventKind.REVIEW, log.stands())
         .scalar_subquery()
     )
-    with database.reading() as session:
-        conditions = [
-            CardRow.deck_id.in_(decks.ids_under(session, learner, None)),
-            CardRow.retired_at.is_(None),
-            *(NoteRow.search_text.contains(word, autoescape=True) for word in set(fold(words).split())),
-        ]
-        total = session.execute(
-            select(func.count(CardRow.id)).join(CardRow.note).where(*conditions)
-        ).scalar_one()
-        page = (
-            select(CardRow, reviews)
-            .join(CardRow.note)
-            .options(contains_eager(CardRow.note), joinedload(CardRow.deck))
-            .where(*conditions)
-            .order_by(CardRow.position, CardRow.id)
-            .limit(limit)
-            .offset(offset)
-        )
-        cards = []
-        for card, count in session.execute(page):
-            shown, note = contents.card_faces(session, learner, card), card.note
-            cards.append(
-                FoundCard(card.id, card.deck.name, note.kind, note.tags, shown.front, shown.back, count)
+    query = (
+        select(CardRow, OverlayRow, StateRow, reviews)
+        .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == learner.id))
+        .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == learner.id))
+        .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+        .where(CardRow.id.in_(card_ids))
+        .order_by(CardRow.position, CardRow.id)
+    )
+    cards = []
+    for card, overlay, state_row, count in session.execute(query):
+        wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
+        shown = _faces(session, learner, card, wording)
+        cards.append(
+            FoundCard(
+                id=card.id,
+                note_id=card.note_id,
+                deck=card.deck.name,
+                deck_title=decks.title(card.deck, learner.language),
+                kind=card.note.kind,
+                tags=wording.tags,
+                front=shown.front,
+                back=shown.back,
+                reviews=count,
+                is_own=card.note.owner_id is not None,
+                is_edited=wording.is_edited,
+                schedule=schedule,
+                state=card_states.of(card, schedule, learner.policy.day(now)),
+                due_day=due_day(learner, schedule),
             )
-        return Found(total, cards)
+        )
+    return cards
+
+
+def due_day(learner: Learner, schedule: State) -> date | None:
+    return learner.policy.day(schedule.due_at) if schedule.due_at else schedule.due_day
 
 
 def course_note(database: Database, learner: Learner, note_id: str) -> CourseNote:
@@ -94,3 +186,26 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
         front = "" if card.note.kind == Kind.CLOZE else shown.front
         lesson = lessons.passage_of(session, card, learner.language)
         return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
+
+
+def _faces(session: Session, learner: Learner, card: CardRow, wording: Wording) -> Faces:
+    """From the wording at hand, where `card_faces` would ask the database for each card's overlay."""
+    if card.note.kind == Kind.EXERCISE:
+        return contents.card_faces(session, learner, card)
+    language = learner.language
+    return faces(Kind(card.note.kind), wording.fields, card.slot, language, pictures.in_pages(language))
+
+
+def _count(session: Session, conditions: Sequence[ColumnElement[bool]]) -> int:
+    return session.execute(select(func.count()).select_from(CardRow).where(*conditions)).scalar_one()
+
+
+def _state_named(name: str) -> CardState:
+    try:
+        return CardState(name)
+    except ValueError:
+        raise RefusalError(
+            "There is no state named “%(name)s”. The states are: %(names)s.",
+            name=name[:50],
+            names=", ".join(CardState),
+        ) from None

@@ -1,14 +1,50 @@
 """Finding cards by tag."""
 
-from sqlalchemy import ColumnElement, func, select
-from sqlalchemy.orm import aliased
+import re
+from collections.abc import Iterable, Sequence
 
-from ardoise.store.tables import CardRow, NoteRow
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.store import overlays
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, NoteRow, TagRow
 
 
 def has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
     """True of a card whose note has this tag, or one below it: `trees` takes in `trees.gini`."""
-    note = aliased(NoteRow)
-    each = func.json_each(note.tags).table_valued("value", joins_implicitly=True)
-    is_below = each.c.value.startswith(f"{tag}.", autoescape=True)
-    return CardRow.note_id.in_(select(note.id).where((each.c.value == tag) | is_below))
+    return CardRow.note_id.in_(select(TagRow.note_id).where(TagRow.tag == tag, _applies(user_id)))
+
+
+def in_use(session: Session, user_id: int, limit: int) -> list[str]:
+    query = (
+        select(TagRow.tag)
+        .join(NoteRow, NoteRow.id == TagRow.note_id)
+        .where(NoteRow.owner_id.is_(None) | (NoteRow.owner_id == user_id), NoteRow.retired_at.is_(None))
+        .where(_applies(user_id))
+    )
+    return list(session.scalars(query.distinct().order_by(TagRow.tag).limit(limit)))
+
+
+def index(connection: Connection, wordings: Sequence[Wording]) -> None:
+    connection.execute(
+        delete(TagRow).where(
+            TagRow.note_id == bindparam("note"), TagRow.user_id.is_not_distinct_from(bindparam("user"))
+        ),
+        [{"note": each.note_id, "user": each.user_id} for each in wordings],
+    )
+    rows = [
+        {"note_id": each.note_id, "user_id": each.user_id, "tag": level}
+        for each in wordings
+        for level in _with_levels(each.tags)
+    ]
+    if rows:
+        connection.execute(insert(TagRow), rows)
+
+
+def _with_levels(tags: Iterable[str]) -> list[str]:
+    return sorted({tag[: end.start()] for tag in tags for end in re.finditer(r"\.|::|$", tag)} - {""})
+
+
+def _applies(user_id: int) -> ColumnElement[bool]:
+    return overlays.applies(user_id, TagRow.note_id, TagRow.user_id)

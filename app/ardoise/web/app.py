@@ -9,6 +9,7 @@ from flask import Flask
 from ardoise.store.database import Database
 from ardoise.web import api, context, failures, guard, languages
 from ardoise.web.pages import (
+    cards,
     course,
     export,
     question,
@@ -33,7 +34,7 @@ def create_app(
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
-    for page in (today, review, question, quiz, worksheet, course, export, settings):
+    for page in (today, review, question, quiz, worksheet, course, cards, export, settings):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

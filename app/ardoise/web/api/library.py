@@ -7,7 +7,8 @@ from flask import Response, send_file
 from marshmallow import Schema, fields, validate
 
 from ardoise.services import browse, today, transfer
-from ardoise.web.api.common import DeckQuery, PageQuery
+from ardoise.store.card_states import CardState
+from ardoise.web.api.common import DeckQuery, PageQuery, name
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now
 
@@ -28,18 +29,23 @@ class DecksReply(Schema):
     decks = fields.List(fields.Nested(Deck))
 
 
-class CardsQuery(PageQuery):
-    q = fields.String(load_default="", validate=validate.Length(max=500))
+class CardsQuery(PageQuery, DeckQuery):
+    q = fields.String(load_default="", validate=validate.Length(max=browse.MAX_QUERY_LENGTH))
+    tag = name(load_default=None, metadata={"description": "A tag and those below it."})
+    state = fields.String(load_default=None, validate=validate.OneOf([state.value for state in CardState]))
 
 
 class Card(Schema):
     id = fields.Integer()
+    note_id = fields.Integer()
     deck = fields.String()
     kind = fields.String()
     tags = fields.List(fields.String())
     front = fields.String()
     back = fields.String()
     reviews = fields.Integer(metadata={"description": "Those not undone."})
+    state = fields.String(metadata={"description": "new, learning, review, suspended, buried or deleted."})
+    due_day = fields.Date(allow_none=True)
 
 
 class CardsReply(Schema):
@@ -55,8 +61,9 @@ def decks(_asked: Asked) -> object:
 
 @routes.add("GET /cards", CardsReply, query=CardsQuery)
 def cards(asked: Asked) -> object:
-    """Cards that hold every word of q, ignoring case and accents"""
-    return browse.find(database(), learner(), asked["q"], asked["limit"], asked["offset"])
+    """Cards that pass the filters and hold the beginning of every word of q, ignoring case and accents"""
+    wanted = browse.Filter(asked["q"], asked["deck"], asked["tag"], asked["state"])
+    return browse.find(database(), learner(), wanted, now(), asked["limit"], asked["offset"])
 
 
 @routes.add(
@@ -68,6 +75,6 @@ def cards(asked: Asked) -> object:
 def export(asked: Asked) -> Response:
     """An Anki package"""
     package = transfer.export_anki(database(), learner(), asked["deck"], now())
-    name = "-".join(["ardoise", *re.findall(r"\w+", asked["deck"] or ""), learner().language])
+    stem = "-".join(["ardoise", *re.findall(r"\w+", asked["deck"] or ""), learner().language])
     content = io.BytesIO(package.content)
-    return send_file(content, "application/octet-stream", as_attachment=True, download_name=f"{name}.apkg")
+    return send_file(content, "application/octet-stream", as_attachment=True, download_name=f"{stem}.apkg")

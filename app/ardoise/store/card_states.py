@@ -1,0 +1,68 @@
+"""The states that cards can be filtered by."""
+
+from datetime import date
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, select
+
+from ardoise.store import leeches, overlays
+from ardoise.store.tables import CardRow, NoteRow, StateRow
+from ardoise_cards.scheduling.state import Phase, State
+
+
+class CardState(StrEnum):
+    NEW = "new"
+    LEARNING = "learning"
+    REVIEW = "review"
+    DUE = "due"
+    SUSPENDED = "suspended"
+    BURIED = "buried"
+    REWRITE = "rewrite"
+    EDITED = "edited"
+    OWN = "own"
+    DELETED = "deleted"
+
+
+def of(card: CardRow, schedule: State, today: date) -> CardState:
+    """The one state that a card is shown with: what keeps it out of review comes before its phase."""
+    if card.retired_at:
+        return CardState.DELETED
+    if schedule.suspended:
+        return CardState.SUSPENDED
+    if is_buried(schedule, today):
+        return CardState.BURIED
+    return CardState.LEARNING if schedule.phase is Phase.RELEARNING else CardState(schedule.phase)
+
+
+def is_buried(schedule: State, today: date) -> bool:
+    return schedule.buried_until is not None and schedule.buried_until > today
+
+
+def is_in(state: CardState | None, user_id: int, today: date) -> ColumnElement[bool]:
+    """True of a card. Only `deleted` takes in retired ones."""
+
+    def scheduled(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+        return CardRow.id.in_(select(StateRow.card_id).where(StateRow.user_id == user_id, *conditions))
+
+    is_live, is_own = CardRow.retired_at.is_(None), NoteRow.owner_id == user_id
+    if state is None:
+        return is_live
+    if state is CardState.DELETED:
+        went_with_note = select(NoteRow.id).where(
+            NoteRow.id == CardRow.note_id, is_own, NoteRow.retired_at == CardRow.retired_at
+        )
+        return ~is_live & went_with_note.exists()
+    is_put_off = StateRow.buried_until.is_not(None) & (StateRow.buried_until > today)
+    is_due = StateRow.due_at.is_not(None) | (StateRow.due_day <= today)
+    conditions = {
+        CardState.NEW: ~scheduled(StateRow.phase != Phase.NEW),
+        CardState.LEARNING: scheduled(StateRow.phase.in_([Phase.LEARNING, Phase.RELEARNING])),
+        CardState.REVIEW: scheduled(StateRow.phase == Phase.REVIEW),
+        CardState.DUE: scheduled(is_due, ~StateRow.suspended, ~is_put_off),
+        CardState.SUSPENDED: scheduled(StateRow.suspended.is_(True)),
+        CardState.BURIED: scheduled(is_put_off),
+        CardState.REWRITE: leeches.needs_rewriting(user_id),
+        CardState.EDITED: overlays.is_edited(user_id),
+        CardState.OWN: CardRow.note_id.in_(select(NoteRow.id).where(is_own)),
+    }
+    return is_live & conditions[state]

@@ -1,0 +1,130 @@
+"""Browsing: the list of cards, a card's own page, and the changes made from either."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import browse as browsing
+from ardoise.services import bulk, card_details, decks, study
+from ardoise.web.context import MAX_ID, database, learner, now
+from ardoise.web.failures import wording
+from ardoise.web.pages import form_action, form_day, form_id, local_address, query_number
+
+blueprint = Blueprint("cards", __name__, url_prefix="/cards")
+
+
+@blueprint.get("")
+def browse(refusal: str = "") -> str:
+    return render_template(
+        "cards.html",
+        deck_titles=_deck_titles(),
+        tags=browsing.tags_in_use(database(), learner()),
+        longest_query=browsing.MAX_QUERY_LENGTH,
+        outcome=_outcome(),
+        refusal=refusal,
+        **_list(),
+    )
+
+
+@blueprint.get("/results")
+def results() -> str:
+    """The part of the page that typing replaces."""
+    return render_template("card_results.html", **_list())
+
+
+@blueprint.post("")
+def change_many() -> ResponseReturnValue:
+    wanted = browsing.Filter(**_filters())
+    chosen = bulk.AllMatches(wanted, form_id("all")) if "all" in request.form else _ticked()
+    try:
+        outcome = bulk.apply(database(), learner(), chosen, _order(), form_action())
+    except RefusalError as refusal:
+        return browse(wording(refusal)), 422
+    return redirect(_list_address(**_as_query(outcome)), 303)
+
+
+@blueprint.get("/<int:card_id>")
+def show(card_id: int, refusal: str = "") -> str:
+    details, today = card_details.details(database(), learner(), card_id, now()), learner().policy.day(now())
+    return render_template(
+        "card.html",
+        details=details,
+        offered=bulk.offered_for_card(details.card, today),
+        deck_titles=_deck_titles(),
+        today=today,
+        here=_card_address(card_id),
+        back=local_address(request.args.get("back", ""), url_for(".browse")),
+        outcome=_outcome(),
+        refusal=refusal,
+    )
+
+
+@blueprint.post("/<int:card_id>")
+def change_one(card_id: int) -> ResponseReturnValue:
+    try:
+        outcome = bulk.apply(database(), learner(), [card_id], _order(), form_action())
+    except RefusalError as refusal:
+        return show(card_id, wording(refusal)), 422
+    return redirect(_card_address(card_id, **_as_query(outcome)), 303)
+
+
+@blueprint.post("/undo")
+def undo() -> ResponseReturnValue:
+    study.undo(database(), learner(), form_action(), form_id("event_id"))
+    back = local_address(request.form.get("back", ""), url_for(".browse"))
+    return redirect(f"{back}{'&' if '?' in back else '?'}undone=", 303)
+
+
+def _list() -> dict[str, Any]:
+    wanted = browsing.Filter(**_filters())
+    return {
+        "page": browsing.page(database(), learner(), wanted, now(), query_number("page", 1)),
+        "filters": _filters(),
+        "offered": bulk.offered_for_list(wanted),
+        "today": learner().policy.day(now()),
+        "here": _list_address(),
+    }
+
+
+def _filters() -> dict[str, Any]:
+    return {name: request.args[name] for name in ("q", "deck", "tag", "state") if request.args.get(name)}
+
+
+def _deck_titles() -> dict[str, str]:
+    return {deck.name: deck.title for deck in decks.listing(database(), learner())}
+
+
+def _list_address(**more: Any) -> str:
+    return url_for(".browse", **_filters(), page=request.args.get("page"), **more)
+
+
+def _card_address(card_id: int, **more: Any) -> str:
+    return url_for(".show", card_id=card_id, back=request.args.get("back"), **more)
+
+
+def _ticked() -> list[int]:
+    card_ids = request.form.getlist("card", type=int)
+    if not all(0 <= card_id <= MAX_ID for card_id in card_ids):
+        abort(400)
+    return card_ids
+
+
+def _order() -> bulk.Order:
+    change = request.form.get("change", type=bulk.Change)
+    if change is None:
+        raise RefusalError("Choose what to do with the cards.")
+    due_day = form_day("due_day") if change is bulk.Change.RESCHEDULE else None
+    return bulk.Order(change, due_day, request.form.get("to_deck", ""), request.form.get("tags", "").split())
+
+
+def _as_query(outcome: bulk.Outcome) -> dict[str, Any]:
+    return {name: value for name, value in asdict(outcome).items() if value}
+
+
+def _outcome() -> bulk.Outcome | None:
+    change = request.args.get("change", type=bulk.Change)
+    numbers = (query_number(name, 0) for name in ("changed", "needless", "bundled", "event_id"))
+    return bulk.Outcome(change, *numbers) if change else None
