@@ -10,7 +10,9 @@ from sqlalchemy.orm import contains_eager
 from ardoise.services import contents, decks, samples
 from ardoise.services.learners import Learner
 from ardoise.services.pictures import AnkiMedia
+from ardoise.store import overlays
 from ardoise.store.database import Database
+from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
 from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, guid, write_package
@@ -38,25 +40,25 @@ def export_anki(database: Database, learner: Learner, deck: str | None, now: dat
             .where(CardRow.deck_id.in_(decks.ids_under(session, learner, deck)), CardRow.retired_at.is_(None))
             .order_by(CardRow.position)
         )
-        rows = session.scalars(query).unique().all()
+        rows = [(row, overlays.seen_by(session, learner.id, row)) for row in session.scalars(query).unique()]
     media = AnkiMedia(database, learner)
-    notes = [_anki_note(row, learner.language, media) for row in rows]
+    notes = [_anki_note(row, seen, learner.language, media) for row, seen in rows]
     return Package(write_package(notes, media.files, now), len(notes), sum(len(note.cards) for note in notes))
 
 
-def _anki_note(row: NoteRow, language: str, media: AnkiMedia) -> AnkiNote:
+def _anki_note(row: NoteRow, seen: Wording, language: str, media: AnkiMedia) -> AnkiNote:
     if row.kind == Kind.EXERCISE:
         family = contents.family_of(row)
         variants = [_variant(question, language) for question in _pool(family)]
         fields = exercise_fields(catalogue()[family].title[language], variants)
     else:
-        fields = text_fields(Kind(row.kind), row.fields, language, media.illustrate)
+        fields = text_fields(Kind(row.kind), seen.fields, language, media.illustrate)
     return AnkiNote(
         guid=guid(row.namespace, row.permanent_id, row.kind, language),
         kind=row.kind,
         fields=fields,
-        tags=row.tags,
-        revised=row.revised_at,
+        tags=seen.tags,
+        revised=seen.revised_at,
         cards=[AnkiCard(card.slot, card.deck.name, card.position) for card in row.cards],
     )
 

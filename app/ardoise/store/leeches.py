@@ -12,13 +12,14 @@ LAPSES_TO_FLAG = 8
 
 
 def needs_rewriting(user_id: int) -> ColumnElement[bool]:
-    """True of a card that has lapsed that often since its note was last edited."""
+    """True of a card that has lapsed that often since its text last changed."""
     card, note, state = aliased(CardRow), aliased(NoteRow), aliased(StateRow)
+    reworded_at = func.coalesce(OverlayRow.reworded_at, note.reworded_at)
     lapses_since_edit = (
         select(func.count())
         .where(EventRow.user_id == user_id, EventRow.card_id == card.id, EventRow.kind == EventKind.REVIEW)
         .where(EventRow.phase_before == Phase.REVIEW, EventRow.rating == Rating.AGAIN, log.stands())
-        .where(EventRow.at > func.coalesce(OverlayRow.revised_at, note.revised_at))
+        .where(reworded_at.is_(None) | (EventRow.at > reworded_at))
         .scalar_subquery()
     )
     return CardRow.id.in_(

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, selectinload
 
-from ardoise.store.search import search_text
-from ardoise.store.tables import CardRow, DeckRow, MediaRow, NoteRow, PassageRow
+from ardoise.store import notes, overlays
+from ardoise.store.tables import MediaRow, NoteRow, PassageRow
 from ardoise_cards.notes.course import teaching_order
 from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
-from ardoise_cards.notes.note import Note, Passage, slots
+from ardoise_cards.notes.note import Note, Passage, read_alike, slots
 
 COURSE_NAMESPACE = "ardoise"
-# Learners' own new cards queue behind the course, however much it grows.
-_FIRST_OWN_POSITION = 1_000_000
 
 
 @dataclass
@@ -54,23 +52,35 @@ class Shelf:
         lessons: dict[int, list[Passage]] = {}
         for deck in decks:
             deck_id = self._store_deck(deck)
-            deck_ids |= dict.fromkeys(deck.sections, deck_id)
+            deck_ids |= {note.id: deck_id for note in deck.notes}
             if deck.lesson:
                 lessons.setdefault(deck_id, []).extend(deck.lesson)
             self._store_media(deck)
         for deck_id, lesson in lessons.items():
             self._store_lesson(deck_id, lesson)
-        position = first_position
+        position, stays = first_position, self._owner_id is not None and self._in_order(decks)
+        former_kinds: dict[str, str | None] = {}  # Of the notes that are new or changed.
         for note in teaching_order([note for deck in decks for note in deck.notes]):
-            self._store_cards(self._store_note(note), slots(note), deck_ids[note.id], position)
+            row = self._rows.get(note.id)
+            if row is None or _differs(row, note):
+                former_kinds[note.id] = row.kind if row else None
+            if row and stays:
+                position = notes.position_of(row)
+            row = self._rows[note.id] = self._store_note(note)
+            made = notes.deal_cards(row, deck_ids[note.id], position, self._now, self._import_id)
+            self._changes.cards_added += made
             position += len(slots(note))
+        self._session.flush()
+        notes.index(self._session, [overlays.wording(self._rows[name]) for name in former_kinds])
+        for name, kind in former_kinds.items():
+            if kind and self._owner_id is None:
+                notes.follow_upgrade(self._session, self._rows[name], kind, self._now)
 
     def retire_all_but(self, kept: set[str]) -> None:
         for row in self._rows.values():
             if row.permanent_id not in kept and row.retired_at is None:
-                row.retired_at = self._now
-                for card in row.cards:
-                    card.retired_at = card.retired_at or self._now
+                notes.retire(row, self._now)
+                notes.follow_upgrade(self._session, row, row.kind, self._now)
 
     def refuse_clashes(self, decks: Sequence[DeckFile]) -> None:
         """An id known from another deck with another text is more likely a coincidence than a move."""
@@ -84,7 +94,7 @@ class Shelf:
             for deck in decks
             for note in deck.notes
             if (row := self._rows.get(note.id))
-            and row.fields != note.fields
+            and not read_alike(row.fields, note.fields)
             and row.cards[0].deck.name != deck.name
         ]
         if problems:
@@ -92,18 +102,20 @@ class Shelf:
 
     def place_for(self, decks: Sequence[DeckFile]) -> int:
         """Where these decks already stand among new cards, else at the end."""
-        known = [self._rows[name] for deck in decks for name in deck.sections if name in self._rows]
-        last = self._session.scalar(select(func.max(CardRow.position))) or 0
-        return min(
-            (card.position for row in known for card in row.cards), default=max(last + 1, _FIRST_OWN_POSITION)
-        )
+        known = [self._rows[note.id] for deck in decks for note in deck.notes if note.id in self._rows]
+        positions = (card.position for row in known for card in row.cards)
+        return min(positions, default=notes.next_position(self._session))
+
+    def _in_order(self, decks: Sequence[DeckFile]) -> bool:
+        """Whether no note is new and none has changed places, so that the queue of new cards can stay."""
+        if any(note.id not in self._rows for deck in decks for note in deck.notes):
+            return False
+        places = ([notes.position_of(self._rows[n.id]) for n in teaching_order(d.notes)] for d in decks)
+        return all(positions == sorted(positions) for positions in places)
 
     def _store_deck(self, deck: DeckFile) -> int:
-        row = self._session.scalar(select(DeckRow).filter_by(owner_id=self._owner_id, name=deck.name))
-        row = row or DeckRow(owner_id=self._owner_id, name=deck.name, import_id=self._import_id)
+        row = notes.deck_named(self._session, self._owner_id, deck.name, self._import_id)
         row.title = dict(deck.title)
-        self._session.add(row)
-        self._session.flush()
         return row.id
 
     def _store_lesson(self, deck_id: int, lesson: Sequence[Passage]) -> None:
@@ -129,28 +141,18 @@ class Shelf:
             self._session.add(row)
             self._changes.notes_added += 1
         else:
-            changed = (row.kind, row.fields, row.tags) != (note.kind, note.fields, list(note.tags))
-            self._changes.notes_updated += changed
+            changed = _differs(row, note)
+            self._changes.notes_updated += changed or row.retired_at is not None
+            if not read_alike(row.fields, note.fields):
+                row.reworded_at = self._now
             if note.revised and note.revised > row.revised_at:
                 row.revised_at = note.revised
-            elif changed:
-                # The file kept its date. Anki takes a correction only if it is newer, to the second.
-                row.revised_at = max(self._now, row.revised_at + timedelta(seconds=1))
+            elif changed:  # The file kept its date.
+                row.revised_at = notes.after(row.revised_at, self._now)
         row.kind, row.fields, row.retired_at = note.kind, dict(note.fields), None
         row.tags, row.needs = list(note.tags), list(note.needs)
-        row.search_text = search_text(
-            [*note.tags, *(t for texts in note.fields.values() for t in texts.values())]
-        )
         return row
 
-    def _store_cards(self, row: NoteRow, wanted: list[str], deck_id: int, first_position: int) -> None:
-        cards = {card.slot: card for card in row.cards}
-        for position, slot in enumerate(wanted, first_position):
-            card = cards.pop(slot, None)
-            if card is None:
-                card = CardRow(slot=slot, import_id=self._import_id)
-                row.cards.append(card)
-                self._changes.cards_added += 1
-            card.deck_id, card.position, card.retired_at = deck_id, position, None
-        for card in cards.values():
-            card.deck_id, card.retired_at = deck_id, card.retired_at or self._now
+
+def _differs(row: NoteRow, note: Note) -> bool:
+    return (row.kind, row.tags) != (note.kind, list(note.tags)) or not read_alike(row.fields, note.fields)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.spans import Span, find_spans
 
 MAX_NUMBER = 499  # Anki makes no card for a higher one.
@@ -50,7 +51,8 @@ class _Opening:
         cut = len(self.pieces) if self.hint_from is None else self.hint_from
         text, hint = "".join(self.pieces[:cut]), "".join(self.pieces[cut + 1 :])
         if not text.strip():
-            raise ClozeError(self.start, f"cloze {self.number} is empty; write the hidden text after ::")
+            sentence = "cloze %(number)s is empty; write the hidden text after ::"
+            raise ClozeError(self.start, Problem("gap.empty", sentence, number=self.number))
         return Gap(self.number, text, hint, self.span is not None and self.span.kind != "code")
 
 
@@ -75,7 +77,8 @@ def rewrite(text: str, fill: Callable[[Gap], str]) -> str:
             current.take(piece[0])
     if len(stack) > 1:
         remedy = "end it with }}, balance its braces, and keep it inside a formula or around a whole one"
-        raise ClozeError(stack[-1].start, f"cloze {stack[-1].number} is never closed; {remedy}")
+        problem = Problem("gap.open", f"cloze %(number)s is never closed; {remedy}", number=stack[-1].number)
+        raise ClozeError(stack[-1].start, problem)
     return "".join(stack[0].pieces) + text[position:]
 
 
@@ -96,7 +99,9 @@ def revealed(text: str) -> str:
 
 def _open(number: int, start: int, span: Span | None, depth: int) -> _Opening:
     if not 1 <= number <= MAX_NUMBER:
-        raise ClozeError(start, f"cloze {number} is out of range; number clozes from 1 to {MAX_NUMBER}")
+        sentence = "cloze %(number)s is out of range; number clozes from 1 to %(most)s"
+        raise ClozeError(start, Problem("gap.number", sentence, number=number, most=MAX_NUMBER))
     if depth > MAX_DEPTH:
-        raise ClozeError(start, f"clozes nest more than {MAX_DEPTH} deep; close the earlier ones with }}}}")
+        sentence = "clozes nest more than %(most)s deep; close the earlier ones with }}"
+        raise ClozeError(start, Problem("gap.depth", sentence, most=MAX_DEPTH))
     return _Opening(number, start, span)

@@ -12,10 +12,11 @@ from ardoise_cards.notes.note import Note
 def read_course(path: Path) -> list[DeckFile]:
     """One deck file, or every `.md` file under a folder, in the order of their names."""
     paths = sorted(path.rglob("*.md")) if path.is_dir() else [path]
-    decks, problems = [], [] if paths else [f"{path}: no deck file (*.md) in this folder"]
+    decks: list[DeckFile] = []
+    problems = [] if paths else [f"{path}: no deck file (*.md) in this folder"]
     for file in paths:
         try:
-            decks.append(read_deck_file(file))
+            decks += read_deck_file(file)
         except DeckFileError as error:
             problems += error.problems
     if problems := problems or [*_twins(decks), *_circles(decks)]:
@@ -44,11 +45,14 @@ def _sorter(notes: Sequence[Note]) -> "TopologicalSorter[str]":
 
 
 def _twins(decks: Iterable[DeckFile]) -> Iterator[str]:
-    places: dict[tuple[str | None, str], str] = {}
+    """A note's id is unique in its namespace, and a passage's in its deck."""
+    places: dict[tuple[bool, str | None, str], str] = {}
     for deck in decks:
+        passages = {passage.id for passage in deck.lesson}
         for section in deck.sections.values():
-            place = f"{deck.path}:{section.line}"
-            if (first := places.setdefault((deck.namespace, section.id), place)) != place:
+            place, is_passage = f"{deck.path}:{section.line}", section.id in passages
+            key = (is_passage, deck.name if is_passage else deck.namespace, section.id)
+            if (first := places.setdefault(key, place)) != place:
                 yield f"{place}: the id {section.id} is taken by {first}; choose another"
 
 

@@ -1,4 +1,4 @@
-"""Reading a deck file: TOML front matter, then one `## id` section per note or passage."""
+"""Reading a deck file: for each deck, TOML front matter, then one `## id` section per note or passage."""
 
 import re
 import tomllib
@@ -40,7 +40,14 @@ class DeckFile:
     """By id: where each note or passage was written."""
 
 
-def read_deck_file(path: Path) -> DeckFile:
+def deck_name(typed: str) -> str | None:
+    """None if it is too long, or if a level is empty or unprintable."""
+    levels = [" ".join(level.split()) for level in typed.split("::")]
+    is_sound = len(typed) <= MAX_NAME_CHARACTERS and all(level and level.isprintable() for level in levels)
+    return "::".join(levels) if is_sound else None
+
+
+def read_deck_file(path: Path) -> list[DeckFile]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DeckFileError([f"{path}: the file is over {MAX_FILE_BYTES // 10**6} MB; split the deck"])
@@ -53,13 +60,20 @@ def read_deck_file(path: Path) -> DeckFile:
     return parse_deck_file(text, path)
 
 
-def parse_deck_file(text: str, path: Path) -> DeckFile:
+def parse_deck_file(text: str, path: Path) -> list[DeckFile]:
     lines = text.split("\n")
-    try:
-        settings, body_start = _front_matter(lines)
-        sections = split_sections(lines, body_start)
-    except LineError as error:
-        raise DeckFileError([f"{path}:{error.line}: {error}"]) from None
+    decks, start = [], next((index for index, line in enumerate(lines) if line.strip()), 0)
+    while start < len(lines):
+        try:
+            settings, body_start = _front_matter(lines, start)
+            sections, start = split_sections(lines, body_start)
+        except LineError as error:
+            raise DeckFileError([f"{path}:{error.line}: {error}"]) from None
+        decks.append(_deck(path, settings, sections))
+    return decks
+
+
+def _deck(path: Path, settings: dict[str, Any], sections: list[Section]) -> DeckFile:
     read, problems = [], []
     media: dict[str, Path] = {}
     by_id: dict[str, Section] = {}
@@ -87,9 +101,8 @@ def parse_deck_file(text: str, path: Path) -> DeckFile:
     )
 
 
-def _front_matter(lines: list[str]) -> tuple[dict[str, Any], int]:
+def _front_matter(lines: list[str], start: int) -> tuple[dict[str, Any], int]:
     """The settings, and the index of the first line after them."""
-    start = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if lines[start].strip() != "+++":
         raise LineError(start + 1, 'no front matter; begin with three lines: +++, deck = "name", +++')
     end = next((index for index in range(start + 1, len(lines)) if lines[index].strip() == "+++"), None)
@@ -115,10 +128,8 @@ def _front_matter(lines: list[str]) -> tuple[dict[str, Any], int]:
 
 def _setting(key: str, value: Any, line: int) -> Any:
     match key, value:
-        case "deck", str() if len(value) <= MAX_NAME_CHARACTERS:
-            levels = [" ".join(level.split()) for level in value.split("::")]
-            if all(level and level.isprintable() for level in levels):
-                return "::".join(levels)
+        case "deck", str() if name := deck_name(value):
+            return name
         case "title", str():
             return {ANY_LANGUAGE: value}
         case "title", dict() if all(code in LANGUAGES and isinstance(t, str) for code, t in value.items()):

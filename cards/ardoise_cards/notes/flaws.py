@@ -1,13 +1,14 @@
 """What reads as a deck file, but would mislead a learner."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
+from functools import partial
 
 from ardoise_cards.notes import cloze, images, markup
 from ardoise_cards.notes.deck_file import DeckFile
 from ardoise_cards.notes.note import ANY_LANGUAGE
+from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.sections import TEXT_FIELDS, Entry
 
 _Located = Iterator[tuple[int, str]]
@@ -28,13 +29,19 @@ def flaws(decks: Sequence[DeckFile], known: Known) -> list[str]:
     for deck in decks:
         located = [*_untranslated(deck), *_unknown_needs(deck, ids)]
         for entry in _entries(deck):
-            if entry.name in TEXT_FIELDS:
-                located += [*_bad_text(entry), *_bad_images(entry, deck.path.parent, known.figures)]
-            elif entry.name == "Exercise" and entry.text not in known.families:
-                remedy = _suggestion(entry.text, known.families) or "`ardoise question --list` names them"
-                located.append((entry.line, f"unknown family {entry.text}; {remedy}"))
+            located += entry_flaws(entry, known, partial(images.load, folder=deck.path.parent))
         found += [f"{deck.path}:{line}: {message}" for line, message in sorted(located)]
     return found
+
+
+def entry_flaws(entry: Entry, known: Known, find_image: Callable[[str], object]) -> _Located:
+    """Each with its line. `find_image` raises ImageError for a source that it lacks."""
+    if entry.name in TEXT_FIELDS:
+        yield from _bad_text(entry)
+        yield from _bad_images(entry, find_image, known.figures)
+    elif entry.name == "Exercise" and entry.text not in known.families:
+        remedy = _suggestion(entry.text, known.families) or "`ardoise question --list` names them"
+        yield entry.line, Problem("family", f"unknown family %(name)s; {remedy}", name=entry.text)
 
 
 def _entries(deck: DeckFile) -> Iterator[Entry]:
@@ -53,17 +60,18 @@ def _bad_text(entry: Entry) -> _Located:
         yield entry.line_at(0) + text.count("\n", 0, offset), message
 
 
-def _bad_images(entry: Entry, folder: Path, figures: Collection[str]) -> _Located:
+def _bad_images(entry: Entry, find_image: Callable[[str], object], figures: Collection[str]) -> _Located:
     for image in images.references(entry.text):
         figure = image.source.removeprefix(images.FIGURE_PREFIX)
         if figure == image.source:
             try:
-                images.load(image.source, folder)
+                find_image(image.source)
             except images.ImageError as error:
-                yield entry.line_at(image.start), str(error)
+                yield entry.line_at(image.start), error.args[0]
         elif figure not in figures:
             remedy = _suggestion(figure, figures) or f"use one of {', '.join(figures)}"
-            yield entry.line_at(image.start), f"unknown figure {figure}; {remedy}"
+            problem = Problem("figure", f"unknown figure %(name)s; {remedy}", name=figure)
+            yield entry.line_at(image.start), problem
 
 
 def _untranslated(deck: DeckFile) -> _Located:

@@ -23,6 +23,13 @@ MEDIA_TYPES = {
 }
 STORED_NAME = re.compile(rf"[0-9a-f]{{32}}(?:{'|'.join(map(re.escape, MEDIA_TYPES))})")
 
+_SIGNATURES = {
+    ".png": rb"\x89PNG\r\n",
+    ".jpg": rb"\xff\xd8\xff",
+    ".gif": rb"GIF8[79]a",
+    ".webp": rb"(?s)RIFF.{4}WEBP",
+    ".svg": rb"(?s)(\xef\xbb\xbf)?\s*(<[?!].{0,4000}?)?<svg[\s>]",
+}
 # Laxer than Markdown, since a screenshot's name often holds spaces and parentheses.
 _IMAGE = re.compile(r"(?<!\\)!\[(?:[^\[\]]|\[[^\[\]]*\])*\]\((?P<target>(?:[^()\n]|\([^()\n]*\))*)\)")
 
@@ -49,6 +56,11 @@ def references(text: str) -> Iterator[Reference]:
 def stored_name(content: bytes, suffix: str) -> str:
     """From the content, so that two files of one name never collide, here or in Anki."""
     return hashlib.sha256(content).hexdigest()[:32] + suffix.lower()
+
+
+def suffix_of(content: bytes) -> str | None:
+    """From the first bytes: a pasted image has no name to go by."""
+    return next((suffix for suffix, start in _SIGNATURES.items() if re.match(start, content)), None)
 
 
 def load(source: str, folder: Path) -> tuple[str, Path]:
@@ -81,7 +93,9 @@ def renamed(fields: Fields, folder: Path, media: dict[str, Path]) -> Fields:
         for image in reversed(list(references(text))):
             with suppress(ImageError):
                 name, path = load(image.source, folder)
-                media[name], text = path, text[: image.start] + name + text[image.end :]
+                media[name] = path
+                if name != image.source:
+                    text = text[: image.start] + name + text[image.end :]
         return text
 
     return {name: {code: rename(text) for code, text in texts.items()} for name, texts in fields.items()}

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import dedent
 
+from ardoise_cards.notes.problem import Problem
+
 MAX_OPTIONS = 9  # Each has a digit key.
 MAX_LINKS = 30
 
@@ -35,7 +37,8 @@ def options(text: str) -> list[Option]:
         is_right = marker["tick"].lower() == "x"
         found.append(Option(item[:cut].strip(), is_right, _QUOTE.sub("", item[cut:]).strip()))
     if (right := sum(option.is_right for option in found)) != 1:
-        raise ListError(0, f"{right} options are marked right; mark exactly one with [x]")
+        sentence = f"{right} options are marked right; mark exactly one with [x]"
+        raise ListError(0, Problem("option.right", sentence))
     return found
 
 
@@ -48,11 +51,14 @@ def _items(
 ) -> Iterator[tuple[re.Match[str], str]]:
     markers = list(marker.finditer(text))
     if not markers or markers[0].start():
-        raise ListError(0, f"this text is in no {noun}; begin each {noun}'s line with {beginning}")
+        sentence = f"this text is in no {noun}; begin each {noun}'s line with {beginning}"
+        raise ListError(0, Problem(f"{noun}.marker", sentence))
     if not 2 <= len(markers) <= most:
-        raise ListError(0, f"this list has {len(markers)} {noun}(s); write from 2 to {most}, one a line")
+        sentence = f"this list has {len(markers)} {noun}(s); write from 2 to %(most)s, one a line"
+        raise ListError(0, Problem("list.length", sentence, most=most))
     for found, end in zip(markers, [*(later.start() for later in markers[1:]), len(text)], strict=True):
         first_line, _, rest = text[found.end() : end].partition("\n")
         if not first_line.strip():
-            raise ListError(found.start(), f"this {noun} is empty; write its text on this line")
+            sentence = f"this {noun} is empty; write its text on this line"
+            raise ListError(found.start(), Problem("list.empty", sentence))
         yield found, f"{first_line}\n{dedent(rest)}".strip()

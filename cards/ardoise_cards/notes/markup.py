@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ardoise_cards.notes.maths import FormulaError, to_mathml
+from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.spans import Span, find_spans, prose
 
 Typesetter = Callable[[Span], str]
@@ -73,16 +74,18 @@ def render(
 
 def problems(text: str) -> list[tuple[int, str]]:
     """What will not render as meant, each with its offset in the text."""
-    found = []
+    found: list[tuple[int, str]] = []
     for span in find_spans(text):
         if span.kind != "code":
             try:
                 to_mathml(span.content, span.kind == "display")
             except FormulaError as error:
-                found.append((span.start, f"this formula does not render ({error}); correct its TeX"))
+                sentence = "this formula does not render (%(cause)s); correct its TeX"
+                found.append((span.start, Problem("tex.bad", sentence, cause=error, tex=span.content[:60])))
     if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose(text)):
         remedy = "enclose it in $...$ with no space just inside the dollars, or in backticks if it is code"
-        found.append((stray.start(), f"{stray[0]} stands outside any formula; {remedy}"))
+        problem = Problem("tex.stray", f"%(tex)s stands outside any formula; {remedy}", tex=stray[0])
+        found.append((stray.start(), problem))
     return found
 
 

@@ -23,6 +23,17 @@ class Kind(StrEnum):
     EXERCISE = "exercise"
 
 
+# In the order of writing. Only `extra` may be left out.
+FIELDS_OF = {
+    Kind.BASIC: ("question", "answer", "extra"),
+    Kind.REVERSED: ("question", "answer", "extra"),
+    Kind.CLOZE: ("text", "extra"),
+    Kind.CHOICE: ("question", "choices", "extra"),
+    Kind.CHAIN: ("question", "chain", "extra"),
+    Kind.EXERCISE: ("family",),
+}
+
+
 @dataclass(frozen=True)
 class Note:
     id: str
@@ -53,10 +64,20 @@ def field_text(fields: Fields, name: str, language: str) -> str:
     return in_language(fields.get(name, {}), language)
 
 
+def read_alike(first: Fields, second: Fields) -> bool:
+    """One text for both languages reads like the same text written twice."""
+    names = {*first, *second}
+    return all(field_text(first, n, code) == field_text(second, n, code) for n in names for code in LANGUAGES)
+
+
 def slots(note: Note) -> list[str]:
-    match note.kind:
+    return slots_of(note.kind, note.fields)
+
+
+def slots_of(kind: str, fields: Fields) -> list[str]:
+    match kind:
         case Kind.REVERSED:
             return ["forward", "reverse"]
         case Kind.CLOZE:
-            return [f"c{number}" for number in cloze.numbers(field_text(note.fields, "text", ANY_LANGUAGE))]
+            return [f"c{number}" for number in cloze.numbers(field_text(fields, "text", ANY_LANGUAGE))]
     return ["forward"]

@@ -5,9 +5,18 @@ from datetime import UTC, datetime
 
 from ardoise_cards.notes import cloze, lists
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind, Note, Passage
-from ardoise_cards.notes.sections import ONE_LINE_FIELDS, TEXT_FIELDS, Entry, LineError, Section
+from ardoise_cards.notes.problem import Problem
+from ardoise_cards.notes.sections import (
+    ONE_LINE_FIELDS,
+    TEXT_FIELDS,
+    WRITTEN_NAMES,
+    Entry,
+    LineError,
+    Section,
+)
 
 MAX_FIELD_CHARACTERS = 20_000
+MAX_TAG_CHARACTERS = 200
 ID = re.compile(r"\w[\w.-]{0,99}")
 
 _YES_OR_NO = {"yes": True, "oui": True, "true": True, "no": False, "non": False, "false": False}
@@ -33,14 +42,12 @@ def read_section(section: Section, deck_revised: datetime | None) -> Note | Pass
     if not ID.fullmatch(section.id):
         remedy = "use up to 100 letters, digits, dots and hyphens, as in trees.gini"
         raise LineError(section.line, f"“{section.id}” is not an id; {remedy}")
-    for entry in section.entries:
-        _check_entry(entry, section.named(entry.name))
+    for name in dict.fromkeys(entry.name for entry in section.entries):
+        check_field(section.named(name))
     defining = _defining_field(section)
-    _check_clozes(section.named("Cloze"))
-    _check_lists(section.named("Choices") + section.named("Chain"))
     fields = {
         stored: {entry.language: entry.text for entry in entries}
-        for name, stored in {**TEXT_FIELDS, "Exercise": "family"}.items()
+        for stored, name in WRITTEN_NAMES.items()
         if (entries := section.named(name))
     }
     if defining == "Lesson":
@@ -56,6 +63,24 @@ def read_section(section: Section, deck_revised: datetime | None) -> Note | Pass
     )
 
 
+def check_field(entries: list[Entry]) -> None:
+    """One field, in each of its languages."""
+    for entry in entries:
+        _check_entry(entry, entries)
+    match entries[0].name:
+        case "Cloze":
+            _check_clozes(entries)
+        case "Choices" | "Chain":
+            _check_lists(entries)
+        case "Tags" if any(len(tag) > MAX_TAG_CHARACTERS for tag in split_words(entries[0].text)):
+            sentence = "a tag is over %(most)s characters; shorten it"
+            raise LineError(entries[0].line, Problem("tag.long", sentence, most=MAX_TAG_CHARACTERS))
+
+
+def split_words(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
+
+
 def read_moment(text: str, line: int) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
@@ -67,8 +92,7 @@ def read_moment(text: str, line: int) -> datetime:
 
 
 def _words(section: Section, name: str) -> tuple[str, ...]:
-    text = " ".join(entry.text for entry in section.named(name))
-    return tuple(dict.fromkeys(re.findall(r"[^\s,;]+", text)))
+    return split_words(" ".join(entry.text for entry in section.named(name)))
 
 
 def _check_entry(entry: Entry, namesakes: list[Entry]) -> None:
@@ -81,11 +105,10 @@ def _check_entry(entry: Entry, namesakes: list[Entry]) -> None:
             remedy = "start a new note with ## id, or indent this line by one space if it is plain text"
             raise LineError(entry.line, f"{entry.label} repeats {other.label} of line {other.line}; {remedy}")
     if not entry.text and entry.name not in ("Tags", "Needs"):
-        raise LineError(entry.line, f"{entry.label} is empty; write its text or remove it")
+        raise LineError(entry.line, Problem("empty", f"{entry.label} is empty; write its text or remove it"))
     if len(entry.text) > MAX_FIELD_CHARACTERS:
-        raise LineError(
-            entry.line, f"{entry.label} is over {MAX_FIELD_CHARACTERS} characters; split the note"
-        )
+        sentence = f"{entry.label} is over %(most)s characters; split the note"
+        raise LineError(entry.line, Problem("long", sentence, most=MAX_FIELD_CHARACTERS))
     if entry.name in (*ONE_LINE_FIELDS, "Title") and "\n" in entry.text:
         second_line = re.search(r"\n\s*", entry.text)
         line = entry.line_at(second_line.end() if second_line else 0)
@@ -127,10 +150,10 @@ def _check_lists(entries: list[Entry]) -> None:
             else:
                 shapes.append(f"{len(lists.links(entry.text))} links")
         except lists.ListError as error:
-            raise LineError(entry.line_at(error.offset), str(error)) from None
+            raise LineError(entry.line_at(error.offset), error.args[0]) from None
         if shapes[-1] != shapes[0]:
             difference = f"{entry.label} has {shapes[-1]}, but {entries[0].label} has {shapes[0]}"
-            raise LineError(entry.line, f"{difference}; make them agree")
+            raise LineError(entry.line, Problem("list.languages", f"{difference}; make them agree"))
 
 
 def _check_clozes(entries: list[Entry]) -> None:
@@ -139,11 +162,13 @@ def _check_clozes(entries: list[Entry]) -> None:
         try:
             numbers[entry.label] = set(cloze.numbers(entry.text))
         except cloze.ClozeError as error:
-            raise LineError(entry.line_at(error.offset), str(error)) from None
+            raise LineError(entry.line_at(error.offset), error.args[0]) from None
     everywhere = set().union(*numbers.values())
     for entry in entries:
         if not everywhere:
-            raise LineError(entry.line, f"{entry.label} hides nothing; mark a gap as {{{{1::hidden text}}}}")
+            sentence = f"{entry.label} hides nothing; mark a gap as {{{{1::hidden text}}}}"
+            raise LineError(entry.line, Problem("gap.none", sentence))
         if missing := everywhere - numbers[entry.label]:
             remedy = f"add {{{{{min(missing)}::...}}}} to {entry.label}"
-            raise LineError(entry.line, f"cloze {min(missing)} is in the other language only; {remedy}")
+            sentence = f"cloze %(number)s is in the other language only; {remedy}"
+            raise LineError(entry.line, Problem("gap.languages", sentence, number=min(missing)))

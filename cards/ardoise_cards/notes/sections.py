@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ardoise_cards.notes.note import ANY_LANGUAGE
 
@@ -17,6 +19,7 @@ TEXT_FIELDS = {
     "Title": "title",
     "Lesson": "lesson",
 }
+WRITTEN_NAMES = {stored: name for name, stored in TEXT_FIELDS.items()} | {"family": "Exercise"}
 ONE_LINE_FIELDS = ("Exercise", "Reverse", "Tags", "Needs", "Revised")
 # In any case, and with the space that French sets before a colon.
 _FIELD = re.compile(
@@ -24,6 +27,7 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _MISSPELT_FIELD = re.compile(r"(\w+)\.(?:fr|en)\s?:")
+_DECK_NAME = re.compile(r"\s*deck\s*=")
 
 
 class LineError(Exception):
@@ -62,19 +66,30 @@ class Section:
         return [entry for entry in self.entries if entry.name == name]
 
 
-def split_sections(lines: list[str], start: int) -> list[Section]:
-    """Text before the first section is a comment. Code fences hide headings and fields."""
+def tidy(line: str) -> str:
+    """Without the differences that text editors make unasked."""
+    return unicodedata.normalize("NFC", line.rstrip())
+
+
+def split_sections(lines: list[str], start: int) -> tuple[list[Section], int]:
+    """One deck's sections, and the index of the line where the next deck starts.
+
+    Text before the first section is a comment. Code fences and quotes hide headings and fields.
+    """
     sections: list[Section] = []
     fence, fence_line = "", 0
-    for number, line in enumerate(lines[start:], start + 1):
-        line = unicodedata.normalize("NFC", line.rstrip())
+    numbered = enumerate(map(tidy, islice(lines, start, None)), start + 1)
+    for number, line in numbered:
+        if not fence and line == "+++" and _DECK_NAME.match("".join(lines[number : number + 1])):
+            return sections, number - 1
         if not fence and (heading := re.fullmatch(r"##(?!#)\s*(.*)", line)):
             sections.append(Section(heading[1], number))
         elif not fence and (found := _FIELD.match(line)):
             if not sections:
                 raise LineError(number, "this field belongs to no note; put a line ## some.id above it")
-            language, line = (found["language"] or ANY_LANGUAGE).lower(), found["text"].lstrip()
-            sections[-1].entries.append(Entry(found["name"].capitalize(), language, number, [line]))
+            entry = _entry(found, number, numbered)
+            sections[-1].entries.append(entry)
+            line = entry.lines[0] if entry.name in TEXT_FIELDS else ""
         elif not fence and (misspelt := _MISSPELT_FIELD.match(line)):
             raise LineError(number, f"unknown field {misspelt[1]}; use {', '.join(TEXT_FIELDS)}")
         elif sections and sections[-1].entries:
@@ -86,4 +101,18 @@ def split_sections(lines: list[str], start: int) -> list[Section]:
             fence, fence_line = "" if fence else marker[1], number
     if fence:
         raise LineError(fence_line, f"this code block is never closed; end it with a line {fence}")
-    return sections
+    return sections, len(lines)
+
+
+def _entry(found: re.Match[str], number: int, following: Iterator[tuple[int, str]]) -> Entry:
+    """A quoted text takes its lines out of `following`."""
+    name, first = found["name"].capitalize(), found["text"].lstrip()
+    entry = Entry(name, (found["language"] or ANY_LANGUAGE).lower(), number, [first])
+    if name not in TEXT_FIELDS or not re.fullmatch('"{3,}', first):
+        return entry
+    entry.lines = [""]
+    for _, line in following:
+        if line == first:
+            return entry
+        entry.lines.append(line)
+    raise LineError(number, f"this quoted text is never closed; end it with a line {first}")

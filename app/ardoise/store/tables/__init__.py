@@ -8,6 +8,7 @@ from ardoise.store.tables.content import (
     NoteTypeRow,
     OverlayRow,
     PassageRow,
+    TagRow,
 )
 from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
 from ardoise.store.tables.study import EventRow, StateRow
@@ -28,5 +29,6 @@ __all__ = [
     "QuestionRow",
     "QuizRow",
     "StateRow",
+    "TagRow",
     "UserRow",
 ]

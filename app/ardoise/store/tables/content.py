@@ -23,6 +23,7 @@ class DeckRow(Base):
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     name: Mapped[str]
     title: Mapped[dict[str, Any]]
+    retired_at: Mapped[datetime | None]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
 
@@ -82,8 +83,9 @@ class NoteRow(Base):
     fields: Mapped[dict[str, Any]]
     tags: Mapped[list[Any]]
     needs: Mapped[list[Any]]
-    search_text: Mapped[str]
     revised_at: Mapped[datetime]
+    # When its text last changed here. A new tag moves `revised_at`, for Anki, but rewrites nothing.
+    reworded_at: Mapped[datetime | None]
     retired_at: Mapped[datetime | None]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
@@ -91,15 +93,31 @@ class NoteRow(Base):
 
 
 class OverlayRow(Base):
-    """One user's edit of a note that is not theirs. Upgrades rewrite the note and leave this alone."""
+    """One user's edit of a note that is not theirs. Upgrades rewrite the note under it.
+
+    What is null follows the note. A reverted edit keeps its row, for the date.
+    """
 
     __tablename__ = "overlays"
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
     note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), primary_key=True)
-    fields: Mapped[dict[str, Any]]
-    tags: Mapped[list[Any]]
+    fields: Mapped[dict[str, Any] | None]
+    tags: Mapped[list[Any] | None]
     revised_at: Mapped[datetime]
+    reworded_at: Mapped[datetime | None]
+
+
+class TagRow(Base):
+    """The index of tags: a row for each tag of a note or an overlay, and for each level above it."""
+
+    __tablename__ = "tags"
+    __table_args__ = (Index(None, "tag", "note_id", "user_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), index=True)
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    tag: Mapped[str]
 
 
 class CardRow(Base):

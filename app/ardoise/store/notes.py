@@ -1,0 +1,158 @@
+"""Writing notes, their cards and their overlays, with the indexes in step. No card is ever deleted."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.store import overlays, search, tags
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, UserRow
+from ardoise_cards.notes.draft import Draft
+from ardoise_cards.notes.note import FIELDS_OF, Fields, Kind, read_alike, slots_of
+
+# Learners' own new cards queue behind the course, however much it grows.
+_FIRST_OWN_POSITION = 1_000_000
+
+
+def is_visible(user_id: int) -> ColumnElement[bool]:
+    return NoteRow.owner_id.is_(None) | (NoteRow.owner_id == user_id)
+
+
+def index(session: Session, wordings: Sequence[Wording]) -> None:
+    if wordings:
+        search.index(session.connection(), wordings)
+        tags.index(session.connection(), wordings)
+
+
+def after(revised_at: datetime, now: datetime) -> datetime:
+    """Anki takes a correction only if it is newer, to the second."""
+    return max(now, revised_at + timedelta(seconds=1))
+
+
+def next_position(session: Session) -> int:
+    return max((session.scalar(select(func.max(CardRow.position))) or 0) + 1, _FIRST_OWN_POSITION)
+
+
+def first_card(note: NoteRow) -> CardRow:
+    """Not that of a gap that was removed."""
+    return next((card for card in note.cards if card.retired_at == note.retired_at), note.cards[0])
+
+
+def position_of(note: NoteRow) -> int:
+    return first_card(note).position
+
+
+def deck_named(session: Session, owner_id: int | None, name: str, import_id: int | None = None) -> DeckRow:
+    """Made or brought back if need be. Named after a deck of the course, it takes its title."""
+    deck = session.scalar(select(DeckRow).filter_by(owner_id=owner_id, name=name))
+    if deck is None:
+        title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=name))
+        deck = DeckRow(owner_id=owner_id, name=name, title=title or {}, import_id=import_id)
+        session.add(deck)
+        session.flush()
+    deck.retired_at = None
+    return deck
+
+
+def add(session: Session, user_id: int, permanent_id: str, draft: Draft, deck: str, now: datetime) -> NoteRow:
+    deck_id, position = deck_named(session, user_id, deck).id, next_position(session)
+    note = NoteRow(
+        owner_id=user_id,
+        namespace=session.get_one(UserRow, user_id).namespace,
+        permanent_id=permanent_id,
+        kind=draft.kind,
+        fields=dict(draft.fields),
+        tags=list(draft.tags),
+        needs=[],
+        revised_at=now,
+    )
+    deal_cards(note, deck_id, position, now)
+    session.add(note)
+    session.flush()
+    index(session, [overlays.wording(note)])
+    return note
+
+
+def deal_cards(
+    note: NoteRow, deck_id: int, first_position: int, now: datetime, import_id: int | None = None
+) -> int:
+    """One live card for each slot of the note. Returns how many had to be made."""
+    wanted, cards = slots_of(note.kind, note.fields), {card.slot: card for card in note.cards}
+    first = next((card for card in note.cards if card.retired_at is None), None)
+    if first and wanted[0] not in cards and (first.slot == "forward") != (wanted[0] == "forward"):
+        # A question rewritten as a cloze, or the reverse, asks for the same memory.
+        cards[wanted[0]] = cards.pop(first.slot)
+        first.slot = wanted[0]
+    missing = [slot for slot in wanted if slot not in cards]
+    note.cards += [CardRow(slot=slot, import_id=import_id) for slot in missing]
+    for card in note.cards:
+        card.deck_id = deck_id
+        if card.slot in wanted:
+            card.position, card.retired_at = first_position + wanted.index(card.slot), None
+        else:
+            card.retired_at = card.retired_at or now
+    return len(missing)
+
+
+def reword(
+    session: Session, user_id: int, note: NoteRow, fields: Fields, tag_list: Sequence[str], now: datetime
+) -> Wording:
+    """The course's notes are shared, so theirs is an overlay. The caller indexes the result."""
+    seen = overlays.seen_by(session, user_id, note)
+    revised_at, is_reworded = after(seen.revised_at, now), not read_alike(seen.fields, fields)
+    if note.owner_id is not None:
+        note.reworded_at = now if is_reworded else note.reworded_at
+        note.fields, note.tags, note.revised_at = dict(fields), list(tag_list), revised_at
+        return overlays.wording(note)
+    overlay = session.get(OverlayRow, (user_id, note.id)) or OverlayRow(user_id=user_id, note_id=note.id)
+    overlay.fields = None if read_alike(fields, note.fields) else dict(fields)
+    overlay.tags = None if set(tag_list) == set(note.tags) else list(tag_list)
+    overlay.revised_at = revised_at
+    overlay.reworded_at = now if is_reworded else overlay.reworded_at
+    session.add(overlay)
+    return overlays.wording(note, overlay)
+
+
+def fits(note: NoteRow, kind: str, fields: Fields) -> bool:
+    """Whether fields written for that kind make exactly the note's cards."""
+    if Kind.EXERCISE in (kind, note.kind):
+        return fields == note.fields
+    same_fields = FIELDS_OF[Kind(kind)] == FIELDS_OF[Kind(note.kind)]
+    return same_fields and slots_of(note.kind, fields) == slots_of(note.kind, note.fields)
+
+
+def follow_upgrade(session: Session, note: NoteRow, former_kind: str, now: datetime) -> None:
+    """An edited text that the course's note can no longer carry becomes a note of the learner's own."""
+    for overlay in session.scalars(select(OverlayRow).filter_by(note_id=note.id)).all():
+        if overlay.fields and (note.retired_at or not fits(note, former_kind, overlay.fields)):
+            kept = Draft(Kind(former_kind), overlay.fields, tuple(overlays.wording(note, overlay).tags))
+            name = f"{note.permanent_id[:80]}.{overlay.revised_at:%Y%m%d%H%M%S}"
+            add(
+                session,
+                overlay.user_id,
+                name,
+                kept,
+                session.get_one(DeckRow, note.cards[0].deck_id).name,
+                now,
+            )
+            overlay.fields = None
+        if overlay.fields is None or overlay.tags is None:
+            overlay.revised_at = after(overlay.revised_at, now)
+        index(session, [overlays.wording(note, overlay)])
+
+
+def retire(note: NoteRow, now: datetime) -> None:
+    """The cards that go with the note share its date, which sets them apart from gaps removed earlier."""
+    earlier = (card.retired_at + timedelta(microseconds=1) for card in note.cards if card.retired_at)
+    note.retired_at = max([now, *earlier])
+    for card in note.cards:
+        card.retired_at = card.retired_at or note.retired_at
+
+
+def restore(note: NoteRow) -> None:
+    for card in note.cards:
+        if card.retired_at == note.retired_at:
+            card.retired_at = card.deck.retired_at = None
+    note.retired_at = None

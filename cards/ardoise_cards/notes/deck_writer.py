@@ -1,0 +1,81 @@
+"""Writing decks as a deck file that reads back the same."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind, Note, Passage, Translations
+from ardoise_cards.notes.sections import WRITTEN_NAMES, LineError, split_sections
+
+_ORDER = ("title", "lesson", "question", "text", "answer", "choices", "chain", "family", "extra")
+
+
+@dataclass(frozen=True)
+class Part:
+    """What stands under one front matter."""
+
+    name: str
+    title: Translations
+    namespace: str | None
+    items: Sequence[Passage | Note]
+
+
+def write_deck_file(parts: Sequence[Part]) -> str:
+    return "\n\n".join(block for part in parts for block in _blocks(part)) + "\n"
+
+
+def _blocks(part: Part) -> Iterator[str]:
+    settings = {
+        "deck": part.name,
+        **{_label("title", code): text for code, text in part.title.items()},
+        **({"namespace": part.namespace} if part.namespace else {}),
+    }
+    yield "\n".join(["+++", *(f"{key} = {_toml(value)}" for key, value in settings.items()), "+++"])
+    used = {*part.title, *(code for item in part.items for texts in item.fields.values() for code in texts)}
+    for item in part.items:
+        yield "\n".join(_lines(item, is_bilingual=used.issuperset(LANGUAGES)))
+
+
+def _lines(item: Passage | Note, is_bilingual: bool) -> Iterator[str]:
+    yield f"## {item.id}"
+    if item.tags:
+        yield f"Tags: {' '.join(item.tags)}"
+    if isinstance(item, Note):
+        if item.needs:
+            yield f"Needs: {' '.join(item.needs)}"
+        if item.revised:
+            yield f"Revised: {item.revised:%Y-%m-%dT%H:%M:%SZ}"
+        if item.kind == Kind.REVERSED:
+            yield "Reverse: yes"
+    for name in sorted(item.fields, key=_ORDER.index):
+        texts = item.fields[name]
+        for code, text in texts.items():
+            # Among bilingual notes, a text marked with its one language would lack a translation.
+            language = ANY_LANGUAGE if is_bilingual and len(texts) == 1 else code
+            yield _field(_label(WRITTEN_NAMES[name], language), text, is_list=name in ("choices", "chain"))
+
+
+def _field(label: str, text: str, is_list: bool) -> str:
+    plain = f"{label}:\n{text}" if is_list else f"{label}: {text}"
+    if _reads_as(plain, text):
+        return plain
+    quotes = '"' * max([3, *(len(run) + 1 for run in re.findall('"+', text))])
+    return f"{label}: {quotes}\n{text}\n{quotes}"
+
+
+def _reads_as(written: str, text: str) -> bool:
+    try:
+        sections, _ = split_sections(["## id", *written.split("\n")], 0)
+    except LineError:
+        return False
+    return sections[0].entries[0].text == text
+
+
+def _label(name: str, language: str) -> str:
+    return name if language == ANY_LANGUAGE else f"{name}.{language}"
+
+
+def _toml(text: str) -> str:
+    """JSON's escapes are TOML's, but for DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")

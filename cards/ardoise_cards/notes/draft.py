@@ -1,0 +1,77 @@
+"""A note as typed in an editor. It passes the checks of a deck file, so that it can be written as one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ardoise_cards.notes.flaws import Known, entry_flaws
+from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Fields, Kind, Translations
+from ardoise_cards.notes.section_reader import check_field, split_words
+from ardoise_cards.notes.sections import WRITTEN_NAMES, Entry, LineError, tidy
+
+
+@dataclass(frozen=True)
+class Draft:
+    kind: Kind
+    fields: Fields
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fault:
+    field: str
+    language: str
+    line: int
+    problem: str
+
+
+def tidied(kind: Kind, fields: Fields, tags: Sequence[str]) -> Draft:
+    """As a deck file would give it back, with only the fields of its kind."""
+    kept = {name: texts for name in FIELDS_OF[kind] if (texts := _translations(fields.get(name, {})))}
+    return Draft(kind, kept, tidy_tags(tags))
+
+
+def tidy_tags(tags: Sequence[str]) -> tuple[str, ...]:
+    return split_words(_text(" ".join(tags)))
+
+
+def faults(draft: Draft, known: Known, find_image: Callable[[str], object]) -> Iterator[Fault]:
+    for name in FIELDS_OF[draft.kind]:
+        if name in draft.fields or name != "extra":
+            texts = draft.fields.get(name, {ANY_LANGUAGE: ""})
+            yield from _field_faults(name, WRITTEN_NAMES[name], texts, known, find_image)
+    yield from tag_faults(draft.tags)
+
+
+def tag_faults(tags: Sequence[str]) -> Iterator[Fault]:
+    return _field_faults("tags", "Tags", {ANY_LANGUAGE: " ".join(tags)}, Known(), str)
+
+
+def _text(typed: str) -> str:
+    # Git takes a file with a NUL for binary.
+    lines = typed.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return "\n".join(map(tidy, lines)).strip()
+
+
+def _translations(typed: Translations) -> Translations:
+    """Two different texts, or one that serves both languages."""
+    shared = _text(typed.get(ANY_LANGUAGE, ""))
+    texts = {code: text for code in LANGUAGES if (text := _text(typed.get(code, "")) or shared)}
+    distinct = set(texts.values())
+    return {ANY_LANGUAGE: distinct.pop()} if len(distinct) == 1 else texts
+
+
+def _field_faults(
+    field: str, name: str, texts: Translations, known: Known, find_image: Callable[[str], object]
+) -> Iterator[Fault]:
+    entries: list[Entry] = []
+    for language, text in texts.items():
+        line = entries[-1].line + len(entries[-1].lines) if entries else 1
+        entries.append(Entry(name, language, line, text.split("\n")))
+    try:
+        check_field(entries)
+        located = [flaw for entry in entries for flaw in entry_flaws(entry, known, find_image)]
+    except LineError as error:
+        located = [(error.line, error.args[0])]
+    for line, problem in located:
+        entry = next(entry for entry in reversed(entries) if entry.line <= line)
+        yield Fault(field, entry.language, line - entry.line + 1, problem)
