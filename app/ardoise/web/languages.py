@@ -8,7 +8,6 @@ from pathlib import Path
 from uuid import uuid4
 
 from babel.dates import format_date, format_time
-from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, format_percent
@@ -67,11 +66,9 @@ def _translations(language: str) -> NullTranslations:
     """Compiled here and now, so that no build step can be forgotten."""
     if language == "en":
         return NullTranslations()
-    compiled, catalogue = io.BytesIO(), Catalog(language)
-    for path in sorted((Path(__file__).parent / "translations" / language).glob("*.po")):
-        with path.open("rb") as source:
-            for message in filter(lambda message: message.id, read_po(source, abort_invalid=True)):
-                catalogue[message.id] = message
-    write_mo(compiled, catalogue)
+    paths = sorted((Path(__file__).parent / "translations" / language).glob("*.po"))
+    # Read as one file, under its own rule for plurals: Babel's has a third form, for millions.
+    source, compiled = b"\n".join(path.read_bytes() for path in paths), io.BytesIO()
+    write_mo(compiled, read_po(io.BytesIO(source), abort_invalid=True))
     compiled.seek(0)
     return GNUTranslations(compiled)
