@@ -76,6 +76,17 @@ def test_the_list_and_the_address_follow_the_typing_and_a_late_reply_never_wins(
     expect(page.locator("#unreachable")).to_be_hidden()
 
 
+def test_what_is_typed_before_the_script_arrives_is_searched(service, open_page):
+    page = open_page(service.url)
+    held = []
+    page.route("**/browse.js", lambda route: held.append(route))
+    with page.expect_request("**/browse.js"):
+        page.goto(f"{service.url}/cards", wait_until="commit")
+    page.fill("[name=q]", "gini")
+    held[0].continue_()
+    expect(page.locator("#summary")).to_have_text(f"{total(service, 'q=gini')} cartes")
+
+
 def test_the_keyboard_alone_searches_and_changes_cards_without_script(service, open_page):
     page = open_page(f"{service.url}/cards", java_script_enabled=False, locale="en-GB")
     page.fill("[name=q]", "gini")

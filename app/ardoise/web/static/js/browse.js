@@ -73,3 +73,7 @@ results.addEventListener("submit", (event) => {
   else sentAt = event.timeStamp;
 });
 countTicks();
+
+// On a slow connection, the learner may have started before this script arrived.
+const shown = new URLSearchParams(location.search);
+if ([...new FormData(filters)].some(([name, value]) => value !== (shown.get(name) ?? ""))) searchAfter(0);
