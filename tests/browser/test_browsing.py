@@ -33,7 +33,7 @@ def test_cards_are_found_changed_and_read_on_screens_that_fit(service, open_page
     expect(page.locator("[name=tags]")).to_be_hidden()
     check(page)
     page.select_option("[name=change]", "suspend")
-    page.dblclick(".bulk-bar button")
+    page.click(".bulk-bar button")
     expect(page.locator("#report")).to_contain_text(re.compile("24 (cards suspended|cartes suspendues)"))
     assert total(service, "state=suspended") == 24
     page.click("#report button")
@@ -85,6 +85,18 @@ def test_what_is_typed_before_the_script_arrives_is_searched(service, open_page)
     page.fill("[name=q]", "gini")
     held[0].continue_()
     expect(page.locator("#summary")).to_have_text(f"{total(service, 'q=gini')} cartes")
+
+
+def test_a_double_tap_sends_one_form(service, open_page):
+    page = open_page(f"{service.url}/cards/1")
+    page.select_option("[name=change]", "tag")
+    went = page.evaluate("""() => {
+        const went = [];
+        addEventListener("submit", event => { went.push(!event.defaultPrevented); event.preventDefault() });
+        for (const _ of [1, 2]) document.querySelector("#schedule button").click();
+        return went;
+    }""")
+    assert went == [True, False]
 
 
 def test_the_keyboard_alone_searches_and_changes_cards_without_script(service, open_page):

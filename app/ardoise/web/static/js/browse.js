@@ -1,14 +1,14 @@
 // The list of cards: searching as one types, and counting the ticks. The page also works without this.
 
+import "./one_tap.js";
+
 const PAUSE_MS = 150;
 const TIMEOUT_MS = 20_000;
-const DOUBLE_TAP_MS = 2000;
 
 const filters = document.querySelector("#filters");
 const results = document.querySelector("#results");
 const unreachable = document.querySelector("#unreachable");
 let latest, pause;
-let sentAt = -Infinity;
 
 function chosen() {
   return new URLSearchParams([...new FormData(filters)].filter(([, value]) => value.trim()));
@@ -67,11 +67,6 @@ filters.addEventListener("submit", (event) => {
   searchAfter(0);
 });
 results.addEventListener("change", ({ target }) => countTicks(target));
-// Sent twice, a deletion would be reported by its second reply, which found nothing left to do.
-results.addEventListener("submit", (event) => {
-  if (event.timeStamp - sentAt < DOUBLE_TAP_MS) event.preventDefault();
-  else sentAt = event.timeStamp;
-});
 countTicks();
 
 // On a slow connection, the learner may have started before this script arrived.
