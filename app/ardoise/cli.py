@@ -87,24 +87,45 @@ def serve(port: int, no_browser: bool) -> None:
 @click.option("--deck", help="One deck and those below it; by default, all.")
 @_language_option
 def export(out: Path, deck: str | None, lang: str | None) -> None:
-    """Write decks to OUT, an Anki package (.apkg)."""
+    """Write decks to OUT: an Anki package (.apkg), or your own decks as a deck file (.md)."""
     from ardoise.services import transfer
 
+    if out.suffix.lower() == ".md":
+        _export_deck_file(out, deck)
+        return
     if out.suffix.lower() != ".apkg":
-        raise click.ClickException(f"Cannot write {out}: the name must end in .apkg, Anki's format.")
+        raise click.ClickException(
+            f"Cannot write {out}: the name must end in .apkg, Anki's format, or in .md."
+        )
     package = transfer.export_anki(*_open(lang), deck, datetime.now(UTC))
+    _write(out, package.content)
+    click.echo(
+        f"Wrote {out} (notes: {package.notes}, cards: {package.cards}). In Anki, choose File > Import."
+    )
+
+
+def _export_deck_file(out: Path, deck: str | None) -> None:
+    from ardoise.services import deck_export
+
+    written = deck_export.export(*_open(), deck)
+    for name, content in written.images.items():
+        _write(out.with_name(name), content)
+    _write(out, written.text.encode())
+    click.echo(f"Wrote {out} (notes: {written.notes}, images beside it: {len(written.images)}).")
+    if written.left_out:
+        click.echo(f"Notes in Anki's HTML format, left out: {written.left_out}. Export them as .apkg.")
+
+
+def _write(out: Path, content: bytes) -> None:
     # Written beside it first, so that a full disk cannot ruin an earlier export.
     partial = out.with_name(out.name + ".part")
     try:
-        partial.write_bytes(package.content)
+        partial.write_bytes(content)
         partial.replace(out)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
         raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
-    click.echo(
-        f"Wrote {out} (notes: {package.notes}, cards: {package.cards}). In Anki, choose File > Import."
-    )
 
 
 @main.command("import")

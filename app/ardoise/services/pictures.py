@@ -5,9 +5,10 @@ from functools import cache, partial
 from html import escape
 from pathlib import PurePath
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
 
-from ardoise.errors import NotFoundError
+from ardoise.errors import NotFoundError, RefusalError
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.tables import MediaRow
@@ -47,12 +48,34 @@ def in_pages(language: str) -> Illustrator:
 
 
 def image(database: Database, learner: Learner, name: str) -> Image:
-    is_visible = MediaRow.owner_id.is_(None) | (MediaRow.owner_id == learner.id)
     with database.reading() as session:
-        content = session.scalar(select(MediaRow.content).where(MediaRow.name == name, is_visible).limit(1))
+        content = content_of(session, learner, name)
     if content is None:
         raise NotFoundError("There is no image “%(name)s”.", name=name)
     return Image(content, images.MEDIA_TYPES[PurePath(name).suffix])
+
+
+def content_of(session: Session, learner: Learner, name: str) -> bytes | None:
+    return session.scalar(select(MediaRow.content).where(MediaRow.name == name, is_visible(learner)).limit(1))
+
+
+def is_visible(learner: Learner) -> ColumnElement[bool]:
+    return MediaRow.owner_id.is_(None) | (MediaRow.owner_id == learner.id)
+
+
+def add(database: Database, learner: Learner, content: bytes) -> str:
+    """Returns its name. An image sent twice is stored once."""
+    if len(content) > images.MAX_IMAGE_BYTES:
+        most = images.MAX_IMAGE_BYTES // 10**6
+        raise RefusalError("This image is over %(most)s MB. Crop it or make it smaller.", most=most)
+    suffix = images.suffix_of(content)
+    if suffix is None:
+        raise RefusalError("This file is not a PNG, JPEG, GIF, WebP or SVG image.")
+    name = images.stored_name(content, suffix)
+    with database.writing() as session:
+        if not session.scalar(select(MediaRow.id).filter_by(name=name, owner_id=learner.id)):
+            session.add(MediaRow(owner_id=learner.id, name=name, content=content))
+    return name
 
 
 def _in_page(language: str, source: str, description: str) -> str:

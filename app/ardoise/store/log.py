@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from datetime import date, datetime
 
-from sqlalchemy import ColumnElement, Select, exists, select
+from sqlalchemy import ColumnElement, Select, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.store.tables import EventRow, StateRow
@@ -48,6 +48,12 @@ def append_batch(session: Session, changes: Sequence[tuple[EventRow, State]]) ->
         _add(session, event, state, rows.get(event.card_id))
     session.flush()
     return first
+
+
+def hand_over(session: Session, user_id: int, card_id: int, heir_id: int) -> None:
+    """A learner's whole history of a card goes to the new card that replaces it."""
+    for table in (EventRow, StateRow):
+        session.execute(update(table).filter_by(user_id=user_id, card_id=card_id).values(card_id=heir_id))
 
 
 def by_request(session: Session, user_id: int, request_id: str | None) -> EventRow | None:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import overlays, search, tags
+from ardoise.store import log, overlays, search, tags
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, UserRow
 from ardoise_cards.notes.draft import Draft
@@ -123,20 +123,28 @@ def fits(note: NoteRow, kind: str, fields: Fields) -> bool:
     return same_fields and slots_of(note.kind, fields) == slots_of(note.kind, note.fields)
 
 
+def take_over(
+    session: Session, user_id: int, note: NoteRow, permanent_id: str, draft: Draft, now: datetime
+) -> NoteRow:
+    """A note of the learner's own, which inherits that learner's history of a note of the course."""
+    first = first_card(note)
+    copy = add(session, user_id, permanent_id, draft, session.get_one(DeckRow, first.deck_id).name, now)
+    # If the course's note has just changed kind, its first card has changed slot.
+    originals = {copy.cards[0].slot: first} | {card.slot: card for card in note.cards}
+    for card in copy.cards:
+        if original := originals.get(card.slot):
+            card.position = original.position
+            log.hand_over(session, user_id, original.id, card.id)
+    return copy
+
+
 def follow_upgrade(session: Session, note: NoteRow, former_kind: str, now: datetime) -> None:
     """An edited text that the course's note can no longer carry becomes a note of the learner's own."""
     for overlay in session.scalars(select(OverlayRow).filter_by(note_id=note.id)).all():
         if overlay.fields and (note.retired_at or not fits(note, former_kind, overlay.fields)):
             kept = Draft(Kind(former_kind), overlay.fields, tuple(overlays.wording(note, overlay).tags))
             name = f"{note.permanent_id[:80]}.{overlay.revised_at:%Y%m%d%H%M%S}"
-            add(
-                session,
-                overlay.user_id,
-                name,
-                kept,
-                session.get_one(DeckRow, note.cards[0].deck_id).name,
-                now,
-            )
+            take_over(session, overlay.user_id, note, name, kept, now)
             overlay.fields = None
         if overlay.fields is None or overlay.tags is None:
             overlay.revised_at = after(overlay.revised_at, now)

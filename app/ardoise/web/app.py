@@ -11,7 +11,9 @@ from ardoise.web import api, context, failures, guard, languages
 from ardoise.web.pages import (
     cards,
     course,
+    editor,
     export,
+    own_decks,
     question,
     quiz,
     review,
@@ -34,7 +36,19 @@ def create_app(
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
-    for page in (today, review, question, quiz, worksheet, course, cards, export, settings):
+    for page in (
+        today,
+        review,
+        question,
+        quiz,
+        worksheet,
+        course,
+        cards,
+        editor,
+        own_decks,
+        export,
+        settings,
+    ):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ardoise_cards.notes.flaws import Known, entry_flaws
 from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Fields, Kind, Translations
+from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.section_reader import check_field, split_words
 from ardoise_cards.notes.sections import WRITTEN_NAMES, Entry, LineError, tidy
 
@@ -22,6 +23,10 @@ class Fault:
     language: str
     line: int
     problem: str
+
+    @property
+    def code(self) -> str:
+        return self.problem.code if isinstance(self.problem, Problem) else ""
 
 
 def tidied(kind: Kind, fields: Fields, tags: Sequence[str]) -> Draft:

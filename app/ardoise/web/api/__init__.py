@@ -3,7 +3,7 @@
 from flask import Flask
 from flask_smorest import Api
 
-from ardoise.web.api import library, questions, quizzes, settings, study
+from ardoise.web.api import library, notes, own_decks, questions, quizzes, settings, study
 from ardoise.web.api.common import ErrorReply
 
 PREFIX = "/api/v1"
@@ -20,5 +20,5 @@ def install(app: Flask) -> None:
     api = Api()
     api.ERROR_SCHEMA = ErrorReply
     api.init_app(app)
-    for module in (study, library, quizzes, questions, settings):
+    for module in (study, library, notes, own_decks, quizzes, questions, settings):
         api.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)

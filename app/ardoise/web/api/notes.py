@@ -1,0 +1,176 @@
+"""Writing notes, and their images."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flask import request
+from marshmallow import Schema, ValidationError, fields, validate
+
+from ardoise.errors import RefusalError
+from ardoise.services import drafts, editing, notes, pictures
+from ardoise.web import faults
+from ardoise.web.api import common
+from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.context import database, learner, now
+from ardoise_cards.notes.draft import Draft, tidied
+from ardoise_cards.notes.images import MAX_IMAGE_BYTES
+from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Kind
+
+routes = Routes("notes", "Writing notes, and their images")
+
+
+def _whole(text: str) -> None:
+    # JSON can hold half of a character, which no page could then show.
+    if re.search("[\ud800-\udfff]", text):
+        raise ValidationError("Must be valid Unicode.")
+
+
+def _texts(**options: Any) -> fields.Dict:
+    names = sorted({name for names in FIELDS_OF.values() for name in names})
+    return fields.Dict(
+        keys=fields.String(validate=validate.OneOf(names)),
+        values=fields.Dict(
+            keys=fields.String(validate=validate.OneOf([*LANGUAGES, ANY_LANGUAGE])),
+            values=fields.String(validate=_whole),
+        ),
+        metadata={"description": "Markdown by field, then by language: fr, en, or * for both."},
+        **options,
+    )
+
+
+class DraftBody(Schema):
+    kind = fields.Enum(Kind, by_value=True, required=True)
+    texts = _texts(required=True, data_key="fields")
+    tags = fields.List(fields.String(validate=_whole), load_default=list)
+
+
+class NewNote(DraftBody, common.RequestBody):
+    deck = fields.String(required=True, metadata={"description": "Made if need be."})
+
+
+class Version(Schema):
+    version = common.name(required=True, metadata={"description": "As last read. If it is stale: 409."})
+
+
+class EditedNote(DraftBody, Version):
+    deck = fields.String(required=True)
+
+
+class PreviewBody(DraftBody):
+    language = fields.String(validate=validate.OneOf(LANGUAGES), metadata={"description": "Of the cards."})
+    note_id = common.identifier(load_default=None, metadata={"description": "The note being edited."})
+
+
+class Note(Schema):
+    id = fields.Integer()
+    kind = fields.String()
+    texts = _texts(attribute="fields", data_key="fields")
+    tags = fields.List(fields.String())
+    deck = fields.String()
+    card_ids = fields.List(fields.Integer())
+    version = fields.String()
+    is_own = fields.Boolean()
+    is_edited = fields.Boolean(metadata={"description": "A note of the course, under the learner's edit."})
+    is_deleted = fields.Boolean()
+    needs_rewriting = fields.Boolean()
+
+
+class Faces(Schema):
+    front = fields.String()
+    back = fields.String()
+
+
+class Fault(Schema):
+    field = fields.String()
+    language = fields.String()
+    line = fields.Integer()
+    code = fields.String()
+    message = fields.Function(faults.sentence, metadata={"type": "string", "description": "Plain text."})
+
+
+class Preview(Schema):
+    cards = fields.List(fields.Nested(Faces), metadata={"description": "The first few."})
+    card_count = fields.Integer()
+    faults = fields.List(fields.Nested(Fault), metadata={"description": "Any of them prevents saving."})
+    makes_copy = fields.Boolean(metadata={"description": "Saving would copy a note of the course."})
+
+
+class Image(Schema):
+    name = fields.String(metadata={"description": "To write in a field as ![description](name)."})
+
+
+@routes.add("POST /notes", Note, body=NewNote, status=201)
+def add(asked: Asked) -> object:
+    """Add a note"""
+    with _wording_faults():
+        return editing.add(database(), learner(), _draft(asked), asked["deck"], asked["request_id"], now())
+
+
+@routes.add("GET /notes/<int:note_id>", Note)
+def show(_asked: Asked, note_id: int) -> object:
+    """A note's source"""
+    return editing.get(database(), learner(), note_id)
+
+
+@routes.add("PUT /notes/<int:note_id>", Note, body=EditedNote)
+def edit(asked: Asked, note_id: int) -> object:
+    """Edit a note. The reply has another id if a note of the course was copied"""
+    with _wording_faults():
+        return editing.edit(
+            database(), learner(), note_id, asked["version"], _draft(asked), asked["deck"], now()
+        )
+
+
+@routes.add("DELETE /notes/<int:note_id>", Note)
+def delete(_asked: Asked, note_id: int) -> object:
+    """Delete one of the learner's notes"""
+    if not editing.get(database(), learner(), note_id).is_own:
+        raise RefusalError("A note of the course cannot be deleted. Suspend its cards instead.")
+    notes.delete(database(), learner(), [note_id], now())
+    return editing.get(database(), learner(), note_id)
+
+
+@routes.add("POST /notes/<int:note_id>/restore", Note)
+def restore(_asked: Asked, note_id: int) -> object:
+    """Bring back a deleted note, with its history"""
+    notes.restore(database(), learner(), [note_id], now())
+    return editing.get(database(), learner(), note_id)
+
+
+@routes.add("POST /notes/<int:note_id>/revert", Note, body=Version)
+def revert(asked: Asked, note_id: int) -> object:
+    """Drop the learner's edit of a note of the course"""
+    return editing.revert(database(), learner(), note_id, asked["version"], now())
+
+
+@routes.add("POST /notes/previews", Preview, body=PreviewBody)
+def preview(asked: Asked) -> object:
+    """A draft's cards and faults. Nothing is stored"""
+    draft, note_id = _draft(asked), asked["note_id"]
+    shown = drafts.preview(database(), learner(), draft, asked.get("language", learner().language))
+    makes_copy = note_id and not shown.faults and editing.would_copy(database(), learner(), note_id, draft)
+    return vars(shown) | {"makes_copy": bool(makes_copy)}
+
+
+@routes.add("POST /images", Image, status=201)
+def add_image(_asked: Asked) -> object:
+    """Store the request's body as an image"""
+    request.max_content_length = 2 * MAX_IMAGE_BYTES  # So that the service words the refusal.
+    return {"name": pictures.add(database(), learner(), request.stream.read(MAX_IMAGE_BYTES + 1))}
+
+
+def _draft(asked: Asked) -> Draft:
+    return tidied(asked["kind"], asked["texts"], asked["tags"])
+
+
+@contextmanager
+def _wording_faults() -> Iterator[None]:
+    try:
+        yield
+    except drafts.FaultyDraftError as error:
+        fault = error.fault
+        raise RefusalError(
+            "In “%(field)s”: %(problem)s", field=fault.field, problem=faults.sentence(fault)
+        ) from None

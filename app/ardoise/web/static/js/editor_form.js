@@ -1,0 +1,86 @@
+// The editor's boxes, read and written as the API's notes.
+
+export const form = document.getElementById("editor");
+export const element = (id) => document.getElementById(id);
+
+const FIELDS_OF = JSON.parse(form.dataset.fieldsOf);
+const groups = [...form.querySelectorAll("[data-field]")];
+const [kind, deck, tags, bilingual] = ["kind", "deck", "tags", "bilingual"].map(element);
+
+// The first box of a field is in the page's language. Alone, it serves both.
+const boxesOf = (group) => [...group.querySelectorAll("textarea")];
+export const shownBoxes = () => groups.flatMap(boxesOf).filter((box) => box.offsetParent);
+
+// What a note holds that has no box: an exercise's family.
+let unseen = {};
+
+export function read() {
+  const fields = { ...unseen };
+  for (const group of groups) {
+    const [first, second] = boxesOf(group);
+    fields[group.dataset.field] = bilingual.checked
+      ? { [first.dataset.language]: first.value, [second.dataset.language]: second.value }
+      : { "*": first.value };
+  }
+  return { kind: kind.value, fields, tags: tags.value.split(/\s+/).filter(Boolean), deck: deck.value };
+}
+
+export function write(note) {
+  unseen = note.fields.family ? { family: note.fields.family } : {};
+  [kind.value, deck.value, tags.value] = [note.kind, note.deck, note.tags.join(" ")];
+  bilingual.checked = Object.values(note.fields).some((texts) => "fr" in texts && "en" in texts);
+  for (const group of groups) {
+    const texts = note.fields[group.dataset.field] ?? {};
+    const [first, second] = boxesOf(group);
+    const isPair = "fr" in texts && "en" in texts;
+    first.value = isPair ? texts[first.dataset.language] : (Object.values(texts)[0] ?? "");
+    second.value = isPair ? texts[second.dataset.language] : "";
+  }
+  showKind();
+}
+
+export function clearTexts() {
+  for (const box of groups.flatMap(boxesOf)) box.value = "";
+}
+
+export const hasText = () => groups.flatMap(boxesOf).some((box) => box.value.trim());
+
+export function showKind() {
+  for (const group of groups) group.hidden = !FIELDS_OF[kind.value].includes(group.dataset.field);
+  element("hide").hidden = kind.value !== "cloze";
+}
+
+// A question turned into a text with gaps starts from what was written, and the other way round.
+export function carryText() {
+  for (const language of ["fr", "en"]) {
+    const [question, answer, text] = ["question", "answer", "text"].map((name) => element(`${name}-${language}`));
+    if (kind.value === "cloze") text.value ||= `${question.value}\n\n${answer.value}`.trim();
+    else question.value ||= text.value;
+  }
+}
+
+export function markFault(box, message) {
+  const note = element(`${box.id}-fault`);
+  note.textContent ||= message;
+  box.setAttribute("aria-invalid", "true");
+}
+
+export function showFaults(faults) {
+  for (const box of form.querySelectorAll("[aria-invalid]:not(#deck)")) clearFault(box);
+  for (const { field, language, line, message } of faults) {
+    // A text that serves both languages may have been typed in either box.
+    const boxes = shownBoxes().filter((box) => box.id.startsWith(`${field}-`));
+    const box = element(`${field}-${language}`) ?? boxes.find((box) => box.value.trim()) ?? boxes[0] ?? tags;
+    markFault(box, line > 1 ? `${form.dataset.line.replace("{n}", line)} ${message}` : message);
+  }
+}
+
+export function clearFault(box) {
+  element(`${box.id}-fault`).textContent = "";
+  box.removeAttribute("aria-invalid");
+}
+
+export function say(message, isSetback = false) {
+  element("status").textContent = message;
+  element("status").classList.toggle("setback", isSetback);
+}
