@@ -39,6 +39,14 @@ def test_following_the_pages_shows_every_match_once(ardoise):
     assert rows(page(ardoise, "/cards?q=gradient&page=999")) == rows(html)
 
 
+def test_a_row_leads_to_the_card_and_to_the_editor_and_both_lead_back(ardoise, own):
+    row = page(ardoise, "/cards?q=okapi").partition('class="gist"')[2]
+    for style in ("facts", "edit"):
+        html = page(ardoise, unescape(re.search(rf'class="{style}" href="(.*?)"', row)[1]))
+        assert "giraffe" in html
+        assert 'href="/cards?q=okapi"' in html
+
+
 def test_each_state_finds_its_cards(ardoise):
     learning, review, suspended, buried, *new = found(ardoise)
     ardoise.answer({"id": learning, "seq": 0}, rating=1)

@@ -51,9 +51,16 @@ _INDEX = table("note_words", column("rowid", Integer), column("words"))
 
 # FTS5 makes these tables itself. Declared, they are not taken for leftovers when Alembic compares schemas.
 Table("note_words", Base.metadata, Column("words"))
-Table("note_words_content", Base.metadata, Column("id", Integer, primary_key=True), Column("c0"))
+Table(
+    "note_words_content", Base.metadata, Column("id", Integer, primary_key=True, nullable=True), Column("c0")
+)
 Table("note_words_config", Base.metadata, Column("k", primary_key=True), Column("v"))
-Table("note_words_data", Base.metadata, Column("id", Integer, primary_key=True), Column("block", LargeBinary))
+Table(
+    "note_words_data",
+    Base.metadata,
+    Column("id", Integer, primary_key=True, nullable=True),
+    Column("block", LargeBinary),
+)
 Table(
     "note_words_idx",
     Base.metadata,
