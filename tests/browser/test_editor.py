@@ -20,7 +20,7 @@ def own_cards(service):
 
 
 def add_note(service, question):
-    body = {"request_id": question, "kind": "basic", "fields": basic(question), "deck": "mine"}
+    body = {"request_id": "first", "kind": "basic", "fields": basic(question), "deck": "mine"}
     return f"{service.url}/notes/{service.api('/notes', body)['id']}"
 
 

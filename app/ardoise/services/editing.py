@@ -177,7 +177,7 @@ def _note(session: Session, learner: Learner, row: NoteRow) -> Note:
     cards = sorted((card for card in row.cards if card.retired_at is None), key=lambda card: card.position)
     card_ids = [card.id for card in cards]
     flagged = select(CardRow.id).where(CardRow.id.in_(card_ids), leeches.needs_rewriting(learner.id))
-    everything = json.dumps([row.id, row.kind, seen.fields, seen.tags, deck, seen.revised_at.timestamp()])
+    everything = [row.id, row.kind, seen.fields, seen.tags, deck, seen.revised_at.timestamp()]
     return Note(
         id=row.id,
         kind=Kind(row.kind),
@@ -185,7 +185,7 @@ def _note(session: Session, learner: Learner, row: NoteRow) -> Note:
         tags=seen.tags,
         deck=deck,
         card_ids=card_ids,
-        version=hashlib.sha256(everything.encode()).hexdigest()[:16],
+        version=hashlib.sha256(json.dumps(everything, sort_keys=True).encode()).hexdigest()[:16],
         is_own=row.owner_id is not None,
         is_edited=seen.is_edited,
         is_deleted=row.retired_at is not None,

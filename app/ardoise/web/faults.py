@@ -24,6 +24,7 @@ def _templates() -> dict[str, str]:
         "long": gettext("This text is over %(most)s characters. Split it into several cards."),
         "tag.long": gettext("A tag is over %(most)s characters. Shorten it."),
         "tex.bad": gettext("The formula “%(tex)s” cannot be read. Check its braces and its commands."),
+        "tex.long": gettext("A formula has over %(most)s commands and groups. Split it."),
         "tex.stray": gettext(
             "%(tex)s stands outside any formula. Put it between $ signs, with no space just inside them, "
             "or between backticks if it is code."

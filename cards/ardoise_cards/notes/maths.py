@@ -4,6 +4,9 @@ import re
 
 from math_core import LatexError, LatexToMathML
 
+# The converter recurses in native code, where a few thousand levels overflow the stack and end the process.
+MAX_COMMANDS_AND_GROUPS = 1000
+
 # Common in course notes, but defined neither here nor in Anki's MathJax.
 _SHORTHANDS = {
     "bm": r"\boldsymbol",
@@ -19,6 +22,10 @@ class FormulaError(ValueError):
     pass
 
 
+class LongFormulaError(FormulaError):
+    pass
+
+
 def portable(tex: str) -> str:
     """On one line, without comments or shorthands."""
 
@@ -29,6 +36,8 @@ def portable(tex: str) -> str:
 
 
 def to_mathml(tex: str, display: bool) -> str:
+    if tex.count("\\") + tex.count("{") > MAX_COMMANDS_AND_GROUPS:
+        raise LongFormulaError("too long")
     try:
         mathml = _CONVERTER.convert_with_local_state(portable(tex), displaystyle=display)
     except LatexError as error:

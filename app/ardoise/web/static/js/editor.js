@@ -115,7 +115,8 @@ async function showFaults(refusal) {
   if (reply && !reply.faults.length) boxes.markFault(element("deck"), refusal.message);
   const marked = form.querySelector("[aria-invalid]");
   say(marked ? words.faulty : refusal.message, true);
-  marked?.focus();
+  marked?.focus({ preventScroll: true });
+  marked?.scrollIntoView({ block: "center" });
 }
 
 async function showConflict(refusal) {
