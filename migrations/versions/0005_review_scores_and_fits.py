@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0005"
-down_revision = "0003"
+down_revision = "0004"
 
 # No earlier release could leave FSRS-6's default forgetting curve.
 _DECAY = 0.1542

@@ -19,13 +19,14 @@ def is_flagged(session: Session, user_id: int, card_id: int, lapses: int) -> boo
 
 
 def needs_rewriting(user_id: int) -> ColumnElement[bool]:
-    """True of a card that has lapsed that often since its note was last edited."""
+    """True of a card that has lapsed that often since its text last changed."""
     card, note, state = _CARD, _NOTE, _STATE
+    reworded_at = func.coalesce(OverlayRow.reworded_at, note.reworded_at)
     lapses_since_edit = (
         select(func.count())
         .where(EventRow.user_id == user_id, EventRow.card_id == card.id, EventRow.kind == EventKind.REVIEW)
         .where(EventRow.phase_before == Phase.REVIEW, EventRow.rating == Rating.AGAIN, log.stands())
-        .where(EventRow.at > func.coalesce(OverlayRow.revised_at, note.revised_at))
+        .where(reworded_at.is_(None) | (EventRow.at > reworded_at))
         .scalar_subquery()
     )
     return CardRow.id.in_(

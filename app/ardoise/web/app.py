@@ -9,8 +9,11 @@ from flask import Flask
 from ardoise.store.database import Database
 from ardoise.web import api, context, failures, guard, languages
 from ardoise.web.pages import (
+    cards,
     course,
+    editor,
     export,
+    own_decks,
     parameters,
     question,
     quiz,
@@ -35,7 +38,8 @@ def create_app(
     context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
-    for page in (today, review, question, quiz, worksheet, course, export, settings, statistics, parameters):
+    studying = (today, review, question, quiz, worksheet, course, settings, statistics, parameters)
+    for page in (*studying, cards, editor, own_decks, export):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)
