@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from ardoise import cli
 from ardoise.services import library, own_decks
 from ardoise.store.shelf import Changes
-from tests.app.conftest import Installation
+from tests.app.installation import Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
 

@@ -16,7 +16,7 @@ from scipy.stats import binomtest
 
 from ardoise.store import database
 from ardoise.store.base import EPOCH
-from tests.app.conftest import Installation
+from tests.app.installation import Installation
 from tests.app.learners import concept_cards, make_mistake, review, study_in_rounds
 
 

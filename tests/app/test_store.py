@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ardoise.store import database
 from ardoise.store.base import Base
-from tests.app.conftest import Installation
+from tests.app.installation import Installation
 
 
 def test_the_migrations_build_exactly_the_declared_tables(ardoise):

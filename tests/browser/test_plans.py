@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import Installation
+from tests.app.installation import Installation
 from tests.browser import actions
 from tests.browser.actions import DEVICES, inspect
 from tests.running import Service

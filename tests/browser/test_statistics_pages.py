@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import Installation
+from tests.app.installation import Installation
 from tests.app.learners import study_for_months, study_in_rounds
 from tests.browser import actions
 from tests.browser.actions import DEVICES, inspect

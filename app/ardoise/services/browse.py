@@ -8,14 +8,12 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from ardoise.errors import NotFoundError, RefusalError
-from ardoise.services import contents, decks, lessons, pictures
+from ardoise.services import contents, decks, lessons
 from ardoise.services.learners import Learner
 from ardoise.store import card_states, log, overlays, search, tags
 from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
-from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
-from ardoise_cards.notes.faces import Faces, faces
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, State
 from ardoise_engine.families import catalogue
@@ -143,7 +141,7 @@ def described(session: Session, learner: Learner, card_ids: Sequence[int], now: 
     cards = []
     for card, overlay, state_row, count in session.execute(query):
         wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
-        shown = _faces(session, learner, card, wording)
+        shown = contents.card_faces(session, learner, card, wording)
         cards.append(
             FoundCard(
                 id=card.id,
@@ -186,14 +184,6 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
         front = "" if card.note.kind == Kind.CLOZE else shown.front
         lesson = lessons.passage_of(session, card, learner.language)
         return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
-
-
-def _faces(session: Session, learner: Learner, card: CardRow, wording: Wording) -> Faces:
-    """From the wording at hand, where `card_faces` would ask the database for each card's overlay."""
-    if card.note.kind == Kind.EXERCISE:
-        return contents.card_faces(session, learner, card)
-    language = learner.language
-    return faces(Kind(card.note.kind), wording.fields, card.slot, language, pictures.in_pages(language))
 
 
 def _count(session: Session, conditions: Sequence[ColumnElement[bool]]) -> int:

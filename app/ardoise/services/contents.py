@@ -7,18 +7,19 @@ from sqlalchemy.orm import Session
 from ardoise.services import pictures
 from ardoise.services.learners import Learner
 from ardoise.store import overlays
+from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.faces import Faces, faces
 from ardoise_cards.notes.note import Kind, field_text
 from ardoise_engine.families import catalogue
 
 
-def card_faces(session: Session, learner: Learner, card: CardRow) -> Faces:
+def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wording | None = None) -> Faces:
     """Outside a review, an exercise shows its family's title."""
     note, language = card.note, learner.language
     if note.kind == Kind.EXERCISE:
         return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
-    fields = overlays.seen_by(session, learner.id, note).fields
+    fields = (wording or overlays.seen_by(session, learner.id, note)).fields
     return faces(Kind(note.kind), fields, card.slot, language, pictures.in_pages(language))
 
 

@@ -1,6 +1,6 @@
 // The editor: a preview as the learner types, and saving. What is typed stays on this device until it is saved.
 
-import { call, Refusal } from "./api.js";
+import { call, Refusal, requestId } from "./api.js";
 import * as boxes from "./editor_form.js";
 import { uploads, withoutBareMarkers } from "./editor_tools.js";
 
@@ -86,7 +86,7 @@ function leave(address) {
 
 async function add(draft) {
   const isRetry = unanswered !== null;
-  unanswered ??= crypto.randomUUID();
+  unanswered ??= requestId();
   keep();
   const added = await call("POST", path, { ...draft, request_id: unanswered });
   // The first attempt may have got through, with an earlier text.

@@ -1,0 +1,127 @@
+from datetime import UTC, datetime, timedelta
+from random import Random
+from uuid import uuid4
+
+from ardoise.services import learners, library, startup
+from ardoise.store import log
+from ardoise.store.tables import QuestionRow
+from ardoise.web.app import create_app
+from ardoise_cards.scheduling.state import replay
+
+START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+
+
+class Installation:
+    """A data folder and its service, with a clock that the test moves."""
+
+    def __init__(self, folder):
+        self.now = START
+        self.database = startup.open_data(folder, self.now)
+        self.app = create_app(self.database, lambda: self.now, Random(1))
+        self.client = self.app.test_client()
+
+    @property
+    def learner(self):
+        return learners.solo(self.database)
+
+    def wait(self, **duration):
+        self.now += timedelta(**duration)
+
+    def get(self, path, **query):
+        reply = self.client.get(f"/api/v1{path}", query_string=query)
+        assert reply.status_code == 200, reply.text
+        return reply.json
+
+    def post(self, path, status=200, **body):
+        reply = self.client.post(f"/api/v1{path}", json={"request_id": str(uuid4()), **body})
+        assert reply.status_code == status, reply.text
+        return reply.json
+
+    def next(self, **query):
+        return self.get("/study/next", **query)["card"]
+
+    def answer(self, card, status=200, **body):
+        return self.post("/study/answers", status, card_id=card["id"], seq=card["seq"], **body)
+
+    def parts(self, question):
+        """From the database: the API keeps keys and mistakes to itself."""
+        with self.database.reading() as session:
+            return {part["id"]: part for part in session.get(QuestionRow, question["id"]).content["parts"]}
+
+    def keys(self, question):
+        parts = self.parts(question)
+        return {name: part["expected"]["key"] for name, part in parts.items() if not part["step"]}
+
+    def quiz(self, *families, status=201, **body):
+        return self.post("/quizzes", status, **{"families": families, "length": len(families) or 4, **body})
+
+    def save(self, question, answers, status=204, **query):
+        path = f"/api/v1/questions/{question['id']}/draft"
+        reply = self.client.put(path, json={"answers": answers}, query_string=query)
+        assert reply.status_code == status, reply.text
+
+    def submit(self, question, answers, status=200):
+        return self.post(f"/questions/{question['id']}/answers", status, answers=answers)
+
+    def solve(self, question):
+        return self.submit(question, self.keys(question))
+
+    def give_up(self, question):
+        return self.post(f"/questions/{question['id']}/solution")
+
+    def grade(self, card, rating):
+        """Any card: an exercise is solved, or given up for Again."""
+        if card["kind"] != "exercise":
+            return self.answer(card, rating=rating)
+        if rating == 1:
+            return self.give_up(card["question"])
+        return self.answer(card, answers=self.keys(card["question"]))
+
+    def reach_exercise(self):
+        while (card := self.next())["kind"] != "exercise":
+            self.answer(card, rating=4)
+        return card
+
+    def study_day(self, rating=4, **query):
+        seen = []
+        while card := self.next(ahead=0, **query):
+            seen.append(card)
+            self.grade(card, rating)
+        return seen
+
+    def settle(self, status=204, **settings):
+        reply = self.client.patch("/api/v1/settings", json=settings)
+        assert reply.status_code == status, reply.text
+        return reply
+
+    def submit_form(self, path, status=303, **fields):
+        reply = self.client.post(path, data={"request_id": str(uuid4()), **fields})
+        assert reply.status_code == status, reply.text
+        return reply
+
+    def change(self, change, *cards, status=200, **body):
+        return self.post("/study/changes", status, change=change, card_ids=[c["id"] for c in cards], **body)
+
+    def state(self, card):
+        with self.database.reading() as session:
+            return log.current(session, self.learner.id, card["id"])[1]
+
+    def own_deck(self, name, count, note="Q: {n}\nA: a"):
+        sections = "".join(
+            f"## {name.replace(':', '')}.{n}\n{note.replace('{n}', str(n))}\n" for n in range(count)
+        )
+        file = self.database.path.with_name("own.md")
+        file.write_text(f'+++\ndeck = "{name}"\n+++\n{sections}', "utf-8")
+        library.import_decks(self.database, self.learner, file, self.now)
+
+    def agrees_with_its_log(self):
+        cards = self.sql("SELECT id FROM cards")
+        with self.database.reading() as session:
+            for (card_id,) in cards:
+                history = log.history(session, 1, card_id)
+                assert (len(history), replay(history)) == log.current(session, 1, card_id)
+
+    def sql(self, statement, *values):
+        with self.database.writer.begin() as connection:
+            result = connection.exec_driver_sql(statement, values)
+            return [tuple(row) for row in result] if result.returns_rows else None
