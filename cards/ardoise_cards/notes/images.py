@@ -21,6 +21,15 @@ MEDIA_TYPES = {
     ".webp": "image/webp",
     ".svg": "image/svg+xml",
 }
+# Only notes from Anki play these.
+SOUND_TYPES = {
+    **{f".{name}": f"audio/{name}" for name in ("aac", "flac", "ogg", "wav")},
+    **{f".{name}": f"video/{name}" for name in ("mp4", "webm")},
+    ".m4a": "audio/mp4",
+    ".mp3": "audio/mpeg",
+    ".oga": "audio/ogg",
+    ".opus": "audio/ogg",
+}
 STORED_NAME = re.compile(rf"[0-9a-f]{{32}}(?:{'|'.join(map(re.escape, MEDIA_TYPES))})")
 
 _SIGNATURES = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
+from math import exp
 
 import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS
@@ -32,9 +33,23 @@ def after_review(state: State, rating: Rating, elapsed_days: int, policy: Policy
     return Memory(card.stability, card.difficulty, (card.due - moment).days)
 
 
+def parameters(policy: Policy) -> tuple[float, ...]:
+    return tuple(policy.fsrs_parameters or DEFAULT_PARAMETERS)
+
+
+def from_sm2(interval_days: int, ease: float, policy: Policy) -> tuple[float, float]:
+    """Stability and difficulty for a card of the older scheduler, taken to have aimed at 90% too.
+
+    The difficulty is the one at which a timely success multiplies the stability by the card's ease.
+    """
+    w = parameters(policy)
+    growth_per_point = exp(w[8]) * interval_days ** -w[9] * (exp(0.1 * w[10]) - 1)
+    return float(interval_days), min(max(1, 11 - (ease - 1) / growth_per_point), 10)
+
+
 def recall(stability: float, elapsed_days: int, policy: Policy) -> float:
     """The forgetting curve, on which recall is 90% after `stability` days."""
-    decay = (policy.fsrs_parameters or DEFAULT_PARAMETERS)[-1]
+    decay = parameters(policy)[-1]
     return float((1 + (0.9 ** (-1 / decay) - 1) * elapsed_days / stability) ** -decay)
 
 

@@ -1,7 +1,7 @@
 """The settings that scheduling obeys."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from ardoise_cards.scheduling.day import study_day
@@ -30,6 +30,9 @@ class Policy:
 
     def day(self, moment: datetime) -> date:
         return study_day(moment, self.zone, self.rollover_hour)
+
+    def start_of(self, day: date) -> datetime:
+        return datetime.combine(day, time(self.rollover_hour), self.zone)
 
     def for_exercises(self) -> "Policy":
         """Exercises are long: one success is enough for a day. A miss returns a few cards later."""

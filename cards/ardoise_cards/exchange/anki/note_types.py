@@ -4,9 +4,10 @@ Anki updates a note only if its type is unchanged, so the ids, fields and templa
 permanent: never add, remove or reorder one. Each type keeps a spare field for later needs.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 from importlib.resources import files
-from typing import Any
+
+from ardoise_cards.exchange.anki.model import Field, NoteType, Template
 
 _STYLE = files(__package__).joinpath("card.css").read_text("utf-8")
 _PICK_VARIANT = files(__package__).joinpath("pick_variant.js").read_text("utf-8")
@@ -14,20 +15,18 @@ _EXTRA = '{{#Extra}}<div class="extra">{{Extra}}</div>{{/Extra}}'
 _RULE = '<hr id="answer">'
 
 
-@dataclass(frozen=True)
-class Template:
-    name: str
-    front: str
-    back: str
-
-
-@dataclass(frozen=True)
-class NoteType:
-    id: int
-    name: str
-    fields: tuple[str, ...]
-    templates: tuple[Template, ...]
-    is_cloze: bool = False
+def _note_type(
+    type_id: int, name: str, fields: tuple[str, ...], templates: tuple[Template, ...], is_cloze: bool = False
+) -> NoteType:
+    return NoteType(
+        type_id,
+        name,
+        tuple(Field(field, type_id + 1 + place) for place, field in enumerate(fields)),
+        tuple(replace(template, id=type_id + 51 + place) for place, template in enumerate(templates)),
+        is_cloze,
+        _STYLE,
+        modified=1_790_000_001,  # Raise it to send new styling or template text to those who have the type.
+    )
 
 
 def _two_sided(name: str, front: str, back: str) -> Template:
@@ -42,33 +41,33 @@ _FORWARD = _two_sided("Forward", "{{Front}}", "{{Back}}")
 _STATEMENT = '<h2>{{Title}}</h2><div class="pool">{{Questions}}</div>'
 
 NOTE_TYPES = {
-    "basic": NoteType(1_790_000_000_100, "Ardoise Basic", ("Front", "Back", "Extra", "Spare"), (_FORWARD,)),
-    "reversed": NoteType(
+    "basic": _note_type(1_790_000_000_100, "Ardoise Basic", ("Front", "Back", "Extra", "Spare"), (_FORWARD,)),
+    "reversed": _note_type(
         1_790_000_000_200,
         "Ardoise Reversed",
         ("Front", "Back", "Extra", "Spare"),
         (_FORWARD, _two_sided("Reverse", "{{Back}}", "{{Front}}")),
     ),
-    "cloze": NoteType(
+    "cloze": _note_type(
         1_790_000_000_300,
         "Ardoise Cloze",
         ("Text", "Extra", "Spare"),
         (Template("Cloze", "{{cloze:Text}}", "{{cloze:Text}}" + _EXTRA),),
         is_cloze=True,
     ),
-    "choice": NoteType(
+    "choice": _note_type(
         1_790_000_000_400,
         "Ardoise Choice",
         ("Question", "Options", "Answer", "Extra", "Spare"),
         (_two_sided("Choice", "{{Question}}{{Options}}", "{{Answer}}"),),
     ),
-    "chain": NoteType(
+    "chain": _note_type(
         1_790_000_000_500,
         "Ardoise Chain",
         ("Prompt", "Links", "Extra", "Spare"),
         (_two_sided("Chain", "{{Prompt}}", "{{Links}}"),),
     ),
-    "exercise": NoteType(
+    "exercise": _note_type(
         1_790_000_000_600,
         "Ardoise Exercise",
         ("Title", "Questions", "Solutions", "Spare"),
@@ -84,30 +83,5 @@ NOTE_TYPES = {
 }
 
 
-def as_schema_11(note_type: NoteType) -> dict[str, Any]:
-    field_defaults = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}
-    return {
-        "id": note_type.id,
-        "name": note_type.name,
-        "type": int(note_type.is_cloze),
-        # Raise it to send new styling or template text to those who already have the type.
-        "mod": 1_790_000_001,
-        "usn": 0,
-        "sortf": 0,
-        "did": None,
-        "css": _STYLE,
-        "flds": [
-            {"id": note_type.id + 1 + place, "name": name, "ord": place, **field_defaults}
-            for place, name in enumerate(note_type.fields)
-        ],
-        "tmpls": [
-            {
-                "id": note_type.id + 51 + place,
-                "name": template.name,
-                "ord": place,
-                "qfmt": template.front,
-                "afmt": template.back,
-            }
-            for place, template in enumerate(note_type.templates)
-        ],
-    }
+def in_order(kind: str, fields: dict[str, str]) -> list[str]:
+    return [fields.get(field.name, "") for field in NOTE_TYPES[kind].fields]

@@ -1,0 +1,59 @@
+"""Clozes as Anki reads them: the first `}}` closes one, whatever the braces inside."""
+
+import re
+from dataclasses import dataclass, field
+
+_SIGN = re.compile(r"(\{\{c[0-9]{1,5}(?:,[0-9]{1,5})*::|\}\})")
+_MAX_DEPTH = 10
+
+
+@dataclass
+class _Cloze:
+    numbers: set[int]
+    parts: list["str | _Cloze"] = field(default_factory=list)
+    hint: str | None = None
+
+    def inner(self) -> list["_Cloze"]:
+        nested = (part for part in self.parts if isinstance(part, _Cloze))
+        return [each for cloze in nested for each in (cloze, *cloze.inner())]
+
+    def shown(self, number: int, hide: bool) -> str:
+        text = "".join(part if isinstance(part, str) else part.shown(number, hide) for part in self.parts)
+        if number not in self.numbers:
+            return text
+        return f"<mark>{self.prompt if hide else text}</mark>"
+
+    @property
+    def prompt(self) -> str:
+        return f"[{'...' if self.hint is None else self.hint}]"
+
+
+def numbers(text: str) -> set[int]:
+    return {number for cloze in _parse(text).inner() for number in cloze.numbers} - {0}
+
+
+def shown(text: str, number: int, hide: bool) -> str:
+    """Empty if the field has no cloze of that number."""
+    return _parse(text).shown(number, hide) if number in numbers(text) else ""
+
+
+def only(text: str, number: int, hide: bool) -> str:
+    """The clozes of that number, without the text around them."""
+    own = (cloze for cloze in _parse(text).inner() if number in cloze.numbers)
+    return ", ".join(cloze.prompt.strip("[]") if hide else cloze.shown(-1, hide) for cloze in own)
+
+
+def _parse(text: str) -> _Cloze:
+    stack = [_Cloze(set())]
+    for place, piece in enumerate(_SIGN.split(text)):
+        is_sign, current = place % 2, stack[-1]
+        if is_sign and piece != "}}" and len(stack) <= _MAX_DEPTH:
+            stack.append(_Cloze(set(map(int, piece[3:-2].split(",")))))
+        elif is_sign and piece == "}}" and len(stack) > 1:
+            stack.pop()
+            stack[-1].parts.append(current)
+        else:
+            if len(stack) > 1 and "::" in piece:
+                piece, _, current.hint = piece.partition("::")
+            current.parts.append(piece)
+    return stack[0]

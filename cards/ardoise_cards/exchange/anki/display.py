@@ -1,0 +1,175 @@
+"""An Anki card as Ardoise shows it: no script, nothing remote, maths as MathML."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from html import escape, unescape
+from pathlib import PurePosixPath
+
+import nh3
+
+from ardoise_cards.exchange.anki import media, templates
+from ardoise_cards.notes.faces import Faces
+from ardoise_cards.notes.images import MEDIA_TYPES, SOUND_TYPES
+from ardoise_cards.notes.markup import as_mathml
+from ardoise_cards.notes.maths import FormulaError, split_definitions, to_mathml
+from ardoise_cards.notes.spans import Span
+
+Locator = Callable[[str], str | None]
+"""From a file's name in Anki to its address here."""
+
+# Browsers' parsers slow down with the square of the depth.
+_MAX_TAGS = 20_000
+_STYLES = {
+    "display",
+    "font-style",
+    "font-weight",
+    "text-align",
+    "text-decoration",
+    "vertical-align",
+    "white-space",
+}
+_HARMLESS_VALUE = re.compile(r"[\w #%.,-]+|(?:rgb|hsl)a?\([\d %.,/]+\)")
+_INLINE_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=\s]+", re.ASCII)
+_SPEECH = re.compile(r"\[anki:tts(?:(?!\[anki:tts).)*?\[/anki:tts\]", re.DOTALL)
+_SOUND_TAG = re.compile(r"""<(?:audio|video|source)\b[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*>""", re.IGNORECASE)
+_FONT_COLOUR = re.compile(r"""<font\b[^<>]*?\scolor=["']?([\w#]+)[^<>]*>""", re.IGNORECASE)
+_TAG = re.compile(r"<[^>]*>")
+# Once cleaned, no attribute holds a bracket or a backslash, so only images match inside a tag.
+_SPECIAL = re.compile(
+    r"""
+      (?P<image> <img [^>]*> )
+    | <(?P<verbatim>pre|code)\b (?:(?!<(?P=verbatim)\b|<img).)*? </(?P=verbatim)>
+    | \\\( (?P<inline> (?:\\[^()]|[^\\])* ) \\\)
+    | \\\[ (?P<display> (?:\\[^\[\]]|[^\\])* ) \\\]
+    | (?P<environment> \\begin\{(?P<name>[a-z]+\*?)\} (?:(?!\\begin\{(?P=name)\}).)*? \\end\{(?P=name)\} )
+    | (?P<sound> \[sound:[^\[\]<>]{1,500}\] )
+    | (?P<latex> \[(?P<sign>latex|\$\$?)\] (?:(?!\[(?P=sign)\]).)+? \[/(?P=sign)\] )
+    """,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+
+
+def faces(card: templates.Card, locate: Locator) -> Faces:
+    """The back is a whole side, which takes the front's place."""
+    front, back = (_Side(card.note_type.latex_header, locate).shown(side) for side in templates.sides(card))
+    return Faces(front, back)
+
+
+class _Side:
+    def __init__(self, latex_header: str, locate: Locator) -> None:
+        self._locate = locate
+        # As in MathJax, a macro that one formula defines serves the following ones.
+        self._definitions = split_definitions(latex_header)[0]
+
+    def shown(self, html: str) -> str:
+        html = _FONT_COLOUR.sub(r'<font style="color:\1">', _SPEECH.sub("", html))
+        html = "<".join(_SOUND_TAG.sub(r"[sound:\1]", html).split("<", _MAX_TAGS + 1)[: _MAX_TAGS + 1])
+        html = _SPECIAL.sub(self._replacement, _CLEANER.clean(html))
+        html = re.sub(r"<table\b[^>]*>", '<div class="table"><table>', html).replace(
+            "</table>", "</table></div>"
+        )
+        return f'<div class="anki">{html}</div>'
+
+    def _replacement(self, found: re.Match[str]) -> str:
+        if found["image"]:
+            return self._image(found[0])
+        if found["verbatim"]:
+            return found[0]
+        if found["sound"]:
+            return self._sound(found[0].removesuffix("]").partition(":")[2])
+        # Editors leave tags in the middle of formulas. They are kept after it, so that each still closes.
+        tags = "".join(tag for tag in _TAG.findall(found[0]) if not tag.startswith(("<br", "<img")))
+        if latex := found["latex"] and media.LATEX.fullmatch(found[0]):
+            return self._latex(latex) + tags
+        written = found["inline"] or found["display"] or found["environment"] or ""
+        tex = unescape(_TAG.sub("", re.sub(r"<br>|</?(?:div|p)\b[^>]*>", "\n", written))).replace(
+            "\u00a0", " "
+        )
+        return self._formula(tex, is_display=not found["inline"]) + tags
+
+    def _formula(self, tex: str, is_display: bool) -> str:
+        definitions, tex = split_definitions(tex)
+        self._definitions += definitions
+        formula = Span("display" if is_display else "inline", 0, 0, tex)
+        return as_mathml(formula, self._definitions) if tex.strip() else ""
+
+    def _latex(self, found: re.Match[str]) -> str:
+        """Maths is typeset where it can be. The rest shows the image that Anki made, else its source."""
+        source = media.latex_source(found)
+        address = next(filter(None, map(self._locate, media.latex_names(found))), None)
+        if found[1].startswith("$") and (address is None or self._renders(source)):
+            return self._formula(source, is_display=found[1] == "$$")
+        if address is None:
+            return f'<code class="bad-maths">{escape(source)}</code>'
+        return f'<img class="latex" src="{escape(address)}" alt="{escape(source)}">'
+
+    def _renders(self, tex: str) -> bool:
+        try:
+            return bool(to_mathml(tex, False, self._definitions))
+        except FormulaError:
+            return False
+
+    def _image(self, tag: str) -> str:
+        attributes = dict(re.findall(r' ([\w-]+)="([^"]*)"', tag))
+        source = attributes.pop("src", "")
+        address = source if _INLINE_IMAGE.fullmatch(source) else self._address(source, MEDIA_TYPES)
+        if address is None:
+            return _missing(attributes.get("alt") or source[:100])
+        others = "".join(f' {name}="{value}"' for name, value in ({"alt": ""} | attributes).items())
+        return f'<img src="{escape(address)}"{others}>'
+
+    def _sound(self, name: str) -> str:
+        address = self._address(name, SOUND_TYPES)
+        if address is None:
+            return _missing(name)
+        element = SOUND_TYPES[PurePosixPath(address).suffix].partition("/")[0]
+        return f'<{element} controls preload="none" src="{escape(address)}"></{element}>'
+
+    def _address(self, written: str, types: dict[str, str]) -> str | None:
+        addresses = filter(None, map(self._locate, media.spellings(written)))
+        return next((address for address in addresses if PurePosixPath(address).suffix in types), None)
+
+
+def _missing(html: str) -> str:
+    return f'<span class="missing">{html}</span>'
+
+
+def _attribute(_element: str, name: str, value: str) -> str | None:
+    if name == "style":
+        return ";".join(filter(None, map(_style, value.split(";")))) or None
+    if name == "href" and not re.match(r"https?://|mailto:", value, re.IGNORECASE):
+        return None
+    return re.sub(r"[<>]" if name == "src" else r"[<>\[\]\\]", partial(_encoded, name), value)
+
+
+def _encoded(attribute: str, sign: re.Match[str]) -> str:
+    return f"%{ord(sign[0]):X}" if attribute in ("src", "href") else " "
+
+
+def _style(declaration: str) -> str | None:
+    name, _, value = (part.strip().lower() for part in declaration.partition(":"))
+    if not _HARMLESS_VALUE.fullmatch(value):
+        return None
+    # The stylesheet makes a colour readable on the page's own background.
+    return f"--tint:{value}" if name == "color" else f"{name}:{value}" if name in _STYLES else None
+
+
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS - {"article", "aside", "area", "footer", "header", "map", "nav"}
+    | {"font", "tfoot"},
+    clean_content_tags={"script", "style", "title", "template", "noscript", "iframe", "object", "svg"},
+    attributes={
+        "*": {"style", "dir", "lang", "hidden"},
+        "a": {"href"},
+        "img": {"src", "alt", "width"},
+        "ol": {"start"},
+        "details": {"open"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan"},
+    },
+    attribute_filter=_attribute,
+    # An image's address is only ever looked up among the learner's files.
+    url_schemes={"http", "https", "mailto", "data"},
+    set_tag_attribute_values={"a": {"target": "_blank"}},
+)

@@ -1,0 +1,102 @@
+"""What an Anki package holds, whether it is being read or written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ardoise_cards.scheduling.state import Phase, Rating, State
+
+_FIRST_SLOTS = ("forward", "reverse")
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    front: str
+    back: str
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class NoteType:
+    id: int
+    name: str
+    fields: tuple[Field, ...]
+    templates: tuple[Template, ...]
+    is_cloze: bool = False
+    css: str = ""
+    modified: int = 0
+    """In seconds. Anki takes a type's new styling only if this has risen."""
+    sort_field: int = 0
+    latex_header: str = ""
+    latex_footer: str = ""
+    latex_as_svg: bool = False
+    stock_kind: int = 0
+
+    def slot(self, ordinal: int) -> str:
+        if self.is_cloze:
+            return f"c{ordinal + 1}"
+        return _FIRST_SLOTS[ordinal] if ordinal < len(_FIRST_SLOTS) else f"t{ordinal + 1}"
+
+    def template(self, slot: str) -> Template | None:
+        place = 0 if self.is_cloze else ordinal(slot)
+        return self.templates[place] if place < len(self.templates) else None
+
+
+@dataclass(frozen=True, slots=True)
+class PastReview:
+    at: datetime
+    rating: Rating
+    phase_before: Phase | None
+    """None for a cram."""
+    duration_ms: int
+    after: State | None = None
+    """Known only of a review made in Ardoise."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnkiCard:
+    slot: str
+    deck: str
+    position: int
+    state: State | None = None
+    reviews: Sequence[PastReview] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AnkiNote:
+    guid: str
+    note_type: NoteType
+    fields: Sequence[str]
+    """HTML, in the order of the type's fields."""
+    tags: Sequence[str]
+    revised: datetime
+    """When the text last changed. The time of an export would overwrite edits made in Anki."""
+    cards: Sequence[AnkiCard]
+
+
+def ordinal(slot: str) -> int:
+    return _FIRST_SLOTS.index(slot) if slot in _FIRST_SLOTS else int(slot[1:]) - 1
+
+
+def guid(namespace: str, note_id: str, kind: str, language: str) -> str:
+    """Permanent, and readable so that a package leads back to its notes.
+
+    Anki refuses to change a note's type, hence the kind, and ignores a second note with the same guid,
+    hence the language.
+    """
+    return f"ardoise:{namespace}:{note_id}:{kind}:{language}"
+
+
+def origin(guid: str) -> tuple[str, str] | None:
+    """The namespace and id of a note that Ardoise exported."""
+    match guid.split(":"):
+        case ["ardoise", namespace, note_id, _, _]:
+            return namespace, note_id
+    return None

@@ -1,0 +1,176 @@
+"""A card's schedule and reviews, to and from the numbers in Anki's tables."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from math import isfinite
+from typing import NamedTuple
+
+from ardoise_cards.exchange.anki.model import AnkiCard, PastReview
+from ardoise_cards.scheduling import memory
+from ardoise_cards.scheduling.policy import LONGEST_INTERVAL_DAYS, Policy
+from ardoise_cards.scheduling.state import Phase, Rating, State
+
+_PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a card's `type`.
+_SUSPENDED, _LEARNING_QUEUE = -1, 1
+_LOGGED_PHASES = (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.REVIEW)  # By a review's `type`.
+_FILTERED = 3
+_USUAL_FACTOR = 2500
+# `due` counts days, or seconds since 1970: there is no doubt which.
+_FIRST_TIMESTAMP = 10**9
+_LONGEST_ANSWER_MS = 3_600_000
+
+
+class Schedule(NamedTuple):
+    """Columns of `cards`."""
+
+    type: int
+    queue: int
+    due: int
+    ivl: int
+    factor: int
+    reps: int
+    lapses: int
+    left: int
+    data: str
+
+
+class LogRow(NamedTuple):
+    """Columns of `revlog`. An id is a time in milliseconds; a negative interval is in seconds."""
+
+    id: int
+    ease: int
+    ivl: int
+    last_ivl: int
+    factor: int
+    time: int
+    type: int
+
+
+@dataclass(frozen=True)
+class Calendar:
+    day_zero: date
+    """The collection's first day, from which `due` counts."""
+    policy: Policy
+    now: datetime
+
+
+def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, now: datetime) -> list[PastReview]:
+    """Without the rows that record a change of date, which have no rating."""
+    reviews: list[PastReview] = []
+    for row in rows:
+        if not (1 <= row.ease <= 4 and 0 <= row.type <= _FILTERED):
+            continue
+        phase = _LOGGED_PHASES[row.type]
+        # Anki's first scheduler had no Hard while learning.
+        rating = row.ease + (has_three_buttons and phase is not Phase.REVIEW and row.ease in (2, 3))
+        if phase is Phase.LEARNING and all(review.phase_before is None for review in reviews):
+            phase = Phase.NEW
+        is_cram = row.type == _FILTERED and not row.factor
+        at, duration_ms = _moment(row.id / 1000, now), min(max(0, row.time), _LONGEST_ANSWER_MS)
+        reviews.append(PastReview(at, Rating(rating), None if is_cram else phase, duration_ms))
+    return reviews
+
+
+def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar) -> State | None:
+    """None for a card that is simply new. A buried card comes unburied."""
+    policy, is_suspended = calendar.policy, card.queue == _SUSPENDED
+    if card.type not in (1, 2, 3):
+        return State(suspended=True) if is_suspended else None
+    phase, today = _PHASES[card.type], policy.day(calendar.now)
+    interval_days = min(max(0, card.ivl), LONGEST_INTERVAL_DAYS)
+    due_at = due_day = None
+    if card.due >= _FIRST_TIMESTAMP:
+        due_at = _moment(card.due, calendar.now + timedelta(days=1))
+        phase = Phase.RELEARNING if phase is Phase.REVIEW else phase
+    else:
+        days_ahead = card.due - (today - calendar.day_zero).days
+        due_day = today + timedelta(min(max(-LONGEST_INTERVAL_DAYS, days_ahead), LONGEST_INTERVAL_DAYS))
+    data = _numbers(card.data)
+    last = next((review for review in reversed(reviews) if review.phase_before), None)
+    if "lrt" in data or last:
+        last_day = policy.day(last.at if last and "lrt" not in data else _moment(data["lrt"], calendar.now))
+    else:
+        last_day = min(today, due_day - timedelta(interval_days) if due_day else today)
+    if "s" in data and "d" in data:
+        stability, difficulty = min(max(0.01, data["s"]), LONGEST_INTERVAL_DAYS), min(max(1, data["d"]), 10)
+    elif interval_days:
+        stability, difficulty = memory.from_sm2(interval_days, (card.factor or _USUAL_FACTOR) / 1000, policy)
+    else:
+        first = memory.after_review(State(), last.rating if last else Rating.AGAIN, 0, policy)
+        stability, difficulty = first.stability, first.difficulty
+    return State(
+        phase=phase,
+        step=max(0, len(_steps(phase, policy)) - max(1, card.left % 1000)) if due_at else 0,
+        stability=stability,
+        difficulty=difficulty,
+        due_at=due_at,
+        due_day=due_day,
+        interval_days=interval_days if phase is Phase.REVIEW else 0,
+        last_review_day=last_day,
+        reviews=min(max(0, card.reps), 10**6),
+        lapses=min(max(0, card.lapses), 10**6),
+        suspended=is_suspended,
+    )
+
+
+def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
+    state, policy = card.state or State(), calendar.policy
+    if state.stability is None or state.difficulty is None or state.last_review_day is None:
+        return Schedule(0, _SUSPENDED if state.suspended else 0, card.position + 1, 0, 0, 0, 0, 0, "")
+    last = next((review.at for review in reversed(card.reviews) if review.phase_before), None)
+    data = {
+        "s": round(state.stability, 4),
+        "d": round(state.difficulty, 3),
+        "dr": policy.retention,
+        "decay": memory.parameters(policy)[-1],
+        "lrt": int((last or policy.start_of(state.last_review_day)).timestamp()),
+    }
+    # Anki would leave a suspended card's relearning step out of every queue when it is resumed.
+    if state.due_at and not (state.suspended and state.phase is Phase.RELEARNING):
+        kind, queue, due = _PHASES.index(state.phase), _LEARNING_QUEUE, int(state.due_at.timestamp())
+        steps_left = max(1, len(_steps(state.phase, policy)) - state.step)
+    else:
+        kind = queue = _PHASES.index(Phase.REVIEW)
+        due, steps_left = ((state.due_day or state.last_review_day) - calendar.day_zero).days, 0
+    interval_days = max(int(kind != _PHASES.index(Phase.LEARNING)), state.interval_days)
+    queue = _SUSPENDED if state.suspended else queue
+    counts = (state.reviews, state.lapses, steps_left)
+    return Schedule(kind, queue, due, interval_days, _USUAL_FACTOR, *counts, json.dumps(data))
+
+
+def write_reviews(reviews: Iterable[PastReview]) -> Iterator[LogRow]:
+    last_interval = 0
+    for review in reviews:
+        after, interval = review.after, 0
+        if after:
+            interval = (
+                -int((after.due_at - review.at).total_seconds()) if after.due_at else after.interval_days
+            )
+        match review.phase_before:
+            case None:
+                kind, factor = _FILTERED, 0
+            case phase:
+                kind, factor = 0 if phase is Phase.NEW else _LOGGED_PHASES.index(phase), _USUAL_FACTOR
+        at_ms = round(review.at.timestamp() * 1000)
+        yield LogRow(at_ms, review.rating, interval, last_interval, factor, review.duration_ms, kind)
+        last_interval = interval or last_interval
+
+
+def _steps(phase: Phase, policy: Policy) -> tuple[timedelta, ...]:
+    return policy.learning_steps if phase is Phase.LEARNING else policy.relearning_steps
+
+
+def _moment(seconds: float, latest: datetime) -> datetime:
+    return datetime.fromtimestamp(min(max(0, seconds), latest.timestamp()), UTC)
+
+
+def _numbers(data: str) -> dict[str, float]:
+    """Old clients and add-ons have kept anything there."""
+    try:
+        stored = json.loads(data or "{}", parse_int=float)
+    except (ValueError, RecursionError):
+        return {}
+    items = stored.items() if isinstance(stored, dict) else ()
+    return {key: value for key, value in items if isinstance(value, float) and isfinite(value)}

@@ -1,0 +1,194 @@
+"""Reading an .apkg or a .colpkg, note by note, without Anki."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, date, datetime, timedelta
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from zstandard import ZstdError
+
+from ardoise_cards.exchange.anki import progress, protobuf, schema_11
+from ardoise_cards.exchange.anki.container import Container
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, Field, NoteType, Template
+from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.scheduling.policy import Policy
+
+MAX_ROWS = {"notes": 1_000_000, "cards": 1_000_000, "revlog": 10_000_000}
+MAX_NOTE_CHARACTERS = 5_000_000
+_MAX_ORDINAL = 65_535
+_SEPARATOR = "\x1f"
+# What zipfile, sqlite3 and json raise, and what a value of the wrong type leads to.
+_DAMAGE = (
+    *(BadZipFile, EOFError, zlib.error, ZstdError, RuntimeError, sqlite3.Error),
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError),
+)
+
+# A card in a filtered deck keeps its own deck and date aside.
+_CARDS = """
+    SELECT n.id, n.guid, n.mid, n.mod, n.tags, n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
+        c.type, c.queue, iif(c.odid AND c.odue, c.odue, c.due), c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
+    FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
+"""
+_LOG = "SELECT id, ease, ivl, lastIvl, factor, time, type FROM revlog WHERE cid = ? ORDER BY id"
+
+
+class Package:
+    def __init__(self, container: Container, collection: sqlite3.Connection) -> None:
+        self._container, self._collection = container, collection
+        # A view or a trigger is a program, which could run for ever.
+        if self._one("SELECT count(*) FROM sqlite_master WHERE type IN ('view', 'trigger')"):
+            raise ValueError("it holds views or triggers")
+        self.counts = {table: self._one(f"SELECT count(*) FROM {table}") for table in MAX_ROWS}
+        if any(self.counts[table] > most for table, most in MAX_ROWS.items()):
+            raise FileError(
+                "The package holds over %(cards)s cards or %(revlog)s reviews. Export fewer decks.",
+                **MAX_ROWS,
+            )
+        collection.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
+        if self._one("SELECT count(*) FROM sqlite_master WHERE name = 'notetypes'"):
+            self._read_settings_tables()
+        else:
+            self._read_settings_json()
+        self._members = container.media_members()
+
+    @property
+    def media_names(self) -> list[str]:
+        return list(self._members)
+
+    def media(self, name: str) -> bytes | None:
+        """None if it is too large."""
+        with _refusing_damage():
+            return self._container.read(self._members[name])
+
+    def notes(self, policy: Policy, now: datetime, with_progress: bool) -> Iterator[AnkiNote]:
+        """A card's position is its place among new cards; those already studied share the first."""
+        with _refusing_damage():
+            calendar = progress.Calendar(self._day_zero(policy), policy, now)
+            for _, group in groupby(self._collection.execute(_CARDS), key=lambda row: row[0]):
+                rows = list(group)
+                _, guid, type_id, modified, tags, fields = rows[0][:6]
+                if len(fields) > MAX_NOTE_CHARACTERS:
+                    raise FileError("A note is over %(most)s characters long.", most=MAX_NOTE_CHARACTERS)
+                if type_id not in self._note_types:
+                    raise ValueError(f"the note type {type_id} is missing")
+                note_type = self._note_types[type_id]
+                by_ordinal = {row[7]: row[6:] for row in rows if row[6] and 0 <= row[7] <= _MAX_ORDINAL}
+                cards = [self._card(note_type, row, calendar, with_progress) for row in by_ordinal.values()]
+                revised = datetime.fromtimestamp(min(max(0, modified), now.timestamp()), UTC)
+                yield AnkiNote(str(guid), note_type, _fitted(fields, note_type), tags.split(), revised, cards)
+
+    def _card(
+        self, note_type: NoteType, row: tuple[Any, ...], calendar: progress.Calendar, with_progress: bool
+    ) -> AnkiCard:
+        card_id, ordinal, deck_id, *numbers, data = row
+        schedule = progress.Schedule._make([*(int(number or 0) for number in numbers), str(data or "")])
+        place = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
+        position = 0 if schedule.type else schedule.due
+        if not with_progress:
+            return AnkiCard(*place, position)
+        log = (
+            progress.LogRow._make(int(n or 0) for n in row)
+            for row in self._collection.execute(_LOG, [card_id])
+        )
+        reviews = progress.read_reviews(log, self._settings.get("schedVer", 1) == 1, calendar.now)
+        return AnkiCard(*place, position, progress.read_state(schedule, reviews, calendar), reviews)
+
+    def _day_zero(self, policy: Policy) -> date:
+        """The date on the author's clock when the collection was made."""
+        created = datetime.fromtimestamp(self._one("SELECT crt FROM col"), UTC)
+        if (minutes_west := self._settings.get("creationOffset")) is None:
+            return created.astimezone(policy.zone).date()
+        return (created - timedelta(minutes=minutes_west)).date()
+
+    def _read_settings_json(self) -> None:
+        settings, types, decks = (
+            json.loads(self._one(f"SELECT {c} FROM col")) for c in ("conf", "models", "decks")
+        )
+        self._settings: dict[str, Any] = settings
+        self._note_types = {
+            int(key): schema_11.to_note_type({**each, "id": key}) for key, each in types.items()
+        }
+        self._decks = {int(key): str(deck["name"]) for key, deck in decks.items()}
+
+    def _read_settings_tables(self) -> None:
+        query = self._collection.execute
+        wanted = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset')"
+        self._settings = {key: json.loads(value) for key, value in query(wanted)}
+        self._decks = {
+            key: name.replace(_SEPARATOR, "::") for key, name in query("SELECT id, name FROM decks")
+        }
+        types = query("SELECT id, name, mtime_secs, config FROM notetypes").fetchall()
+        self._note_types = {row[0]: self._note_type(*row) for row in types}
+
+    def _note_type(self, type_id: int, name: str, modified: int, config: bytes) -> NoteType:
+        def parts(table: str) -> list[tuple[str, bytes]]:
+            query = f"SELECT CAST(name AS TEXT), config FROM {table} WHERE ntid = ? ORDER BY ord"
+            return self._collection.execute(query, [type_id]).fetchall()
+
+        text, integer = protobuf.text, protobuf.integer
+        return NoteType(
+            id=int(type_id),
+            name=str(name),
+            fields=tuple(Field(name, integer(own, 9)) for name, own in parts("fields")),
+            templates=tuple(
+                Template(name, text(own, 1), text(own, 2), integer(own, 8))
+                for name, own in parts("templates")
+            ),
+            is_cloze=integer(config, 1) == 1,
+            css=text(config, 3),
+            modified=int(modified),
+            sort_field=integer(config, 2) or 0,
+            latex_header=text(config, 5),
+            latex_footer=text(config, 6),
+            latex_as_svg=bool(integer(config, 7)),
+            stock_kind=integer(config, 9) or 0,
+        )
+
+    def _one(self, query: str) -> Any:
+        return self._collection.execute(query).fetchone()[0]
+
+
+@contextmanager
+def open_package(path: Path) -> Iterator[Package]:
+    with _refusing_damage():
+        archive = ZipFile(path)
+    with archive, TemporaryDirectory() as folder:
+        unpacked = Path(folder, "collection")
+        with _refusing_damage():
+            container = Container(archive)
+            container.unpack_collection(unpacked)
+        with closing(sqlite3.connect(unpacked)) as collection:
+            collection.text_factory = lambda text: text.decode(errors="replace")
+            collection.create_collation(
+                "unicase", lambda a, b: (a.lower() > b.lower()) - (a.lower() < b.lower())
+            )
+            with _refusing_damage():
+                package = Package(container, collection)
+            yield package
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise FileError(
+            "This is not a whole Anki package (%(cause)s). Download or export it again.",
+            cause=str(error)[:100],
+        ) from error
+
+
+def _fitted(joined: str, note_type: NoteType) -> list[str]:
+    """As many as the type has: any surplus joins the last, so that no text is lost."""
+    count, fields = len(note_type.fields), joined.split(_SEPARATOR)
+    if not count or len({field.name for field in note_type.fields}) < count:
+        raise ValueError(f"the fields of {note_type.name} have no names of their own")
+    fields += [""] * (count - len(fields))
+    return [*fields[: count - 1], "; ".join(fields[count - 1 :])]

@@ -1,0 +1,153 @@
+"""Filling Anki's card templates. The result is a stranger's HTML: `display` makes it safe to show."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from html import escape
+
+from ardoise_cards.exchange.anki import clozes
+from ardoise_cards.exchange.anki.model import NoteType, ordinal
+
+_MAX_SIDE_CHARACTERS = 10_000_000
+_MAX_FILTERS = 10
+_OTHER_BRACES = "{{=<% %>=}}"
+_TAG = re.compile(r"\{\{((?:(?!\}\}).){0,1000})\}\}", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_EMPTY = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE | re.ASCII)
+_READING = re.compile(r" ?([^ >]{1,100}?)\[(?!sound:)(.{1,100}?)\]")
+_READING_FILTERS = {"furigana": r"<ruby>\1<rt>\2</rt></ruby>", "kanji": r"\1", "kana": r"\2"}
+
+
+@dataclass(frozen=True)
+class Card:
+    note_type: NoteType
+    fields: Sequence[str]
+    slot: str
+    tags: Sequence[str] = ()
+    deck: str = ""
+
+
+@dataclass(frozen=True)
+class _Side:
+    values: Mapping[str, str]
+    number: int
+    hides_clozes: bool
+    shows_typed: bool
+
+
+def sides(card: Card) -> tuple[str, str]:
+    """Where Anki would refuse a faulty template, whatever can be filled is."""
+    template = card.note_type.template(card.slot)
+    if template is None:
+        return "", ""
+    values, number = _values(card), ordinal(card.slot) + 1
+    front = _Side(values, number, hides_clozes=True, shows_typed=False)
+    # What would have been typed on the front is shown in its place on the back.
+    front_again = _fill(template.front, replace(front, shows_typed=True))
+    back = _Side({**values, "FrontSide": front_again}, number, hides_clozes=False, shows_typed=True)
+    return _fill(template.front, front), _fill(template.back, back)
+
+
+def has_question(card: Card) -> bool:
+    """Whether a field of the note shows on the front. For a cloze, whether its number is still in use."""
+    template = card.note_type.template(card.slot)
+    if template is None:
+        return False
+    if card.note_type.is_cloze:
+        return any(ordinal(card.slot) + 1 in clozes.numbers(text) for text in card.fields)
+    values = _values(card)
+    shown = (tag for is_tag, tag in _live_pieces(template.front, values) if is_tag)
+    return any(_is_filled(values, tag.rpartition(":")[2]) for tag in shown)
+
+
+def slots(note_type: NoteType, fields: Sequence[str]) -> list[str]:
+    """The cards that Anki would make of a note."""
+    if note_type.is_cloze:
+        return [f"c{number}" for number in sorted(set().union(*map(clozes.numbers, fields)))]
+    every = map(note_type.slot, range(len(note_type.templates)))
+    return [slot for slot in every if has_question(Card(note_type, fields, slot))]
+
+
+def without_markup(html: str) -> str:
+    return _MARKUP.sub("", html)
+
+
+def _values(card: Card) -> dict[str, str]:
+    template = card.note_type.template(card.slot)
+    about = {
+        "Tags": " ".join(card.tags),
+        "Type": card.note_type.name,
+        "Deck": card.deck,
+        "Subdeck": card.deck.rpartition("::")[2],
+        "Card": template.name if template else "",
+        f"c{ordinal(card.slot) + 1}": "1",
+    }
+    own = zip((field.name for field in card.note_type.fields), card.fields, strict=True)
+    return {name: escape(text) for name, text in about.items()} | dict(own)
+
+
+def _is_filled(values: Mapping[str, str], name: str) -> bool:
+    return not _EMPTY.fullmatch(values.get(name, ""))
+
+
+@lru_cache(maxsize=256)
+def _pieces(template: str) -> list[str]:
+    """Text and tags in turn."""
+    if template.lstrip().startswith(_OTHER_BRACES):
+        template = template.lstrip().removeprefix(_OTHER_BRACES).replace("<%", "{{").replace("%>", "}}")
+    pieces = _TAG.split(_COMMENT.sub("", template))
+    return [piece.lstrip("{").strip() if place % 2 else piece for place, piece in enumerate(pieces)]
+
+
+def _live_pieces(template: str, values: Mapping[str, str]) -> list[tuple[bool, str]]:
+    """Those outside any section that is switched off, each with whether it is a tag."""
+    live, is_on = [], [True]
+    for place, piece in enumerate(_pieces(template)):
+        sign = piece[:1] if place % 2 else ""
+        if sign in ("#", "^"):
+            is_on.append(is_on[-1] and _is_filled(values, piece[1:].strip()) == (sign == "#"))
+        elif sign == "/":
+            del is_on[max(1, len(is_on) - 1) :]
+        elif is_on[-1]:
+            live.append((bool(place % 2), piece))
+    return live
+
+
+def _fill(template: str, side: _Side) -> str:
+    filled, length = [], 0
+    for is_tag, piece in _live_pieces(template, side.values):
+        filled.append(_replacement(piece, side) if is_tag else piece)
+        if (length := length + len(filled[-1])) > _MAX_SIDE_CHARACTERS:
+            break
+    return "".join(filled)
+
+
+def _replacement(tag: str, side: _Side) -> str:
+    *filters, name = tag.split(":")
+    text = side.values.get(name, "")
+    if filters[:1] == ["type"]:
+        typed = clozes.only(text, side.number, hide=False) if "cloze" in filters else text
+        return f"<div>{without_markup(typed)}</div>" if side.shows_typed else ""
+    for each in reversed(dict.fromkeys(filters[:_MAX_FILTERS])):
+        text = _filtered(each, text, name, side)
+    return text
+
+
+def _filtered(filter_name: str, text: str, field_name: str, side: _Side) -> str:
+    """A filter that belongs to an add-on changes nothing."""
+    match filter_name.split(" ")[0]:
+        case "text":
+            return without_markup(text)
+        case "cloze":
+            return clozes.shown(text, side.number, side.hides_clozes)
+        case "cloze-only":
+            return clozes.only(text, side.number, side.hides_clozes)
+        case "hint" if text.strip():
+            return f"<details><summary>{escape(field_name)}</summary>{text}</details>"
+        case "tts" | "tts-voices":
+            return ""
+        case reading if reading in _READING_FILTERS:
+            return _READING.sub(_READING_FILTERS[reading], text.replace("&nbsp;", " "))
+    return text
