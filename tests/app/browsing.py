@@ -4,13 +4,11 @@ import re
 from html import unescape
 from uuid import uuid4
 
-from ardoise.services import library
-
 
 def bring(ardoise, notes, deck="mine"):
     path = ardoise.database.path.with_name("mine.md")
     path.write_text(f'+++\ndeck = "{deck}"\n+++\n{notes}', "utf-8")
-    library.import_decks(ardoise.database, ardoise.learner, path, ardoise.now)
+    ardoise.bring(path)
 
 
 def found(ardoise, **query):

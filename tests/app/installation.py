@@ -2,7 +2,8 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from uuid import uuid4
 
-from ardoise.services import learners, library, startup
+from ardoise.services import imports, learners, startup
+from ardoise.services.import_job import Request
 from ardoise.store import log
 from ardoise.store.tables import QuestionRow
 from ardoise.web.app import create_app
@@ -112,7 +113,15 @@ class Installation:
         )
         file = self.database.path.with_name("own.md")
         file.write_text(f'+++\ndeck = "{name}"\n+++\n{sections}', "utf-8")
-        library.import_decks(self.database, self.learner, file, self.now)
+        self.bring(file)
+
+    def bring(self, path, **options):
+        return imports.import_file(self.database, self.learner, path, Request(path.name, self.now, **options))
+
+    def package(self, **query):
+        with self.client.get("/api/v1/export", query_string=query) as reply:
+            assert reply.status_code == 200, reply.text
+            return reply.data
 
     def agrees_with_its_log(self):
         cards = self.sql("SELECT id FROM cards")

@@ -1,28 +1,29 @@
 """Exports, read back by Anki's own backend."""
 
 import html
+import io
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from ardoise.config import bundled
-from ardoise.services import library, startup, transfer
+from ardoise.services import library
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
 from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
-from ardoise_cards.exchange.anki.package import AnkiCard, AnkiNote, write_package
+from ardoise_cards.exchange.anki.writer import write_package
 from ardoise_cards.notes import cloze, lists
 from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.note import field_text
 from ardoise_engine.families import catalogue
+from tests.app.installation import Installation
 from tests.real_anki import formulas, import_package
 
 
-def export(ardoise, language="fr", deck=None, database=None):
-    learner = replace(ardoise.learner, language=language)
-    return transfer.export_anki(database or ardoise.database, learner, deck, ardoise.now).content
+def export(ardoise, language="fr", deck=None):
+    return ardoise.package(lang=language, deck=deck)
 
 
 def squeezed(tex):
@@ -77,10 +78,10 @@ def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
 
 def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, tmp_path):
     count = len(import_package(anki, export(ardoise)).new)
-    ardoise.wait(days=30)
-    other = startup.open_data(tmp_path / "other", ardoise.now)
-    again = import_package(anki, export(ardoise, database=other))
-    other.close()
+    other = Installation(tmp_path / "other")
+    other.wait(days=30)
+    again = import_package(anki, export(other))
+    other.database.close()
     assert (len(again.new), len(again.updated), len(again.duplicate)) == (0, 0, count)
 
 
@@ -122,7 +123,7 @@ def rendered(ardoise, anki, tmp_path):
 
     def rendered(note):
         (tmp_path / "mine.md").write_text(f'+++\ndeck = "mine"\n+++\n## a\n{note}', "utf-8")
-        library.import_decks(ardoise.database, ardoise.learner, tmp_path / "mine.md", ardoise.now)
+        ardoise.bring(tmp_path / "mine.md")
         import_package(anki, export(ardoise, deck="mine"))
         outputs = (anki.get_card(card).render_output() for card in anki.find_cards("", order="c.ord"))
         return [(output.question_text, output.answer_text) for output in outputs]
@@ -188,12 +189,12 @@ def test_a_moving_figure_is_a_still_image_with_its_values_in_anki(rendered, anki
 
 def test_the_six_note_types_never_change(ardoise, anki):
     notes = [
-        AnkiNote(
-            kind, kind, dict.fromkeys(t.fields, "{{c1::a}}"), [], ardoise.now, [AnkiCard("forward", "d", 0)]
-        )
+        AnkiNote(kind, t, ["{{c1::a}}"] * len(t.fields), [], ardoise.now, [AnkiCard("forward", "d", 0)])
         for kind, t in NOTE_TYPES.items()
     ]
-    import_package(anki, write_package(notes, {}, ardoise.now))
+    package = io.BytesIO()
+    write_package(package, notes, [], ardoise.learner.policy, ardoise.now)
+    import_package(anki, package.getvalue())
     types = {note.guid: note.note_type() for note in map(anki.get_note, anki.find_notes(""))}
     assert {
         kind: (t["id"], " ".join(f["name"] for f in t["flds"]), len(t["tmpls"])) for kind, t in types.items()

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ardoise.config import bundled
-from ardoise.services import library, notes, transfer
+from ardoise.services import library, notes
 from ardoise.store.leeches import LAPSES_TO_FLAG
 from ardoise_cards.notes.images import MAX_IMAGE_BYTES
 from tests.app.own_notes import PNG, add, basic, edit, find, upload
@@ -145,8 +145,8 @@ def test_an_edited_note_that_leaves_the_course_becomes_the_learners(ardoise, cou
 
 def test_anki_takes_an_edit_of_the_course_and_then_its_reversal(ardoise, course_note, anki):
     def sent_to_anki():
-        package = transfer.export_anki(ardoise.database, ardoise.learner, "ml::regression", ardoise.now)
-        return len(import_package(anki, package.content).updated), len(anki.find_notes("zebra tag:zoo"))
+        package = ardoise.package(deck="ml::regression")
+        return len(import_package(anki, package).updated), len(anki.find_notes("zebra tag:zoo"))
 
     sent_to_anki()
     edited = edit(ardoise, course_note, fields=reworded(course_note, "zebra"), tags=["zoo"])

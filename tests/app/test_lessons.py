@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from ardoise.services import library, transfer
 from ardoise_cards.notes import images
 from ardoise_cards.notes.deck_file import DeckFileError
 from tests.real_anki import import_package
@@ -17,7 +16,7 @@ SQUARE = b'<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/><
 def bring(ardoise, tmp_path):
     def bring(sections):
         (tmp_path / "mine.md").write_text(f'+++\ndeck = "mine"\n+++\n{sections}', "utf-8")
-        return library.import_decks(ardoise.database, ardoise.learner, tmp_path / "mine.md", ardoise.now)
+        return ardoise.bring(tmp_path / "mine.md")
 
     return bring
 
@@ -78,7 +77,7 @@ def test_an_image_outlives_its_file_in_pages_and_in_anki(ardoise, bring, anki, t
     assert (reply.data, reply.mimetype) == (SQUARE, "image/svg+xml")
     assert "sandbox" in reply.headers["Content-Security-Policy"]
 
-    import_package(anki, transfer.export_anki(ardoise.database, ardoise.learner, "mine", ardoise.now).content)
+    import_package(anki, ardoise.package(deck="mine"))
     [stored] = re.findall('<img src="(.*?)"', anki.get_card(anki.find_cards("")[0]).question())
     assert Path(anki.media.dir(), stored).read_bytes() == SQUARE
 

@@ -60,9 +60,7 @@ def test_search_ignores_case_accents_and_apostrophes_and_takes_wildcards_as_text
 def bring(ardoise, tmp_path):
     def bring(notes, head='deck = "mine"', **options):
         (tmp_path / "mine.md").write_text(f"+++\n{head}\n+++\n{notes}", "utf-8")
-        changes = library.import_decks(
-            ardoise.database, ardoise.learner, tmp_path / "mine.md", ardoise.now, **options
-        )
+        changes = ardoise.bring(tmp_path / "mine.md", **options)
         return changes.notes_added, changes.cards_added, changes.notes_updated
 
     return bring

@@ -25,10 +25,6 @@ def download(ardoise, **query):
     return ardoise.client.get("/api/v1/decks/file", query_string=query).data
 
 
-def bring(ardoise, path):
-    return library.import_decks(ardoise.database, ardoise.learner, path, ardoise.now)
-
-
 def test_renaming_takes_along_the_decks_below_and_their_settings(ardoise):
     add(ardoise, basic("zebra"), deck="zoo::zoo")
     for name in ("zoo", "zoo", "zoology"):
@@ -79,7 +75,7 @@ def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, tmp
         "## l\nTitle: T\nLesson: L\n## e\nNeeds: q\nExercise: split-gain\n## q\nQ: gnu\nA: yak\n",
         "utf-8",
     )
-    bring(ardoise, tmp_path / "old.md")
+    ardoise.bring(tmp_path / "old.md")
     image = upload(ardoise, PNG)["name"]
     add(ardoise, basic(f"zebra ![]({image})"), deck="b", tags=["x", "y::z"])
     add(ardoise, {"text": {"fr": "{{1::zèbre}}\n## titre\nA: non", "en": "{{1::zebra}}"}}, "cloze", "a")
@@ -91,11 +87,11 @@ def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, tmp
     tables = [f"SELECT * FROM {table}" for table in ("decks", "notes", "cards", "media", "passages")]
     before = list(map(ardoise.sql, tables))
     ardoise.wait(days=1)
-    assert bring(ardoise, tmp_path / "out") == Changes()
+    assert ardoise.bring(tmp_path / "out") == Changes()
     assert list(map(ardoise.sql, tables)) == before
 
     other = Installation(tmp_path / "other")
-    assert bring(other, tmp_path / "out") == Changes(notes_added=5, cards_added=6, media_added=1)
+    assert other.bring(tmp_path / "out") == Changes(notes_added=5, cards_added=6, media_added=1)
     assert download(other) == archive
     other.database.close()
 
@@ -105,7 +101,7 @@ def test_a_deck_exported_alone_drops_its_prerequisites_in_other_decks(ardoise, t
     file.write_text(
         '+++\ndeck = "a"\n+++\n## p\nQ: p\nA: p\n+++\ndeck = "b"\n+++\n## q\nNeeds: p\nQ: q\nA: q'
     )
-    bring(ardoise, file)
+    ardoise.bring(file)
     assert b"Needs: p" in download(ardoise)
     file.write_bytes(download(ardoise, deck="b"))
     assert [note.id for deck in library.check(file) for note in deck.notes] == ["q"]
@@ -119,5 +115,5 @@ def test_the_command_writes_images_beside_the_file_and_an_edit_of_it_keeps_the_h
     assert CliRunner().invoke(cli.main, ["export", str(out)], env=environment).exit_code == 0
     assert (tmp_path / image).read_bytes() == PNG
     out.write_text(out.read_text("utf-8").replace("zebra", "gnu"), "utf-8")
-    assert bring(ardoise, out) == Changes(notes_updated=1)
+    assert ardoise.bring(out) == Changes(notes_updated=1)
     assert find(ardoise, "gnu") == [(note["card_ids"][0], "mine", 1)]

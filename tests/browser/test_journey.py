@@ -33,7 +33,7 @@ def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restar
     expect(page.locator(".result").first).to_contain_text("Corrigé consulté")
     results = page.url
 
-    page.get_by_role("link", name="Exporter vers Anki").click()
+    page.get_by_role("link", name="Exporter").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Télécharger").click()
     assert download.value.suggested_filename == "ardoise-fr.apkg"

@@ -6,11 +6,12 @@ from sqlalchemy.orm import Session
 
 from ardoise.services import pictures
 from ardoise.services.learners import Learner
-from ardoise.store import overlays
+from ardoise.store import anki_notes, overlays
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
+from ardoise_cards.exchange.anki import display, templates
 from ardoise_cards.notes.faces import Faces, faces
-from ardoise_cards.notes.note import Kind, field_text
+from ardoise_cards.notes.note import Fields, Kind, field_text
 from ardoise_engine.families import catalogue
 
 
@@ -19,8 +20,20 @@ def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wordi
     note, language = card.note, learner.language
     if note.kind == Kind.EXERCISE:
         return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
+    if note.kind == Kind.ANKI:
+        return anki_faces(session, learner, card, note.fields)
     fields = (wording or overlays.seen_by(session, learner.id, note)).fields
     return faces(Kind(note.kind), fields, card.slot, language, pictures.in_pages(language))
+
+
+def anki_faces(session: Session, learner: Learner, card: CardRow, fields: Fields) -> Faces:
+    def locate(name: str) -> str | None:
+        stored = anki_notes.stored_name(session, learner.id, name)
+        return stored and pictures.MEDIA_PATH + stored
+
+    own_type = anki_notes.note_type(session, card.note)
+    texts = anki_notes.texts(own_type, fields)
+    return display.faces(templates.Card(own_type, texts, card.slot, card.note.tags, card.deck.name), locate)
 
 
 def family_of(note: NoteRow) -> str:

@@ -2,12 +2,15 @@
 
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ardoise.config import bundled
+from ardoise.services import import_job
+from ardoise.services.import_job import Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
-from ardoise.store.shelf import COURSE_NAMESPACE, Changes, Shelf
-from ardoise.store.tables import ImportRow
+from ardoise.store.shelf import COURSE_NAMESPACE, Shelf
+from ardoise_cards.exchange import archive
 from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
 from ardoise_cards.notes.flaws import Known, flaws
@@ -33,21 +36,26 @@ def load_course(database: Database, folder: Path, now: datetime) -> None:
         shelf.retire_all_but({note.id for deck in decks for note in deck.notes})
 
 
-def import_decks(
-    database: Database, learner: Learner, path: Path, now: datetime, dry_run: bool = False
-) -> Changes:
-    """Add or update the learner's own notes, all or nothing. Notes missing from the files are kept."""
+def import_decks(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    """Add or update the learner's own notes. Notes missing from the files are kept."""
     decks = check(path)
-    changes = Changes()
-    with database.writing() as session:
-        record = ImportRow(user_id=learner.id, file_name=path.name, created_at=now)
-        session.add(record)
-        session.flush()
+    with import_job.running(database, learner, request) as job:
         for namespace in dict.fromkeys(deck.namespace for deck in decks):
             files = [deck for deck in decks if deck.namespace == namespace]
-            shelf = Shelf(session, learner.id, namespace or learner.namespace, now, record.id, changes)
+            shelf = Shelf(
+                job.session, learner.id, namespace or learner.namespace, request.now, job.id, job.report
+            )
             shelf.refuse_clashes(files)
             shelf.store(files, shelf.place_for(files))
-        if dry_run:
-            session.rollback()
-    return changes
+    return job.report
+
+
+def import_archive(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    """Deck files zipped with their images."""
+    with TemporaryDirectory() as folder:
+        with import_job.refusing_bad_files():
+            archive.unpack_deck_files(path, Path(folder))
+        try:
+            return import_decks(database, learner, Path(folder), request)
+        except DeckFileError as error:
+            raise DeckFileError([problem.replace(folder, path.name) for problem in error.problems]) from None

@@ -1,6 +1,6 @@
 """The images and figures that cards and lessons show: live in a page, still in Anki."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from html import escape
 from pathlib import PurePath
@@ -25,26 +25,14 @@ class Image:
     media_type: str
 
 
-@dataclass
-class AnkiMedia:
-    """Illustrates the notes of a package, and gathers the files that they need."""
-
-    database: Database
-    learner: Learner
-    files: dict[str, bytes] = field(default_factory=dict)
-
-    def illustrate(self, source: str, description: str) -> str:
-        if figure := _figure_name(source):
-            name, content, html = _still_figure(figure, self.learner.language)
-            self.files[name] = content
-            return html
-        if images.STORED_NAME.fullmatch(source) and source not in self.files:
-            self.files[source] = image(self.database, self.learner, source).content
-        return _image_tag("", source, description)
-
-
 def in_pages(language: str) -> Illustrator:
     return partial(_in_page, language)
+
+
+def still_figure(source: str, language: str) -> tuple[str, bytes, str] | None:
+    """If the source names a figure: a file's name and content, and the HTML that shows it."""
+    figure = _figure_name(source)
+    return _still_figure(figure, language) if figure else None
 
 
 def image(database: Database, learner: Learner, name: str) -> Image:
@@ -52,7 +40,7 @@ def image(database: Database, learner: Learner, name: str) -> Image:
         content = content_of(session, learner, name)
     if content is None:
         raise NotFoundError("There is no image “%(name)s”.", name=name)
-    return Image(content, images.MEDIA_TYPES[PurePath(name).suffix])
+    return Image(content, (images.MEDIA_TYPES | images.SOUND_TYPES)[PurePath(name).suffix])
 
 
 def content_of(session: Session, learner: Learner, name: str) -> bytes | None:
@@ -80,10 +68,10 @@ def add(database: Database, learner: Learner, content: bytes) -> str:
 
 def _in_page(language: str, source: str, description: str) -> str:
     figure = _figure_name(source)
-    return _live_figure(figure, language) if figure else _image_tag(MEDIA_PATH, source, description)
+    return _live_figure(figure, language) if figure else image_tag(MEDIA_PATH, source, description)
 
 
-def _image_tag(folder: str, source: str, description: str) -> str:
+def image_tag(folder: str, source: str, description: str) -> str:
     if not images.STORED_NAME.fullmatch(source):
         return as_description(source, description)
     return f'<img src="{folder}{source}" alt="{escape(description)}">'
@@ -103,7 +91,6 @@ def _live_figure(name: str, language: str) -> str:
 
 @cache
 def _still_figure(name: str, language: str) -> tuple[str, bytes, str]:
-    """The file's name and content, and the HTML that shows it."""
     from ardoise_engine.figures import display
 
     figure = figures()[name]()

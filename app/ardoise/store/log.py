@@ -1,14 +1,17 @@
 """The event log. This is the only writer of events and of the states cached from them."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from datetime import date, datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, select, update
+from sqlalchemy import ColumnElement, Select, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.store.tables import EventRow, StateRow
-from ardoise_cards.scheduling.state import EventKind, LoggedEvent, Phase, State
+from ardoise_cards.scheduling.history import days_since
+from ardoise_cards.scheduling.policy import Policy
+from ardoise_cards.scheduling.state import EventKind, LoggedEvent, PastReview, Phase, State
 
 _STATE_FIELDS = [field.name for field in fields(State)]
 # Making an alias takes longer than running most queries, so each is made once.
@@ -52,6 +55,48 @@ def append_batch(session: Session, changes: Sequence[tuple[EventRow, State]]) ->
     return first
 
 
+def add_pasts(
+    session: Session,
+    user_id: int,
+    import_id: int,
+    pasts: Mapping[int, tuple[Sequence[PastReview], State]],
+    policy: Policy,
+    now: datetime,
+) -> None:
+    """For cards with no event yet: reviews made elsewhere, then a snapshot of the state that they led to."""
+    events, snapshots, states = [], [], []
+    for card_id, (reviews, state) in pasts.items():
+        own, last_day = {"user_id": user_id, "card_id": card_id}, None
+        for seq, review in enumerate(reviews, 1):
+            day, is_cram = policy.day(review.at), review.phase_before is None
+            facts = {
+                "rating": review.rating,
+                "duration_ms": review.duration_ms,
+                "phase_before": review.phase_before,
+            }
+            timing = {"at": review.at, "day": day, "elapsed_days": days_since(last_day, day)}
+            events.append(
+                own | facts | timing | {"seq": seq, "kind": EventKind.CRAM if is_cram else EventKind.REVIEW}
+            )
+            last_day = last_day if is_cram else day
+        own["seq"] = len(reviews) + 1
+        snapshots.append(own | {"state": _as_json(state)})
+        states.append(own | vars(state))
+    snapshot = {"kind": EventKind.SNAPSHOT, "at": now, "day": policy.day(now)}
+    imported = insert(EventRow).values(import_id=import_id)
+    for query, rows in (
+        (imported, events),
+        (imported.values(snapshot), snapshots),
+        (insert(StateRow), states),
+    ):
+        if rows:
+            session.connection().execute(query, rows)
+
+
+def with_events(session: Session, user_id: int, card_ids: Sequence[int]) -> set[int]:
+    return set(_state_rows(session, user_id, card_ids))
+
+
 def hand_over(session: Session, user_id: int, card_id: int, heir_id: int) -> None:
     """A learner's whole history of a card goes to the new card that replaces it."""
     for table in (EventRow, StateRow):
@@ -90,7 +135,10 @@ def undoable(user_id: int) -> Select[EventRow]:
 
 
 def state_after(event: EventRow) -> State | None:
-    stored = event.state
+    return state_from(event.state)
+
+
+def state_from(stored: Mapping[str, Any] | None) -> State | None:
     if stored is None:
         return None
     values = dict(stored)
@@ -99,6 +147,10 @@ def state_after(event: EventRow) -> State | None:
         values[name] = stored[name] and date.fromisoformat(stored[name])
     values["due_at"] = stored["due_at"] and datetime.fromisoformat(stored["due_at"])
     return State(**values)
+
+
+def _as_json(state: State) -> dict[str, Any]:
+    return {name: v.isoformat() if isinstance(v, date) else v for name, v in vars(state).items()}
 
 
 def _state_rows(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, StateRow]:
@@ -110,7 +162,7 @@ def _add(session: Session, event: EventRow, state: State, row: StateRow | None) 
     row = row or StateRow(user_id=event.user_id, card_id=event.card_id, seq=0, phase=Phase.NEW)
     event.seq = row.seq = row.seq + 1
     event.phase_before = row.phase
-    event.state = {name: v.isoformat() if isinstance(v, date) else v for name, v in asdict(state).items()}
+    event.state = _as_json(state)
     for name in _STATE_FIELDS:
         setattr(row, name, getattr(state, name))
     session.add_all([row, event])

@@ -1,14 +1,14 @@
-"""Writing notes, their cards and their overlays, with the indexes in step. No card is ever deleted."""
+"""Writing notes, their cards and their overlays, with the indexes in step."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.store import log, overlays, search, tags
 from ardoise.store.overlays import Wording
-from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, UserRow
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, TagRow, UserRow
 from ardoise_cards.notes.draft import Draft
 from ardoise_cards.notes.note import FIELDS_OF, Fields, Kind, read_alike, slots_of
 
@@ -24,6 +24,12 @@ def index(session: Session, wordings: Sequence[Wording]) -> None:
     if wordings:
         search.index(session.connection(), wordings)
         tags.index(session.connection(), wordings)
+
+
+def forget(session: Session, note_ids: Select[int]) -> None:
+    """Takes learners' own notes out of the indexes."""
+    search.forget(session.connection(), note_ids)
+    session.execute(delete(TagRow).where(TagRow.note_id.in_(note_ids)))
 
 
 def after(revised_at: datetime, now: datetime) -> datetime:

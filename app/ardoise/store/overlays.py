@@ -20,6 +20,7 @@ class Wording:
     tags: list[str]
     revised_at: datetime
     is_edited: bool = False
+    is_html: bool = False
 
 
 def seen_by(session: Session, user_id: int, note: NoteRow) -> Wording:
@@ -28,7 +29,7 @@ def seen_by(session: Session, user_id: int, note: NoteRow) -> Wording:
 
 def wording(note: NoteRow, overlay: OverlayRow | None = None) -> Wording:
     if overlay is None:
-        return Wording(note.id, None, note.fields, note.tags, note.revised_at)
+        return Wording(note.id, None, note.fields, note.tags, note.revised_at, is_html=note.format == "anki")
     return Wording(
         note.id,
         overlay.user_id,

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Connection,
     Integer,
     LargeBinary,
+    Select,
     Table,
     bindparam,
     column,
@@ -23,6 +24,7 @@ from ardoise.store import overlays
 from ardoise.store.base import Base
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow
+from ardoise_cards.exchange.anki.templates import plain_text
 from ardoise_cards.notes.images import STORED_NAME
 from ardoise_cards.notes.note import field_text
 
@@ -82,6 +84,10 @@ def index(connection: Connection, wordings: Sequence[Wording]) -> None:
     connection.execute(_INDEX.insert().values(rowid=bindparam("id"), words=bindparam("text")), rows)
 
 
+def forget(connection: Connection, note_ids: Select[int]) -> None:
+    connection.execute(_INDEX.delete().where(_INDEX.c.rowid.in_(note_ids)))
+
+
 def holds(user_id: int, query: str, family_titles: Mapping[str, str]) -> ColumnElement[bool]:
     """True of a card whose note holds the beginning of every word of the query.
 
@@ -105,9 +111,9 @@ def holds(user_id: int, query: str, family_titles: Mapping[str, str]) -> ColumnE
 
 
 def _indexed_text(wording: Wording) -> str:
-    texts = [*wording.tags, *(text for texts in wording.fields.values() for text in texts.values())]
-    words, signs = _cut("\n".join(texts))
-    family = field_text(wording.fields, "family", "")
+    text = "\n".join(text for texts in wording.fields.values() for text in texts.values())
+    words, signs = _cut("\n".join([*wording.tags, plain_text(text) if wording.is_html else text]))
+    family = "" if wording.is_html else field_text(wording.fields, "family", "")
     return " ".join([words, *signs, family and _family_word(family)])
 
 

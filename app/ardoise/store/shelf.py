@@ -21,6 +21,7 @@ class Changes:
     notes_added: int = 0
     cards_added: int = 0
     notes_updated: int = 0
+    notes_unchanged: int = 0
     media_added: int = 0
 
 
@@ -143,6 +144,7 @@ class Shelf:
         else:
             changed = _differs(row, note)
             self._changes.notes_updated += changed or row.retired_at is not None
+            self._changes.notes_unchanged += not changed and row.retired_at is None
             if not read_alike(row.fields, note.fields):
                 row.reworded_at = self._now
             if note.revised and note.revised > row.revised_at:
@@ -150,6 +152,7 @@ class Shelf:
             elif changed:  # The file kept its date.
                 row.revised_at = notes.after(row.revised_at, self._now)
         row.kind, row.fields, row.retired_at = note.kind, dict(note.fields), None
+        row.format, row.note_type_id, row.anki_guid = "markdown", None, None  # It may have come through Anki.
         row.tags, row.needs = list(note.tags), list(note.needs)
         return row
 

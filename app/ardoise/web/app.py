@@ -13,6 +13,7 @@ from ardoise.web.pages import (
     course,
     editor,
     export,
+    imports,
     own_decks,
     parameters,
     question,
@@ -39,7 +40,7 @@ def create_app(
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
     studying = (today, review, question, quiz, worksheet, course, settings, statistics, parameters)
-    for page in (*studying, cards, editor, own_decks, export):
+    for page in (*studying, cards, editor, own_decks, imports, export):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from flask import Flask, current_app, jsonify, render_template
+from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
@@ -34,7 +34,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
         404: gettext("There is nothing at this address."),
         405: gettext("This address does not take that kind of request."),
         413: gettext("This request is over the limit of %(size)s bytes.")
-        % {"size": current_app.config["MAX_CONTENT_LENGTH"]},
+        % {"size": request.max_content_length},
         500: gettext(
             "Something went wrong in Ardoise. What you had already saved is safe; the terminal has details."
         ),

@@ -12,6 +12,7 @@ _POLICY = "; ".join(
     [
         "default-src 'self'",
         "style-src-attr 'unsafe-inline'",  # MathML carries its spacing in style attributes.
+        "img-src 'self' data:",  # Some Anki notes hold their images inline.
         "object-src 'none'",
         "base-uri 'none'",
         "form-action 'self'",

@@ -8,8 +8,9 @@ import socket
 import waitress
 
 from ardoise.errors import RefusalError
+from ardoise.services.imports import MAX_FILE_BYTES
 from ardoise.store.database import Database
-from ardoise.web.app import MAX_REQUEST_BYTES, create_app
+from ardoise.web.app import create_app
 
 
 def listen(port: int) -> socket.socket:
@@ -30,4 +31,4 @@ def run(database: Database, listener: socket.socket) -> None:
     # A browser fetches more files at once than there are threads; that is no cause for alarm.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Flask words the refusal of a large body; waitress only has to stop a huge one from reaching the disk.
-    waitress.serve(create_app(database), sockets=[listener], max_request_body_size=20 * MAX_REQUEST_BYTES)
+    waitress.serve(create_app(database), sockets=[listener], max_request_body_size=2 * MAX_FILE_BYTES)

@@ -4,6 +4,8 @@ import re
 
 from math_core import LatexError, LatexToMathML
 
+from ardoise_cards.notes import macros
+
 # The converter recurses in native code, where a few thousand levels overflow the stack and end the process.
 MAX_COMMANDS_AND_GROUPS = 1000
 
@@ -15,7 +17,7 @@ _SHORTHANDS = {
     "argmax": r"\operatorname*{arg\,max}",
     **{letter: rf"{{\mathbb{{{letter}}}}}" for letter in "RNZE"},
 }
-_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True, max_expansions=0)
 
 
 class FormulaError(ValueError):
@@ -36,6 +38,10 @@ def portable(tex: str) -> str:
 
 
 def to_mathml(tex: str, display: bool) -> str:
+    try:
+        tex = macros.expand(tex, {})
+    except macros.MacroError as error:
+        raise FormulaError(str(error)) from None
     if tex.count("\\") + tex.count("{") > MAX_COMMANDS_AND_GROUPS:
         raise LongFormulaError("too long")
     try:

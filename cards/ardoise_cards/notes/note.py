@@ -21,6 +21,8 @@ class Kind(StrEnum):
     CHOICE = "choice"
     CHAIN = "chain"
     EXERCISE = "exercise"
+    ANKI = "anki"
+    """HTML, whose fields and cards come from a note type of Anki's."""
 
 
 # In the order of writing. Only `extra` may be left out.

@@ -50,6 +50,19 @@ class State:
     buried_until: date | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class PastReview:
+    """On its way to or from another program."""
+
+    at: datetime
+    rating: Rating
+    phase_before: Phase | None
+    """None for a cram."""
+    duration_ms: int
+    after: State | None = None
+    """Known only of a review made in Ardoise."""
+
+
 @dataclass(frozen=True)
 class LoggedEvent:
     id: int

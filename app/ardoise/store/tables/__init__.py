@@ -3,6 +3,7 @@
 from ardoise.store.tables.content import (
     CardRow,
     DeckRow,
+    MediaNameRow,
     MediaRow,
     NoteRow,
     NoteTypeRow,
@@ -22,6 +23,7 @@ __all__ = [
     "EventRow",
     "FitRow",
     "ImportRow",
+    "MediaNameRow",
     "MediaRow",
     "NoteRow",
     "NoteTypeRow",

@@ -40,7 +40,7 @@ class PassageRow(Base):
 
 
 class MediaRow(Base):
-    """An image, named after its content. In the database, it is saved with the notes that show it."""
+    """An image or a sound, named after its content. In the database, it is saved with its notes."""
 
     __tablename__ = "media"
     __table_args__ = (UniqueConstraint("name", "owner_id"), _unique_when_bundled("uq_media_bundled", "name"))
@@ -49,6 +49,17 @@ class MediaRow(Base):
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     name: Mapped[str]
     content: Mapped[bytes]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+
+
+class MediaNameRow(Base):
+    """The name by which a learner's Anki notes know a file."""
+
+    __tablename__ = "media_names"
+
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    stored_name: Mapped[str]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
 

@@ -57,3 +57,6 @@ class ImportRow(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     file_name: Mapped[str]
     created_at: Mapped[datetime]
+    counts: Mapped[dict[str, Any] | None]
+    # By table, row and column: the values that it overwrote.
+    replaced: Mapped[dict[str, Any] | None]

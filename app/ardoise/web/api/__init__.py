@@ -3,7 +3,17 @@
 from flask import Flask
 from flask_smorest import Api
 
-from ardoise.web.api import library, notes, own_decks, questions, quizzes, settings, statistics, study
+from ardoise.web.api import (
+    library,
+    notes,
+    own_decks,
+    questions,
+    quizzes,
+    settings,
+    statistics,
+    study,
+    transfer,
+)
 from ardoise.web.api.common import ErrorReply
 
 PREFIX = "/api/v1"
@@ -20,5 +30,5 @@ def install(app: Flask) -> None:
     api = Api()
     api.ERROR_SCHEMA = ErrorReply
     api.init_app(app)
-    for module in (study, library, notes, own_decks, quizzes, questions, settings, statistics):
+    for module in (study, library, notes, own_decks, quizzes, questions, settings, statistics, transfer):
         api.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)

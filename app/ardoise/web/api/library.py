@@ -1,18 +1,14 @@
-"""Decks, cards and export."""
+"""Decks and cards."""
 
-import io
-import re
-
-from flask import Response, send_file
 from marshmallow import Schema, fields, validate
 
-from ardoise.services import browse, today, transfer
+from ardoise.services import browse, today
 from ardoise.store.card_states import CardState
 from ardoise.web.api.common import DeckQuery, PageQuery, name
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now
 
-routes = Routes("library", "Decks, cards and export")
+routes = Routes("library", "Decks and cards")
 
 
 class Deck(Schema):
@@ -64,17 +60,3 @@ def cards(asked: Asked) -> object:
     """Cards that pass the filters and hold the beginning of every word of q, ignoring case and accents"""
     wanted = browse.Filter(asked["q"], asked["deck"], asked["tag"], asked["state"])
     return browse.find(database(), learner(), wanted, now(), asked["limit"], asked["offset"])
-
-
-@routes.add(
-    "GET /export",
-    {"type": "string", "format": "binary"},
-    content_type="application/octet-stream",
-    query=DeckQuery,
-)
-def export(asked: Asked) -> Response:
-    """An Anki package"""
-    package = transfer.export_anki(database(), learner(), asked["deck"], now())
-    stem = "-".join(["ardoise", *re.findall(r"\w+", asked["deck"] or ""), learner().language])
-    content = io.BytesIO(package.content)
-    return send_file(content, "application/octet-stream", as_attachment=True, download_name=f"{stem}.apkg")

@@ -44,4 +44,6 @@ def image(name: str) -> ResponseReturnValue:
         "Cache-Control": "private, max-age=31536000, immutable",
         "Content-Security-Policy": guard.INERT,
     }
-    return Response(found.content, mimetype=found.media_type, headers=headers)
+    response = Response(found.content, mimetype=found.media_type, headers=headers)
+    # Safari plays no sound that cannot be fetched in ranges.
+    return response.make_conditional(request, accept_ranges=True, complete_length=len(found.content))

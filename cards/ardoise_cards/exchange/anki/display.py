@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from html import escape, unescape
 from pathlib import PurePosixPath
@@ -9,10 +10,10 @@ from pathlib import PurePosixPath
 import nh3
 
 from ardoise_cards.exchange.anki import media, templates
+from ardoise_cards.notes import macros
 from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.images import MEDIA_TYPES, SOUND_TYPES
 from ardoise_cards.notes.markup import as_mathml
-from ardoise_cards.notes.maths import FormulaError, split_definitions, to_mathml
 from ardoise_cards.notes.spans import Span
 
 Locator = Callable[[str], str | None]
@@ -60,7 +61,9 @@ class _Side:
     def __init__(self, latex_header: str, locate: Locator) -> None:
         self._locate = locate
         # As in MathJax, a macro that one formula defines serves the following ones.
-        self._definitions = split_definitions(latex_header)[0]
+        self._macros: dict[str, macros.Macro] = {}
+        with suppress(macros.MacroError):
+            macros.expand(latex_header, self._macros)
 
     def shown(self, html: str) -> str:
         html = _FONT_COLOUR.sub(r'<font style="color:\1">', _SPEECH.sub("", html))
@@ -89,26 +92,19 @@ class _Side:
         return self._formula(tex, is_display=not found["inline"]) + tags
 
     def _formula(self, tex: str, is_display: bool) -> str:
-        definitions, tex = split_definitions(tex)
-        self._definitions += definitions
-        formula = Span("display" if is_display else "inline", 0, 0, tex)
-        return as_mathml(formula, self._definitions) if tex.strip() else ""
+        with suppress(macros.MacroError):
+            tex = macros.expand(tex, self._macros)
+        return as_mathml(Span("display" if is_display else "inline", 0, 0, tex)) if tex.strip() else ""
 
     def _latex(self, found: re.Match[str]) -> str:
         """Maths is typeset where it can be. The rest shows the image that Anki made, else its source."""
         source = media.latex_source(found)
-        address = next(filter(None, map(self._locate, media.latex_names(found))), None)
-        if found[1].startswith("$") and (address is None or self._renders(source)):
-            return self._formula(source, is_display=found[1] == "$$")
-        if address is None:
-            return f'<code class="bad-maths">{escape(source)}</code>'
-        return f'<img class="latex" src="{escape(address)}" alt="{escape(source)}">'
-
-    def _renders(self, tex: str) -> bool:
-        try:
-            return bool(to_mathml(tex, False, self._definitions))
-        except FormulaError:
-            return False
+        shown = f'<code class="bad-maths">{escape(source)}</code>'
+        if found[1].startswith("$"):
+            shown = self._formula(source, is_display=found[1] == "$$")
+        addresses = map(self._locate, media.latex_names(found)) if shown.startswith("<code") else ()
+        address = next(filter(None, addresses), None)
+        return f'<img class="latex" src="{escape(address)}" alt="{escape(source)}">' if address else shown
 
     def _image(self, tag: str) -> str:
         attributes = dict(re.findall(r' ([\w-]+)="([^"]*)"', tag))
@@ -152,7 +148,7 @@ def _style(declaration: str) -> str | None:
     if not _HARMLESS_VALUE.fullmatch(value):
         return None
     # The stylesheet makes a colour readable on the page's own background.
-    return f"--tint:{value}" if name == "color" else f"{name}:{value}" if name in _STYLES else None
+    return f"--own-colour:{value}" if name == "color" else f"{name}:{value}" if name in _STYLES else None
 
 
 _CLEANER = nh3.Cleaner(

@@ -4,13 +4,13 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from html import unescape
 from urllib.parse import unquote
 
 from ardoise_cards.exchange.anki import templates
-from ardoise_cards.exchange.anki.model import AnkiNote
+from ardoise_cards.exchange.anki.model import AnkiNote, NoteType
 
-SOUND = re.compile(r"\[sound:([^\[\]]{1,500})\]")
 LATEX = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL | re.IGNORECASE)
 _SOURCE = re.compile(r"""(?<=\ssrc=")[^"<>]+|(?<=\ssrc=')[^'<>]+|(?<=\ssrc=)[^\s"'<>]+""", re.IGNORECASE)
 _NAMED = re.compile(rf"{_SOURCE.pattern}|(?<=\[sound:)[^\[\]]{{1,500}}", re.IGNORECASE)
@@ -36,17 +36,16 @@ def latex_names(found: re.Match[str]) -> list[str]:
     return [f"latex-{digest}.svg", f"latex-{digest}.png"]
 
 
-def names_in(note: AnkiNote) -> Iterator[str]:
-    """Every name that the note might mean."""
-    texts = [*note.fields, *(side for each in note.note_type.templates for side in (each.front, each.back))]
-    if any(map(_COMPOSED_NAME.search, texts)):
-        for card in note.cards:
-            texts += templates.sides(templates.Card(note.note_type, note.fields, card.slot))
+def names_in(note: AnkiNote) -> Iterator[list[str]]:
+    """For each file that the note uses, the names that it might have."""
+    in_templates, composes_names = _in_templates(note.note_type)
+    yield from in_templates
+    texts = list(note.fields)
+    if composes_names or any("[latex]" in text or "[$" in text for text in texts):
+        cards = (templates.Card(note.note_type, note.fields, card.slot) for card in note.cards)
+        texts += (side for card in cards for side in templates.sides(card))
     for text in texts:
-        for found in _NAMED.finditer(text):
-            yield from spellings(found[0])
-        for found in LATEX.finditer(text):
-            yield from latex_names(found)
+        yield from _names(text)
 
 
 def renamed(html: str, new_names: Mapping[str, str]) -> str:
@@ -54,3 +53,16 @@ def renamed(html: str, new_names: Mapping[str, str]) -> str:
         return next((new_names[name] for name in spellings(found[0]) if name in new_names), found[0])
 
     return _NAMED.sub(rename, html) if new_names else html
+
+
+@lru_cache(maxsize=256)
+def _in_templates(note_type: NoteType) -> tuple[list[list[str]], bool]:
+    """The files that they name themselves, and whether they make names out of fields."""
+    text = "".join(each.front + each.back for each in note_type.templates)
+    return list(_names(text)), bool(_COMPOSED_NAME.search(text))
+
+
+def _names(html: str) -> Iterator[list[str]]:
+    written = (found[0] for found in _NAMED.finditer(html))
+    yield from (spellings(name) for name in written if "{{" not in name and not name.startswith("data:"))
+    yield from map(latex_names, LATEX.finditer(html))

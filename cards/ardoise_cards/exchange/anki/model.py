@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from ardoise_cards.scheduling.state import Phase, Rating, State
+from ardoise_cards.scheduling.state import PastReview, State
 
 _FIRST_SLOTS = ("forward", "reverse")
 
@@ -47,17 +47,6 @@ class NoteType:
     def template(self, slot: str) -> Template | None:
         place = 0 if self.is_cloze else ordinal(slot)
         return self.templates[place] if place < len(self.templates) else None
-
-
-@dataclass(frozen=True, slots=True)
-class PastReview:
-    at: datetime
-    rating: Rating
-    phase_before: Phase | None
-    """None for a cram."""
-    duration_ms: int
-    after: State | None = None
-    """Known only of a review made in Ardoise."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 from math import isfinite
 from typing import NamedTuple
 
-from ardoise_cards.exchange.anki.model import AnkiCard, PastReview
+from ardoise_cards.exchange.anki.model import AnkiCard
 from ardoise_cards.scheduling import memory
 from ardoise_cards.scheduling.policy import LONGEST_INTERVAL_DAYS, Policy
-from ardoise_cards.scheduling.state import Phase, Rating, State
+from ardoise_cards.scheduling.state import PastReview, Phase, Rating, State
 
 _PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a card's `type`.
 _SUSPENDED, _LEARNING_QUEUE = -1, 1

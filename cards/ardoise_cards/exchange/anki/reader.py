@@ -31,9 +31,10 @@ _DAMAGE = (
 )
 
 # A card in a filtered deck keeps its own deck and date aside.
-_CARDS = """
+_DUE = "iif(c.odid AND c.odue, c.odue, c.due)"
+_CARDS = f"""
     SELECT n.id, n.guid, n.mid, n.mod, n.tags, n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
-        c.type, c.queue, iif(c.odid AND c.odue, c.odue, c.due), c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
+        c.type, c.queue, {_DUE}, c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
     FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
 """
 _LOG = "SELECT id, ease, ivl, lastIvl, factor, time, type FROM revlog WHERE cid = ? ORDER BY id"
@@ -57,6 +58,8 @@ class Package:
         else:
             self._read_settings_json()
         self._members = container.media_members()
+        places = collection.execute(f"SELECT DISTINCT {_DUE} FROM cards c WHERE type = 0 ORDER BY 1")
+        self._positions = {due: position for position, (due,) in enumerate(places)}
 
     @property
     def media_names(self) -> list[str]:
@@ -90,7 +93,7 @@ class Package:
         card_id, ordinal, deck_id, *numbers, data = row
         schedule = progress.Schedule._make([*(int(number or 0) for number in numbers), str(data or "")])
         place = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
-        position = 0 if schedule.type else schedule.due
+        position = 0 if schedule.type else self._positions.get(schedule.due, 0)
         if not with_progress:
             return AnkiCard(*place, position)
         log = (

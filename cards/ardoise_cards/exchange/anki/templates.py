@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from ardoise_cards.exchange.anki import clozes
 from ardoise_cards.exchange.anki.model import NoteType, ordinal
@@ -72,6 +72,11 @@ def slots(note_type: NoteType, fields: Sequence[str]) -> list[str]:
 
 def without_markup(html: str) -> str:
     return _MARKUP.sub("", html)
+
+
+def plain_text(html: str) -> str:
+    """A tag that breaks a line parts words, and one that styles them does not."""
+    return unescape(without_markup(re.sub(r"(?i)(?=</?(?:br|div|p|li|t[dh]|img)\b)", " ", html)))
 
 
 def _values(card: Card) -> dict[str, str]:

@@ -11,8 +11,8 @@ const SHARE_FOR_HARD = 0.8;
 function plain({ front, back, finish }, kind) {
   return {
     advance() {
-      // A cloze's back is its front with the gap filled.
-      front.hidden = kind === "cloze";
+      // A cloze's back is its front with the gap filled, and an Anki card's is a whole side.
+      front.hidden = ["cloze", "anki"].includes(kind);
       back.hidden = false;
       finish(null);
     },

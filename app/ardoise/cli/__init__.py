@@ -1,7 +1,6 @@
 """The `ardoise` command. Each command imports what it needs, so that none pays for sympy or Flask in vain."""
 
 import json
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -86,68 +85,35 @@ def serve(port: int, no_browser: bool) -> None:
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--deck", help="One deck and those below it; by default, all.")
 @_language_option
-def export(out: Path, deck: str | None, lang: str | None) -> None:
+@click.option("--with-progress", is_flag=True, help="Add history, due dates and settings to an Anki package.")
+def export(out: Path, deck: str | None, lang: str | None, with_progress: bool) -> None:
     """Write decks to OUT: an Anki package (.apkg), or your own decks as a deck file (.md)."""
-    from ardoise.services import transfer
+    from ardoise.cli import transfer
 
-    if out.suffix.lower() == ".md":
-        _export_deck_file(out, deck)
-        return
-    if out.suffix.lower() != ".apkg":
-        raise click.ClickException(
-            f"Cannot write {out}: the name must end in .apkg, Anki's format, or in .md."
-        )
-    package = transfer.export_anki(*_open(lang), deck, datetime.now(UTC))
-    _write(out, package.content)
-    click.echo(
-        f"Wrote {out} (notes: {package.notes}, cards: {package.cards}). In Anki, choose File > Import."
-    )
-
-
-def _export_deck_file(out: Path, deck: str | None) -> None:
-    from ardoise.services import deck_export
-
-    written = deck_export.export(*_open(), deck)
-    for name, content in written.images.items():
-        _write(out.with_name(name), content)
-    _write(out, written.text.encode())
-    click.echo(f"Wrote {out} (notes: {written.notes}, images beside it: {len(written.images)}).")
-    if written.left_out:
-        click.echo(f"Notes in Anki's HTML format, left out: {written.left_out}. Export them as .apkg.")
-
-
-def _write(out: Path, content: bytes) -> None:
-    # Written beside it first, so that a full disk cannot ruin an earlier export.
-    partial = out.with_name(out.name + ".part")
-    try:
-        partial.write_bytes(content)
-        partial.replace(out)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
+    transfer.export(*_open(lang), out, deck, with_progress)
 
 
 @main.command("import")
 @click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--deck", help="For cards whose file names none; by default, the file's name.")
+@click.option("--no-history", is_flag=True, help="Take an Anki package's cards as new.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
-def import_(file: Path, dry_run: bool, as_json: bool) -> None:
-    """Add or update your own notes from a deck file (.md), or a folder of them."""
-    from ardoise.services import library
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def import_(file: Path, deck: str | None, no_history: bool, dry_run: bool, as_json: bool) -> None:
+    """Add or update notes from an Anki package, a table, course notes, or deck files. All or nothing."""
+    from ardoise.cli import transfer
+    from ardoise.services.import_job import Request
 
-    if not file.is_dir() and file.suffix.lower() not in (".md", ".markdown", ".txt"):
-        raise click.ClickException(f"Cannot import {file}: only deck files (.md) can be imported.")
-    changes = library.import_decks(*_open(), file, datetime.now(UTC), dry_run)
-    if as_json:
-        added = {"notes": changes.notes_added, "cards": changes.cards_added, "reviews": 0}
-        others = {"media": changes.media_added, "updated": changes.notes_updated, "skipped": []}
-        click.echo(json.dumps(added | others))
-    else:
-        click.echo(
-            f"Notes added: {changes.notes_added}. Cards added: {changes.cards_added}. "
-            f"Notes updated: {changes.notes_updated}." + (" Dry run: nothing was saved." if dry_run else "")
-        )
+    request = Request(file.name, datetime.now(UTC), dry_run, deck, with_history=not no_history)
+    transfer.import_(*_open(), file, request, as_json)
+
+
+@main.command("undo-import")
+def undo_import() -> None:
+    """Undo the latest import, unless you have studied or edited its cards."""
+    from ardoise.cli import transfer
+
+    transfer.undo_import(*_open())
 
 
 @main.command()

@@ -1,0 +1,110 @@
+"""What the commands that import and export do and print."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+import click
+
+from ardoise.services import anki_export, deck_export, imports
+from ardoise.services.import_job import Advance, Report, Request
+from ardoise.services.learners import Learner
+from ardoise.store.database import Database
+
+_MOST_NAMED = 10
+
+
+def export(database: Database, learner: Learner, out: Path, deck: str | None, with_progress: bool) -> None:
+    suffix = out.suffix.lower()
+    if suffix not in (".apkg", ".md"):
+        raise click.ClickException(
+            f"Cannot write {out}: the name must end in .apkg, Anki's format, or in .md."
+        )
+    if with_progress and suffix != ".apkg":
+        raise click.ClickException("Only an Anki package (.apkg) can hold your progress.")
+    if suffix == ".md":
+        _export_deck_file(database, learner, out, deck)
+        return
+    with _replacing(out) as target, _progress("Exporting") as advance:
+        written = anki_export.export(
+            database, learner, target, deck, datetime.now(UTC), with_progress, advance
+        )
+    click.echo(
+        f"Wrote {out} (notes: {written.notes}, cards: {written.cards}). In Anki, choose File > Import."
+    )
+    if with_progress:
+        click.echo("Tick the options that import learning progress and deck presets, then switch FSRS on.")
+
+
+def import_(database: Database, learner: Learner, file: Path, request: Request, as_json: bool) -> None:
+    with _progress("Importing") as advance:
+        report = imports.import_file(database, learner, file, replace(request, advance=advance))
+    if as_json:
+        skipped = [{"what": each.what, "reason": str(each.reason)} for each in report.skipped]
+        click.echo(json.dumps(report.counts | {"skipped": skipped}))
+        return
+    click.echo("\n".join(_summary(report)))
+    if request.dry_run:
+        click.echo("Dry run: nothing was saved.")
+
+
+def undo_import(database: Database, learner: Learner) -> None:
+    match imports.latest(database, learner):
+        case [last, *_]:
+            imports.undo(database, learner, last.id)
+            click.echo(f"Undid the import of {last.file_name}.")
+        case _:
+            raise click.ClickException("There is no import to undo.")
+
+
+def _summary(report: Report) -> Iterator[str]:
+    yield (
+        "Notes added: {notes}. Cards added: {cards}. Notes updated: {updated}. Notes unchanged: {unchanged}. "
+        "Reviews: {reviews}. Images and sounds: {media}."
+    ).format_map(report.counts)
+    by_reason = defaultdict(list)
+    for skipped in report.skipped:
+        # A file's text must not drive the terminal.
+        by_reason[skipped.reason].append("".join(filter(str.isprintable, skipped.what)))
+    for reason, names in by_reason.items():
+        yield f"Skipped ({len(names)}): {''.join(filter(str.isprintable, str(reason)))}"
+        yield from (f"  {name}" for name in names[:_MOST_NAMED])
+        if names[_MOST_NAMED:]:
+            yield "  ... --json lists them all."
+
+
+def _export_deck_file(database: Database, learner: Learner, out: Path, deck: str | None) -> None:
+    written = deck_export.export(database, learner, deck)
+    for name, content in {**written.images, out.name: written.text.encode()}.items():
+        with _replacing(out.with_name(name)) as target:
+            target.write(content)
+    click.echo(f"Wrote {out} (notes: {written.notes}, images beside it: {len(written.images)}).")
+    if written.left_out:
+        click.echo(f"Notes in Anki's HTML format, left out: {written.left_out}. Export them as .apkg.")
+
+
+@contextmanager
+def _replacing(out: Path) -> Iterator[IO[bytes]]:
+    """Written beside it first, so that a full disk cannot ruin an earlier export."""
+    partial = out.with_name(out.name + ".part")
+    try:
+        with partial.open("wb") as target:
+            yield target
+        partial.replace(out)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {out}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Advance]:
+    with click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield lambda done, total: bar.update(100 * done // total - bar.pos)

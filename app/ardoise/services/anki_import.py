@@ -1,0 +1,173 @@
+"""Importing an Anki package. A note is known by its guid, and replaced only by a newer version."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from ardoise.services import import_job
+from ardoise.services.anki_media import IncomingMedia
+from ardoise.services.import_job import Job, Report, Request
+from ardoise.services.learners import Learner
+from ardoise.store import anki_notes, log, notes, overlays
+from ardoise.store.database import Database
+from ardoise.store.tables import NoteRow
+from ardoise_cards.exchange.anki import templates
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
+from ardoise_cards.exchange.anki.reader import Package, open_package
+from ardoise_cards.exchange.messages import Reason, Skipped
+from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling.state import State
+
+_NOTES_AT_ONCE = 500
+_NO_CARD = Reason("This note has no card.")
+_TWICE = Reason("This note is in the file twice. The first is kept.")
+_DELETED = Reason("You have deleted this note here. Restore it from Cards to get it back.")
+_EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here is kept.")
+_STUDIED = Reason("This card already has a history here, which is kept in place of Anki’s.")
+_BLANK = Reason("This card’s front is blank, in Anki too. It is imported suspended.")
+_OCCLUSION = Reason("Image occlusion cannot be shown. The card is imported suspended.")
+_SCRIPT = Reason("This note type has scripts, which are never run. Its cards show without them.")
+
+
+def import_package(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    with (
+        import_job.refusing_bad_files(),
+        open_package(path) as package,
+        import_job.running(database, learner, request) as job,
+    ):
+        importer, done = _Importer(job, package), 0
+        incoming = package.notes(learner.policy, request.now, request.with_history)
+        while batch := list(islice(incoming, _NOTES_AT_ONCE)):
+            importer.take(batch)
+            request.advance(done := done + len(batch), package.counts["notes"])
+    return job.report
+
+
+class _Importer:
+    def __init__(self, job: Job, package: Package) -> None:
+        self._job, self._session, self._report = job, job.session, job.report
+        self._media = IncomingMedia(job, package)
+        self._first_position = notes.next_position(job.session)
+        self._seen: set[tuple[str, str]] = set()
+        self._type_id, self._deck_id = cache(self._store_type), cache(self._store_deck)
+
+    def take(self, batch: Sequence[AnkiNote]) -> None:
+        known, added = self._known(batch), []
+        cards: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]] = {}
+        histories: dict[int, tuple[AnkiNote, AnkiCard]] = {}
+        for note in batch:
+            identity = anki_notes.identity(note.guid)
+            row = known.get(identity)
+            if not note.cards or identity in self._seen:
+                self._skip(note, _TWICE if note.cards else _NO_CARD)
+            elif row is None:
+                added.append((self._media.fetch(note), self._type_id(note.note_type)))
+            elif row.retired_at:
+                self._skip(note, _DELETED)
+            else:
+                slots = {card.slot: card.id for card in row.cards}
+                histories |= {slots[card.slot]: (note, card) for card in note.cards if card.slot in slots}
+                if self._update(row, note):
+                    cards[row.id] = note, [card for card in note.cards if card.slot not in slots]
+            self._seen.add(identity)
+        ids = anki_notes.add(self._session, self._job.learner.id, self._job.id, added)
+        self._report.notes_added += len(ids)
+        cards |= {ids[note.guid]: (note, note.cards) for note, _ in added}
+        self._add_histories(self._unstudied(histories) | self._add_cards(cards))
+
+    def _known(self, batch: Sequence[AnkiNote]) -> dict[tuple[str, str], NoteRow]:
+        identities = {anki_notes.identity(note.guid) for note in batch}
+        namespaces, ids = map(set, zip(*identities, strict=True))
+        query = select(NoteRow).where(NoteRow.namespace.in_(namespaces), NoteRow.permanent_id.in_(ids))
+        rows = (
+            row
+            for owner_id in (None, self._job.learner.id)
+            for row in self._session.scalars(
+                query.filter_by(owner_id=owner_id).options(selectinload(NoteRow.cards))
+            )
+        )
+        return {(row.namespace, row.permanent_id): row for row in rows}
+
+    def _update(self, row: NoteRow, note: AnkiNote) -> bool:
+        """Whether the note here now is the package's, so that it can take any card that it lacks."""
+        is_newer = note.revised > overlays.seen_by(self._session, self._job.learner.id, row).revised_at
+        if row.kind != Kind.ANKI or row.anki_guid != note.guid:
+            if is_newer:
+                self._skip(note, _EDITED_IN_ANKI)
+            self._report.notes_unchanged += not is_newer
+            return False
+        type_id = self._type_id(note.note_type)
+        content = anki_notes.content(self._media.fetch(note, only_missing=not is_newer), type_id)
+        differs = any(getattr(row, name) != content[name] for name in ("note_type_id", "fields", "tags"))
+        if not (is_newer and differs):
+            self._report.notes_unchanged += 1
+            return not differs
+        row.reworded_at = row.reworded_at if row.fields == content["fields"] else self._job.request.now
+        for name, value in content.items():
+            setattr(row, name, value)
+        for card in row.cards:
+            shown = templates.Card(note.note_type, note.fields, card.slot)
+            if all(card.slot != each.slot for each in note.cards) and not templates.has_question(shown):
+                card.retired_at = card.retired_at or self._job.request.now
+        notes.index(self._session, [overlays.wording(row)])
+        self._report.notes_updated += 1
+        return True
+
+    def _add_cards(self, by_note: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]]) -> dict[int, AnkiCard]:
+        cards = {
+            (key, card.slot): self._usable(note, card) for key, (note, own) in by_note.items() for card in own
+        }
+        places = {key: (self._deck_id(c.deck), self._first_position + c.position) for key, c in cards.items()}
+        ids = anki_notes.add_cards(self._session, self._job.id, places)
+        self._report.cards_added += len(ids)
+        return {ids[key]: card for key, card in cards.items()}
+
+    def _usable(self, note: AnkiNote, card: AnkiCard) -> AnkiCard:
+        """A card that cannot be studied is kept all the same, so that an export gives everything back."""
+        is_occlusion = any("::image-occlusion:" in text for text in note.fields)
+        shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
+        if templates.has_question(shown) and not is_occlusion:
+            return card
+        self._skip(note, _OCCLUSION if is_occlusion else _BLANK)
+        return replace(card, state=replace(card.state or State(), suspended=True))
+
+    def _unstudied(self, histories: dict[int, tuple[AnkiNote, AnkiCard]]) -> dict[int, AnkiCard]:
+        """Two histories of one card are never mixed."""
+        states, unstudied = log.states(self._session, self._job.learner.id, list(histories)), {}
+        logged = log.with_events(self._session, self._job.learner.id, list(histories))
+        for card_id, (note, card) in histories.items():
+            if card_id not in logged:
+                unstudied[card_id] = card
+            elif card.state and card.state.reviews > states[card_id].reviews:
+                self._skip(note, _STUDIED)
+        return unstudied
+
+    def _add_histories(self, cards: dict[int, AnkiCard]) -> None:
+        pasts = {key: (c.reviews, c.state or State()) for key, c in cards.items() if c.state or c.reviews}
+        learner, job = self._job.learner, self._job
+        log.add_pasts(self._session, learner.id, job.id, pasts, learner.policy, job.request.now)
+        self._report.schedules_added += len(pasts)
+        self._report.reviews_added += sum(len(reviews) for reviews, _ in pasts.values())
+
+    def _store_type(self, note_type: NoteType) -> int:
+        if any("<script" in (each.front + each.back).lower() for each in note_type.templates):
+            self._report.skipped.append(Skipped(note_type.name[:80], _SCRIPT))
+        return anki_notes.type_id(self._session, self._job.learner.id, note_type, self._job.id)
+
+    def _store_deck(self, name: str) -> int:
+        """Anki allows names that Ardoise does not."""
+        printable = "".join(sign if sign.isprintable() else " " for sign in name[:MAX_NAME_CHARACTERS])
+        levels = filter(None, (" ".join(level.split()).strip(":") for level in printable.split("::")))
+        return notes.deck_named(
+            self._session, self._job.learner.id, "::".join(levels) or "Anki", self._job.id
+        ).id
+
+    def _skip(self, note: AnkiNote, reason: Reason) -> None:
+        words = " ".join(templates.plain_text(" ".join(note.fields)[:2000]).split())
+        self._report.skipped.append(Skipped(words[:80] or note.guid[:80], reason))

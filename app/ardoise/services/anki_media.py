@@ -1,0 +1,108 @@
+"""Files on their way in from an Anki package, and out to one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.services import pictures
+from ardoise.services.import_job import Job
+from ardoise.services.learners import Learner
+from ardoise.store.tables import MediaNameRow, MediaRow
+from ardoise_cards.exchange.anki import media
+from ardoise_cards.exchange.anki.container import MAX_MEDIA_BYTES
+from ardoise_cards.exchange.anki.model import AnkiNote
+from ardoise_cards.exchange.anki.reader import Package
+from ardoise_cards.exchange.messages import Reason, Skipped
+from ardoise_cards.notes import images
+
+_REMOTE = Reason("This image or sound is on another site, so it is never loaded.")
+_MISSING = Reason("This file is not in the package.")
+_UNKNOWN_KIND = Reason("This file is not an image or a sound that Ardoise can show.")
+_TOO_LARGE = Reason("This file is over %(most)s MB.", most=MAX_MEDIA_BYTES // 10**6)
+
+
+class IncomingMedia:
+    """Takes only the files that notes use. As in Anki, one whose name is taken by another gets a new name."""
+
+    def __init__(self, job: Job, package: Package) -> None:
+        self._job, self._package = job, package
+        self._stored_names = _stored_names(job.session, job.learner)
+        self._in_package = set(package.media_names)
+        self._handled: set[str] = set()
+        self._new_names: dict[str, str] = {}
+
+    def fetch(self, note: AnkiNote, only_missing: bool = False) -> AnkiNote:
+        """Returns the note, with any new names."""
+        for names in media.names_in(note):
+            name = next((name for name in names if name in self._in_package), names[0])
+            is_known = any(each in self._stored_names for each in names)
+            if name in self._handled or (is_known and (only_missing or name not in self._in_package)):
+                continue
+            self._handled.add(name)
+            if reason := self._store(name):
+                self._job.report.skipped.append(Skipped(name[:80], reason))
+        return replace(note, fields=[media.renamed(text, self._new_names) for text in note.fields])
+
+    def _store(self, name: str) -> Reason | None:
+        session, learner, suffix = self._job.session, self._job.learner, PurePosixPath(name).suffix.lower()
+        if name not in self._in_package:
+            # LaTeX without its image is typeset, or shows its source.
+            return None if name.startswith("latex-") else _REMOTE if "//" in name else _MISSING
+        if suffix not in images.MEDIA_TYPES | images.SOUND_TYPES:
+            return _UNKNOWN_KIND
+        if (content := self._package.media(name)) is None:
+            return _TOO_LARGE
+        stored, origin = (
+            images.stored_name(content, suffix),
+            {"owner_id": learner.id, "import_id": self._job.id},
+        )
+        if not session.scalar(
+            select(MediaRow.id).where(MediaRow.name == stored, pictures.is_visible(learner))
+        ):
+            session.execute(insert(MediaRow).values(name=stored, content=content, **origin))
+        if self._stored_names.get(name, stored) != stored:
+            self._new_names[name], name = stored, stored
+        if name not in self._stored_names:
+            session.execute(insert(MediaNameRow).values(name=name, stored_name=stored, **origin))
+            self._stored_names[name] = stored
+            self._job.report.media_added += 1
+        return None
+
+
+class OutgoingMedia:
+    """Gathers the files that the notes of a package need."""
+
+    def __init__(self, session: Session, learner: Learner) -> None:
+        self._session, self._learner = session, learner
+        self._stored_names = _stored_names(session, learner)
+        self._wanted: dict[str, str] = {}
+        self._figures: dict[str, bytes] = {}
+
+    def illustrate(self, source: str, description: str) -> str:
+        """For a Markdown note."""
+        if still := pictures.still_figure(source, self._learner.language):
+            name, self._figures[name], html = still
+            return html
+        self._wanted[source] = source
+        return pictures.image_tag("", source, description)
+
+    def gather(self, note: AnkiNote) -> None:
+        """For a note that came from Anki."""
+        for names in media.names_in(note) if self._stored_names else ():
+            self._wanted |= {name: self._stored_names[name] for name in names if name in self._stored_names}
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        yield from self._figures.items()
+        for name, stored in self._wanted.items():
+            content = pictures.content_of(self._session, self._learner, stored)
+            if content is not None and name not in self._figures:
+                # Anki refuses a whole package for one name that is a path.
+                yield PurePosixPath(name.replace("\\", "/")).name, content
+
+
+def _stored_names(session: Session, learner: Learner) -> dict[str, str]:
+    query = select(MediaNameRow.name, MediaNameRow.stored_name).filter_by(owner_id=learner.id)
+    return dict(session.execute(query).all())

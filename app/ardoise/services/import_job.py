@@ -1,0 +1,120 @@
+"""What imports of every format share: one transaction, a report, and a record that can be undone."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services import contents
+from ardoise.services.learners import Learner
+from ardoise.store import imports
+from ardoise.store.database import Database
+from ardoise.store.shelf import Changes
+from ardoise.store.tables import CardRow, DeckRow, ImportRow
+from ardoise_cards.exchange.messages import FileError, Skipped
+from ardoise_cards.notes.faces import Faces
+
+_SAMPLES = 3
+
+Advance = Callable[[int, int], None]
+"""Told how much is done, out of how much."""
+
+
+@dataclass(frozen=True)
+class Request:
+    file_name: str
+    now: datetime
+    dry_run: bool = False
+    deck: str | None = None
+    """For cards whose file names none."""
+    with_history: bool = True
+    advance: Advance = lambda _done, _total: None
+
+
+@dataclass
+class Report(Changes):
+    reviews_added: int = 0
+    schedules_added: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    decks: dict[str, int] = field(default_factory=dict)
+    """Cards added to each."""
+    added: list[Faces] = field(default_factory=list)
+    """The first few, like those changed."""
+    changed: list[Faces] = field(default_factory=list)
+    changes_anything: bool = False
+    import_id: int | None = None
+    """None if nothing was saved."""
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "notes": self.notes_added,
+            "cards": self.cards_added,
+            "reviews": self.reviews_added,
+            "media": self.media_added,
+            "updated": self.notes_updated,
+            "unchanged": self.notes_unchanged,
+        }
+
+
+@dataclass(frozen=True)
+class Job:
+    session: Session
+    learner: Learner
+    request: Request
+    id: int
+    """To write in every row that is added."""
+    report: Report
+
+
+@contextmanager
+def running(database: Database, learner: Learner, request: Request) -> Iterator[Job]:
+    """All or nothing. A dry run does the same work and rolls it back, so its report is exact.
+
+    Existing rows must be changed through the session's objects, for an undo to find their former values.
+    """
+    with refusing_bad_files(), database.writing() as session:
+        record = ImportRow(user_id=learner.id, file_name=request.file_name, created_at=request.now)
+        session.add(record)
+        session.flush()
+        job = Job(session, learner, request, record.id, Report())
+        with imports.recording(session, record):
+            yield job
+        record.counts = job.report.counts
+        _complete(job, record)
+        if job.report.changes_anything and not request.dry_run:
+            job.report.import_id = record.id
+        else:
+            session.rollback()
+
+
+@contextmanager
+def refusing_bad_files() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise RefusalError(error.template, **error.values) from None
+
+
+def _complete(job: Job, record: ImportRow) -> None:
+    report, replaced = job.report, record.replaced or {}
+    by_deck = select(DeckRow.name, func.count()).join(CardRow).where(CardRow.import_id == job.id)
+    report.decks = dict(job.session.execute(by_deck.group_by(DeckRow.name).order_by(DeckRow.name)).all())
+    report.added = _samples(job, CardRow.import_id == job.id)
+    report.changed = _samples(job, CardRow.note_id.in_(list(map(int, replaced.get("notes", {})))[:_SAMPLES]))
+    has_own_deck = job.session.scalar(select(DeckRow.id).filter_by(import_id=job.id).limit(1))
+    added = (report.cards_added, report.reviews_added, report.media_added, report.schedules_added)
+    report.changes_anything = bool(replaced or has_own_deck or any(added))
+
+
+def _samples(job: Job, condition: ColumnElement[bool]) -> list[Faces]:
+    firsts = (
+        select(func.min(CardRow.id)).where(condition, CardRow.retired_at.is_(None)).group_by(CardRow.note_id)
+    )
+    query = select(CardRow).where(CardRow.id.in_(firsts)).order_by(CardRow.position, CardRow.id)
+    cards = job.session.scalars(query.limit(_SAMPLES)).all()
+    return [contents.card_faces(job.session, job.learner, card) for card in cards]

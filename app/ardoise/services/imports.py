@@ -1,0 +1,77 @@
+"""Importing a file of any format, and undoing it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import select
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError
+from ardoise.services import anki_import, library
+from ardoise.services.import_job import Report, Request
+from ardoise.services.learners import Learner
+from ardoise.store import imports
+from ardoise.store.database import Database
+from ardoise.store.tables import ImportRow
+
+MAX_FILE_BYTES = 2 * 10**9
+_MOST_LISTED = 10
+
+Importer = Callable[[Database, Learner, Path, Request], Report]
+
+_BY_SUFFIX: dict[str, Importer] = {
+    ".apkg": anki_import.import_package,
+    ".colpkg": anki_import.import_package,
+    ".md": library.import_decks,
+    ".markdown": library.import_decks,
+    ".txt": library.import_decks,
+    ".zip": library.import_archive,
+}
+SUFFIXES = tuple(_BY_SUFFIX)
+
+
+@dataclass(frozen=True)
+class PastImport:
+    id: int
+    file_name: str
+    created_at: datetime
+    counts: dict[str, int]
+
+
+def import_file(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    """`path` may also be a folder of deck files."""
+    if path.is_dir():
+        return library.import_decks(database, learner, path, request)
+    if path.suffix.lower() not in _BY_SUFFIX:
+        raise RefusalError(
+            "“%(name)s” cannot be imported. Its name must end in one of: %(suffixes)s.",
+            name=request.file_name,
+            suffixes=", ".join(SUFFIXES),
+        )
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise RefusalError("This file is over %(most)s MB. Split it.", most=MAX_FILE_BYTES // 10**6)
+    return _BY_SUFFIX[path.suffix.lower()](database, learner, path, request)
+
+
+def latest(database: Database, learner: Learner) -> list[PastImport]:
+    query = select(ImportRow).filter_by(user_id=learner.id).order_by(ImportRow.id.desc()).limit(_MOST_LISTED)
+    with database.reading() as session:
+        rows = session.scalars(query)
+        return [PastImport(row.id, row.file_name, row.created_at, row.counts) for row in rows if row.counts]
+
+
+def undo(database: Database, learner: Learner, import_id: int) -> None:
+    with database.writing() as session:
+        own = select(ImportRow).filter_by(user_id=learner.id)
+        record = session.scalar(own.filter_by(id=import_id))
+        if record is None or record.replaced is None:
+            raise NotFoundError("There is no import %(id)s to undo.", id=import_id)
+        if session.scalar(own.where(ImportRow.id > import_id).limit(1)):
+            raise ConflictError("A later import may rest on this one. Undo that first.")
+        if imports.was_studied(session, record) or imports.was_edited(session, record):
+            raise ConflictError(
+                "You have studied or edited cards of this import, and undoing it would erase that work. "
+                "Delete its decks instead."
+            )
+        imports.undo(session, record)

@@ -1,0 +1,122 @@
+"""Notes in Anki's HTML format: their types, their cards and the names of their files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from ardoise.store import notes
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, MediaNameRow, NoteRow, NoteTypeRow
+from ardoise_cards.exchange.anki import schema_11
+from ardoise_cards.exchange.anki.model import AnkiNote, NoteType, origin
+from ardoise_cards.notes.note import ANY_LANGUAGE, Fields, Kind, field_text
+
+# No deck file can name it.
+_NAMESPACE = "anki:"
+
+Place = tuple[int, int]
+"""A card's deck and position."""
+
+
+def note_type(session: Session, note: NoteRow) -> NoteType:
+    known: dict[int | None, NoteType] = session.info.setdefault("note_types", {})
+    if note.note_type_id not in known:
+        stored = session.get_one(NoteTypeRow, note.note_type_id).definition
+        known[note.note_type_id] = schema_11.to_note_type(stored)
+    return known[note.note_type_id]
+
+
+def texts(own_type: NoteType, fields: Fields) -> list[str]:
+    return [field_text(fields, field.name, ANY_LANGUAGE) for field in own_type.fields]
+
+
+def stored_name(session: Session, user_id: int, name: str) -> str | None:
+    return session.scalar(select(MediaNameRow.stored_name).filter_by(owner_id=user_id, name=name))
+
+
+def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) -> int:
+    """A type whose fields or templates have other names is another type, since its notes would not fit."""
+
+    def shape(each: NoteType) -> object:
+        names = [[part.name for part in parts] for parts in (each.fields, each.templates)]
+        return each.id, each.is_cloze, names
+
+    for row in session.scalars(select(NoteTypeRow).filter_by(owner_id=user_id)):
+        known = schema_11.to_note_type(row.definition)
+        if shape(known) == shape(wanted):
+            if wanted.modified > known.modified and replace(known, modified=wanted.modified) != wanted:
+                row.definition = schema_11.from_note_type(wanted)
+            return row.id
+    row = NoteTypeRow(owner_id=user_id, definition=schema_11.from_note_type(wanted), import_id=import_id)
+    session.add(row)
+    session.flush()
+    return row.id
+
+
+def identity(guid: str) -> tuple[str, str]:
+    """The namespace and permanent id. A note that Ardoise exported has the same in either language."""
+    return origin(guid) or (_NAMESPACE, guid)
+
+
+def content(note: AnkiNote, note_type_id: int) -> dict[str, Any]:
+    """The columns that a newer version of a note replaces."""
+    named = zip(note.note_type.fields, note.fields, strict=True)
+    fields = {field.name: {ANY_LANGUAGE: text} for field, text in named}
+    return {
+        "note_type_id": note_type_id,
+        "fields": fields,
+        "tags": list(note.tags),
+        "revised_at": note.revised,
+    }
+
+
+def add(
+    session: Session, user_id: int, import_id: int, added: Sequence[tuple[AnkiNote, int]]
+) -> dict[str, int]:
+    """Each comes with its type's id. Returns their own ids, by guid."""
+    if not added:
+        return {}
+    shared = {"owner_id": user_id, "import_id": import_id, "format": "anki", "kind": Kind.ANKI, "needs": []}
+    rows: list[dict[str, Any]] = [
+        shared
+        | content(note, note_type_id)
+        | dict(zip(("namespace", "permanent_id"), identity(note.guid), strict=True), anki_guid=note.guid)
+        for note, note_type_id in added
+    ]
+    inserted = session.connection().execute(insert(NoteRow).returning(NoteRow.anki_guid, NoteRow.id), rows)
+    ids = {str(guid): note_id for guid, note_id in inserted}
+    wordings = (
+        Wording(ids[r["anki_guid"]], None, r["fields"], r["tags"], r["revised_at"], is_html=True)
+        for r in rows
+    )
+    notes.index(session, list(wordings))
+    return ids
+
+
+def add_cards(
+    session: Session, import_id: int, places: Mapping[tuple[int, str], Place]
+) -> dict[tuple[int, str], int]:
+    """Both are by note and slot."""
+    rows = [
+        {"note_id": note_id, "slot": slot, "deck_id": deck_id, "position": position, "import_id": import_id}
+        for (note_id, slot), (deck_id, position) in places.items()
+    ]
+    query = insert(CardRow).returning(CardRow.note_id, CardRow.slot, CardRow.id)
+    inserted = session.connection().execute(query, rows).all() if rows else []
+    return {(note_id, slot): card_id for note_id, slot, card_id in inserted}
+
+
+def follow_edit(note: NoteRow, slots_before: Sequence[str], slots_now: Sequence[str], now: datetime) -> None:
+    """Only the cards that the edit fills or empties come or go: one deleted in Anki stays away."""
+    first, cards = notes.first_card(note), {card.slot: card for card in note.cards}
+    for slot in slots_now:
+        if slot in cards:
+            cards[slot].retired_at = None
+        elif slot not in slots_before:
+            note.cards.append(CardRow(slot=slot, deck_id=first.deck_id, position=first.position))
+    for slot in set(slots_before).difference(slots_now).intersection(cards):
+        cards[slot].retired_at = now

@@ -1,0 +1,135 @@
+"""Undoing an import. The rows that it added carry its id; the values that it replaced are kept with it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Text, cast, delete, event, exists, inspect, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.store import log, notes, overlays
+from ardoise.store.base import Moment
+from ardoise.store.tables import (
+    CardRow,
+    DeckRow,
+    EventRow,
+    ImportRow,
+    MediaNameRow,
+    MediaRow,
+    NoteRow,
+    NoteTypeRow,
+    OverlayRow,
+    PassageRow,
+    QuestionRow,
+    StateRow,
+)
+from ardoise_cards.notes.images import STORED_NAME
+
+_WATCHED = (DeckRow, NoteTypeRow, NoteRow, CardRow)
+_PASSAGE_COLUMNS = PassageRow.__table__.columns.keys()
+
+
+@contextmanager
+def recording(session: Session, record: ImportRow) -> Iterator[None]:
+    """Keeps the former value of each column that is changed meanwhile through the session's objects."""
+    replaced: dict[str, Any] = {}
+
+    def keep_former_values(*_: object) -> None:
+        for row in session.dirty:
+            if isinstance(row, _WATCHED) and row.import_id != record.id:
+                for name, value in _former_values(row):
+                    replaced.setdefault(row.__tablename__, {}).setdefault(str(row.id), {}).setdefault(
+                        name, value
+                    )
+
+    lessons = _lessons(session, record.user_id)
+    event.listen(session, "before_flush", keep_former_values)
+    yield
+    session.flush()
+    event.remove(session, "before_flush", keep_former_values)
+    if _lessons(session, record.user_id) != lessons:
+        replaced["passages"] = lessons
+    record.replaced = replaced
+
+
+def was_studied(session: Session, record: ImportRow) -> bool:
+    """Whether the learner has since acted on a card that it added, or whose history it brought."""
+    own_events = select(EventRow.id).where(EventRow.user_id == record.user_id, EventRow.import_id.is_(None))
+    acted = own_events.where(EventRow.card_id.in_(_cards_of(record)), log.stands())
+    drawn = select(QuestionRow.id).join(CardRow).where(CardRow.import_id == record.id)
+    return any(session.scalar(query.limit(1)) for query in (acted, drawn))
+
+
+def was_edited(session: Session, record: ImportRow) -> bool:
+    edited = select(NoteRow.id, NoteRow.import_id).where(
+        NoteRow.owner_id == record.user_id, NoteRow.reworded_at > record.created_at
+    )
+    replaced = (record.replaced or {}).get("notes", {})
+    return any(origin == record.id or str(note_id) in replaced for note_id, origin in session.execute(edited))
+
+
+def undo(session: Session, record: ImportRow) -> None:
+    """For a learner's latest import, if it was neither studied nor edited."""
+    for table in (StateRow, EventRow):
+        session.execute(
+            delete(table).where(table.user_id == record.user_id, table.card_id.in_(_cards_of(record)))
+        )
+    session.execute(delete(CardRow).filter_by(import_id=record.id))
+    _put_back(session, record)
+    notes.forget(session, select(NoteRow.id).filter_by(import_id=record.id))
+    for added in (NoteRow, NoteTypeRow, MediaNameRow):
+        session.execute(delete(added).filter_by(import_id=record.id))
+    # A deck or an image that the learner has used since stays.
+    holds_cards = exists().where(CardRow.deck_id == DeckRow.id)
+    session.execute(delete(DeckRow).where(DeckRow.import_id == record.id, ~holds_cards))
+    in_use = _images_used_since(session, record)
+    session.execute(delete(MediaRow).where(MediaRow.import_id == record.id, MediaRow.name.not_in(in_use)))
+    for kept in (DeckRow, MediaRow):
+        session.execute(update(kept).filter_by(import_id=record.id).values(import_id=None))
+    session.delete(record)
+
+
+def _cards_of(record: ImportRow) -> Any:
+    given_history = select(EventRow.card_id).filter_by(user_id=record.user_id, import_id=record.id)
+    return select(CardRow.id).filter_by(import_id=record.id).union(given_history)
+
+
+def _former_values(row: Any) -> Iterator[tuple[str, object]]:
+    state = inspect(row)
+    for column in state.mapper.column_attrs:
+        if former := state.attrs[column.key].history.deleted:
+            yield column.key, former[0].isoformat() if isinstance(former[0], datetime) else former[0]
+
+
+def _lessons(session: Session, user_id: int) -> list[list[Any]]:
+    query = select(PassageRow.__table__).join(DeckRow).where(DeckRow.owner_id == user_id)
+    return [list(row) for row in session.execute(query.order_by(PassageRow.deck_id, PassageRow.position))]
+
+
+def _put_back(session: Session, record: ImportRow) -> None:
+    replaced = record.replaced or {}
+    for table in _WATCHED:
+        for row_id, values in replaced.get(table.__tablename__, {}).items():
+            row = session.get(table, int(row_id))
+            # A deleted deck disappears when another takes its name.
+            if row is None or ("deck_id" in values and session.get(DeckRow, values["deck_id"]) is None):
+                continue
+            for name, value in values.items():
+                is_moment = value and isinstance(table.__table__.columns[name].type, Moment)
+                setattr(row, name, datetime.fromisoformat(value) if is_moment else value)
+    if "passages" in replaced:
+        own_decks = set(session.scalars(select(DeckRow.id).filter_by(owner_id=record.user_id)))
+        session.execute(delete(PassageRow).where(PassageRow.deck_id.in_(own_decks)))
+        former = (PassageRow(**dict(zip(_PASSAGE_COLUMNS, row, strict=True))) for row in replaced["passages"])
+        session.add_all(passage for passage in former if passage.deck_id in own_decks)
+    restored = (session.get_one(NoteRow, int(note_id)) for note_id in replaced.get("notes", {}))
+    notes.index(session, [overlays.wording(note) for note in restored])
+    session.flush()
+
+
+def _images_used_since(session: Session, record: ImportRow) -> set[str]:
+    own = select(cast(NoteRow.fields, Text)).where(NoteRow.owner_id == record.user_id)
+    edits = select(cast(OverlayRow.fields, Text)).where(OverlayRow.user_id == record.user_id)
+    texts = session.scalars(own.where(NoteRow.revised_at >= record.created_at).union_all(edits))
+    return {name for text in texts for name in STORED_NAME.findall(text or "")}

@@ -1,0 +1,92 @@
+"""Import and export."""
+
+import re
+from tempfile import TemporaryFile
+
+from flask import Response, send_file
+from marshmallow import Schema, fields
+
+from ardoise.services import anki_export, imports
+from ardoise.services.import_job import Request
+from ardoise.web import uploads
+from ardoise.web.api.common import DeckQuery, LanguageQuery, name
+from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.context import database, learner, now
+
+routes = Routes("transfer", "Import and export")
+
+
+class ExportQuery(DeckQuery):
+    with_progress = fields.Boolean(load_default=False)
+
+
+class ImportQuery(LanguageQuery):
+    file_name = name(required=True, data_key="name", metadata={"description": "Its suffix gives the format."})
+    deck = name(load_default=None, metadata={"description": "For cards whose file names none."})
+    with_history = fields.Boolean(load_default=True)
+    dry_run = fields.Boolean(load_default=False)
+
+
+class Skipped(Schema):
+    what = fields.String()
+    reason = fields.Function(lambda skipped: uploads.wording(skipped.reason), metadata={"type": "string"})
+
+
+class Counts(Schema):
+    notes = fields.Integer()
+    cards = fields.Integer()
+    reviews = fields.Integer()
+    media = fields.Integer()
+    updated = fields.Integer(metadata={"description": "Notes, like `unchanged`. The others were added."})
+    unchanged = fields.Integer()
+
+
+class Imported(Counts):
+    id = fields.Integer(allow_none=True, metadata={"description": "Null if nothing was saved."})
+    skipped = fields.List(fields.Nested(Skipped))
+
+
+class PastImport(Schema):
+    id = fields.Integer()
+    file_name = fields.String(data_key="name")
+    created_at = fields.DateTime()
+    counts = fields.Nested(Counts)
+
+
+class PastImports(Schema):
+    imports = fields.List(fields.Nested(PastImport))
+
+
+@routes.add(
+    "GET /export",
+    {"type": "string", "format": "binary"},
+    content_type="application/octet-stream",
+    query=ExportQuery,
+)
+def export(asked: Asked) -> Response:
+    """An Anki package"""
+    content = TemporaryFile()  # noqa: SIM115 - the response closes it.
+    anki_export.export(database(), learner(), content, asked["deck"], now(), asked["with_progress"])
+    content.seek(0)
+    stem = "-".join(["ardoise", *re.findall(r"\w+", asked["deck"] or ""), learner().language])
+    return send_file(content, "application/octet-stream", as_attachment=True, download_name=f"{stem}.apkg")
+
+
+@routes.add("POST /imports", Imported, query=ImportQuery)
+def import_(asked: Asked) -> object:
+    """Import the request's body, all or nothing"""
+    request = Request(asked["file_name"], now(), asked["dry_run"], asked["deck"], asked["with_history"])
+    report = uploads.receive(request.file_name)(request)
+    return report.counts | {"id": report.import_id, "skipped": report.skipped}
+
+
+@routes.add("GET /imports", PastImports)
+def latest(_asked: Asked) -> object:
+    """The last ten imports, latest first"""
+    return {"imports": imports.latest(database(), learner())}
+
+
+@routes.add("DELETE /imports/<int:import_id>", None, status=204)
+def undo(_asked: Asked, import_id: int) -> None:
+    """Undo the latest import, unless its cards have been studied or edited"""
+    imports.undo(database(), learner(), import_id)

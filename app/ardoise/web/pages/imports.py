@@ -1,0 +1,75 @@
+"""Importing. The file is sent for a preview, then again to confirm, so nothing waits on the server."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+
+from flask import Blueprint, Response, redirect, render_template, request, stream_with_context, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import editing, imports
+from ardoise.services.import_job import Report, Request
+from ardoise.web import uploads
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import wording
+
+blueprint = Blueprint("imports", __name__, url_prefix="/import")
+
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+@blueprint.get("")
+def show(refusal: str = "") -> str:
+    return render_template(
+        "import.html",
+        past=imports.latest(database(), learner()),
+        decks=editing.suggestions(database(), learner()).decks,
+        suffixes=imports.SUFFIXES,
+        most_bytes=imports.MAX_FILE_BYTES,
+        refusal=refusal,
+    )
+
+
+@blueprint.post("")
+def run() -> Response:
+    """Lines of JSON: the share that is done, as it grows, then the report or the refusal."""
+    options = request.args
+    asked = Request(options["name"][:200], now(), "dry_run" in options, options.get("deck") or None)
+    asked = replace(asked, with_history="with_history" in options)
+    import_file, progress = uploads.receive(asked.file_name), {"share": 0.0}
+
+    def lines() -> Iterator[object]:
+        with ThreadPoolExecutor(1) as thread:
+            counted = replace(asked, advance=lambda done, total: progress.update(share=done / total))
+            running = thread.submit(import_file, counted)
+            while not wait([running], _SECONDS_BETWEEN_UPDATES).done:
+                yield progress
+        try:
+            yield {"html": report_html(running.result(), asked.dry_run)}
+        except RefusalError as refusal:
+            yield {"refusal": wording(refusal)}
+
+    text = stream_with_context(json.dumps(line) + "\n" for line in lines())
+    return Response(text, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
+@blueprint.post("/<int:import_id>/undo")
+def undo(import_id: int) -> ResponseReturnValue:
+    try:
+        imports.undo(database(), learner(), import_id)
+    except RefusalError as refusal:
+        return show(wording(refusal)), 409
+    return redirect(url_for(".show", undone=""), 303)
+
+
+def report_html(report: Report, is_preview: bool) -> str:
+    by_reason = defaultdict(list)
+    for skipped in report.skipped:
+        by_reason[skipped.reason].append(skipped.what)
+    skipped_by_reason = {uploads.wording(reason): names for reason, names in by_reason.items()}
+    return render_template(
+        "import_report.html", report=report, skipped=skipped_by_reason, is_preview=is_preview
+    )

@@ -1,0 +1,62 @@
+// Choosing a file previews its import; confirming sends it again, for good.
+
+const element = (id) => document.getElementById(id);
+const form = element("import");
+const words = form.dataset;
+
+let current = null;
+
+function showProgress(stage, share) {
+  element("working").hidden = !stage;
+  if (element("stage").textContent !== stage) element("stage").textContent = stage;
+  element("progress").value = share;
+}
+
+// The reply is lines of JSON that come as the work advances. Unlike fetch, this reports an upload's progress.
+function send(file, query, stage) {
+  const request = (current = new XMLHttpRequest());
+  const lastLine = () => JSON.parse(request.responseText.split("\n").at(-2) ?? "{}");
+  request.open("POST", `${words.address}?${query}`);
+  request.upload.onprogress = ({ loaded, total }) => showProgress(words.sending, loaded / (total || 1));
+  request.onprogress = () => request.status === 200 && showProgress(stage, lastLine().share ?? 1);
+  return new Promise((resolve) => {
+    request.onloadend = () => request === current && resolve(request.status === 200 ? lastLine() : {});
+    request.send(file);
+  });
+}
+
+async function run(isPreview) {
+  const [file] = element("file").files;
+  const previous = current;
+  current = null;
+  previous?.abort();
+  if (!file) return showProgress("", 0);
+  element("file-name").textContent = file.name;
+  element("report").replaceChildren();
+  const suffix = file.name.slice(file.name.lastIndexOf(".")).toLowerCase();
+  for (const option of form.querySelectorAll("[data-for]")) option.hidden = !option.dataset.for.split(" ").includes(suffix);
+  element("refusal").textContent = file.size > Number(words.mostBytes) ? words.tooLarge : "";
+  if (element("refusal").textContent) return showProgress("", 0);
+
+  const query = new URLSearchParams({ name: file.name, deck: element("deck").offsetParent ? element("deck").value.trim() : "" });
+  if (isPreview) query.set("dry_run", "");
+  if (element("with-history").checked) query.set("with_history", "");
+  form.inert = !isPreview;
+  showProgress(words.sending, 0);
+  const { html, refusal } = await send(file, query, isPreview ? words.reading : words.saving);
+  form.inert = false;
+  showProgress("", 0);
+  if (!html) return void (element("refusal").textContent = refusal ?? words.offline);
+  element("report").innerHTML = html;
+  element("confirm")?.addEventListener("click", () => run(false));
+  if (!isPreview) element("past")?.remove();
+  if (!isPreview || document.activeElement === element("file")) element("report").focus();
+}
+
+form.addEventListener("change", () => run(true));
+form.addEventListener("submit", (event) => event.preventDefault());
+// Or choosing the same file again, once it is corrected, would change nothing.
+element("file").addEventListener("click", ({ target }) => {
+  target.value = "";
+  element("report").replaceChildren();
+});

@@ -1,0 +1,92 @@
+"""TeX macros. They are expanded here, so that a formula's true size is known before it is converted."""
+
+import re
+from dataclasses import dataclass
+
+_MAX_STEPS = 1000
+_MAX_CHARACTERS = 50_000
+_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
+_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.)", re.DOTALL)
+_DEFINITION = re.compile(
+    r"""\\(?P<command> (?:re)?newcommand | providecommand | DeclareMathOperator | def ) (?P<star>\*?) \s*
+    \{? \s* (?P<name>\\[a-zA-Z]+) \s* \}? \s*
+    (?: \[(?P<count>[0-9])\] \s* (?:\[(?P<default>[^\[\]]*)\])? | (?P<gaps>(?:\#[0-9])+) )? \s* (?=\{)""",
+    re.VERBOSE,
+)
+_ALIAS = re.compile(r"\\let\s*(?P<name>\\[a-zA-Z]+)\s*=?\s*(?P<body>\\[a-zA-Z]+)")
+
+
+class MacroError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: str
+    arguments: int = 0
+    default: str | None = None
+    """Makes the first argument optional."""
+    is_final: bool = False
+    """Another name for a built-in command, even if that is redefined afterwards."""
+
+
+def expand(tex: str, macros: dict[str, Macro]) -> str:
+    """Definitions are taken out of the formula and added to `macros`."""
+    tex, position, steps = re.sub(r"(\\.)|%.*", r"\1", tex), 0, 0
+    while found := _COMMAND.search(tex, position):
+        start, position = found.span()
+        if definition := _DEFINITION.match(tex, start):
+            body, end = _argument(tex, definition.end())
+            macros[definition["name"]], result = _defined(definition, body), ""
+        elif alias := _ALIAS.match(tex, start):
+            macros[alias["name"]] = macros.get(alias["body"]) or Macro(alias["body"], is_final=True)
+            result, end = "", alias.end()
+        elif found[0] == r"\require":  # MathJax loads its extensions so.
+            result, end = "", _argument(tex, position)[1]
+        elif found[0] in macros:
+            result, end = _called(macros[found[0]], tex, position)
+        else:
+            continue
+        is_final = found[0] in macros and macros[found[0]].is_final
+        # The spaces keep a command's name apart from the letters next to it.
+        result = f" {result} " if re.search(r"\\[a-zA-Z]+$", tex[max(0, start - 50) : start]) else result
+        result += " " if re.search(r"\\[a-zA-Z]+$", result[-50:]) else ""
+        tex, position, steps = tex[:start] + result + tex[end:], start + is_final * len(result), steps + 1
+        if steps > _MAX_STEPS or len(tex) > _MAX_CHARACTERS:
+            raise MacroError("its macros expand without end")
+    return tex
+
+
+def _defined(definition: re.Match[str], body: str) -> Macro:
+    if definition["command"] == "DeclareMathOperator":
+        return Macro(rf"\operatorname{definition['star']}{{{body}}}")
+    arguments = int(definition["count"] or len(definition["gaps"] or "") // 2)
+    return Macro(body, arguments, definition["default"])
+
+
+def _called(macro: Macro, tex: str, position: int) -> tuple[str, int]:
+    values = []
+    if macro.default is not None:
+        given = re.compile(r"\s*\[([^\[\]]*)\]").match(tex, position)
+        values, position = ([given[1]], given.end()) if given else ([macro.default], position)
+    while len(values) < macro.arguments:
+        value, position = _argument(tex, position)
+        values.append(value)
+    if macro.body.count("#") * max(map(len, values), default=0) > _MAX_CHARACTERS:
+        raise MacroError("its macros expand without end")
+    by_gap = {f"#{place}": f" {value} " for place, value in enumerate(values, 1)}
+    filled = re.sub(r"(?<=\{)#[1-9](?=\})", lambda gap: by_gap.get(gap[0], gap[0]).strip(), macro.body)
+    return re.sub(r"#[1-9]", lambda gap: by_gap.get(gap[0], gap[0]), filled), position
+
+
+def _argument(tex: str, position: int) -> tuple[str, int]:
+    """A group without its braces, or one token; and where it ends."""
+    if token := _TOKEN.match(tex, position):
+        if token[1] != "{":
+            return token[1], token.end()
+        depth = 0
+        for sign in re.compile(r"\\.|[{}]").finditer(tex, token.start(1)):
+            depth += (sign[0] == "{") - (sign[0] == "}")
+            if depth == 0:
+                return tex[token.end() : sign.start()], sign.end()
+    raise MacroError("a macro lacks an argument")

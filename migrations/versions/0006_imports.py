@@ -1,0 +1,22 @@
+"""What an import replaced and added, and the names that Anki notes know their files by."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    for name in ("counts", "replaced"):
+        op.add_column("imports", sa.Column(name, sa.JSON(none_as_null=True), nullable=True))
+    op.create_table(
+        "media_names",
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("stored_name", sa.Text(), nullable=False),
+        sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name="fk_media_names_owner_id"),
+        sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name="fk_media_names_import_id"),
+        sa.PrimaryKeyConstraint("owner_id", "name", name="pk_media_names"),
+    )
