@@ -123,6 +123,11 @@ class Installation:
             assert reply.status_code == 200, reply.text
             return reply.data
 
+    def saved_package(self, **query):
+        path = self.database.path.with_name("saved.apkg")
+        path.write_bytes(self.package(**query))
+        return path
+
     def agrees_with_its_log(self):
         cards = self.sql("SELECT id FROM cards")
         with self.database.reading() as session:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ardoise_cards.notes import cloze
 from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.markup import problems, render
+from ardoise_cards.notes.maths import FormulaError, to_mathml
 from ardoise_cards.notes.note import Kind
 
 
@@ -123,3 +124,33 @@ def test_a_reverse_card_swaps_the_sides_and_falls_back_on_the_language_there_is(
         Kind.REVERSED, {"question": {"fr": "pente", "en": "slope"}, "answer": {"fr": "dy"}}, "reverse", "en"
     )
     assert (shown.front, shown.back) == ("<p>dy</p>", "<p>slope</p>")
+
+
+@pytest.mark.parametrize(
+    ("defined", "plain"),
+    [
+        (r"\newcommand{\n}[1]{\lVert#1\rVert}\n x + \n{ab}", r"\lVert x\rVert + \lVert ab\rVert"),
+        (r"\newcommand\p[2][2]{#2^{#1}}\p x \p[3]{y}", "x^{2} y^{3}"),
+        (r"\def\f#1#2{\frac{#1}{#2}}\f a\alpha", r"\frac{a}{\alpha}"),
+        (r"\let\old\vec\renewcommand{\vec}[1]{\old{\mathbf #1}}\vec v", r"\vec{\mathbf v}"),
+        (r"\def\a{x}\def\b{\alpha}\sin\a\b y", r"\sin x\alpha y"),
+    ],
+)
+def test_a_macro_gives_what_its_body_would(defined, plain):
+    assert to_mathml(defined, False) == to_mathml(plain, False)
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        "{" * 9000 + "}" * 9000,
+        r"\def\x{" + "{" * 100 + r"\x" + "}" * 100 + r"}\x",
+        r"\def\x#1{\x{#1#1}}\x a",
+        r"\let\d\def\d\x{" + "{" * 100 + r"\x" + "}" * 100 + r"}\x",
+        r"\gdef\x{" + "{" * 100 + r"\x" + "}" * 100 + r"}\x",
+    ],
+    ids=["groups", "recursion", "doubling", "alias", "global"],
+)
+def test_a_formula_that_would_overflow_the_converters_stack_is_refused(tex):
+    with pytest.raises(FormulaError):
+        to_mathml(tex, False)

@@ -105,7 +105,7 @@ class Package:
 
     def _day_zero(self, policy: Policy) -> date:
         """The date on the author's clock when the collection was made."""
-        created = datetime.fromtimestamp(self._one("SELECT crt FROM col"), UTC)
+        created = datetime.fromtimestamp(0, UTC) + timedelta(seconds=self._one("SELECT crt FROM col"))
         if (minutes_west := self._settings.get("creationOffset")) is None:
             return created.astimezone(policy.zone).date()
         return (created - timedelta(minutes=minutes_west)).date()

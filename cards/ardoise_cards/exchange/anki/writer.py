@@ -97,7 +97,8 @@ def _insert_settings(
         {"schedVer": 2, "creationOffset": 0, "rollover": policy.rollover_hour},
         {each.id: schema_11.from_note_type(each) for each in note_types},
         {deck_id: schema_11.deck(deck_id, name, preset_id) for name, deck_id in deck_ids.items()},
-        {preset_id: schema_11.preset(preset_id, policy, seconds)} if has_progress else {},
+        # Asked to import presets, Anki fails unless it finds that of each deck, the default one included.
+        {key: schema_11.preset(key, policy, seconds) for key in (schema_11.DEFAULT_ID, preset_id)},
     )
     created = int(datetime.combine(calendar.day_zero, time(12), UTC).timestamp())
     collection.execute(
