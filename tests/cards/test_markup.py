@@ -133,6 +133,7 @@ def test_a_reverse_card_swaps_the_sides_and_falls_back_on_the_language_there_is(
         (r"\newcommand\p[2][2]{#2^{#1}}\p x \p[3]{y}", "x^{2} y^{3}"),
         (r"\def\f#1#2{\frac{#1}{#2}}\f a\alpha", r"\frac{a}{\alpha}"),
         (r"\let\old\vec\renewcommand{\vec}[1]{\old{\mathbf #1}}\vec v", r"\vec{\mathbf v}"),
+        (r"\def\so{\implies}a \so b", r"a \implies b"),
         (r"\def\a{x}\def\b{\alpha}\sin\a\b y", r"\sin x\alpha y"),
     ],
 )

@@ -14,6 +14,8 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 _ALIAS = re.compile(r"\\let\s*(?P<name>\\[a-zA-Z]+)\s*=?\s*(?P<body>\\[a-zA-Z]+)")
+# The converter would expand these itself, with no bound on the depth.
+_ANY_DEFINER = re.compile(r"\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)(?:command|environment))(?![a-zA-Z])")
 
 
 class MacroError(ValueError):
@@ -54,6 +56,8 @@ def expand(tex: str, macros: dict[str, Macro]) -> str:
         tex, position, steps = tex[:start] + result + tex[end:], start + is_final * len(result), steps + 1
         if steps > _MAX_STEPS or len(tex) > _MAX_CHARACTERS:
             raise MacroError("its macros expand without end")
+    if unread := _ANY_DEFINER.search(tex):
+        raise MacroError(f"{unread[0]} is not followed by a macro's name and body")
     return tex
 
 

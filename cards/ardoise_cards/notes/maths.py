@@ -17,7 +17,7 @@ _SHORTHANDS = {
     "argmax": r"\operatorname*{arg\,max}",
     **{letter: rf"{{\mathbb{{{letter}}}}}" for letter in "RNZE"},
 }
-_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True, max_expansions=0)
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
 class FormulaError(ValueError):
