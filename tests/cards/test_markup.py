@@ -9,6 +9,7 @@ from ardoise_cards.notes import cloze
 from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.markup import problems, render
 from ardoise_cards.notes.note import Kind
+from ardoise_cards.notes.wrapping import unwrapped
 
 
 def formulas(text):
@@ -123,3 +124,41 @@ def test_a_reverse_card_swaps_the_sides_and_falls_back_on_the_language_there_is(
         Kind.REVERSED, {"question": {"fr": "pente", "en": "slope"}, "answer": {"fr": "dy"}}, "reverse", "en"
     )
     assert (shown.front, shown.back) == ("<p>dy</p>", "<p>slope</p>")
+
+
+@pytest.mark.parametrize(
+    ("text", "breaks"),
+    [
+        ("un\ndeux", 1),
+        ("$a$\n**b**\n$c$", 2),
+        ("- un\n  deux\n- trois", 1),
+        ("un\n\ndeux", 0),
+        ("un\n$$a\n+ b$$\ndeux", 0),
+    ],
+)
+def test_a_line_break_is_kept_unless_a_block_already_makes_it(text, breaks):
+    assert render(text).count("<br") == breaks
+
+
+def test_a_gap_around_a_displayed_formula_adds_no_blank_line():
+    card = faces(Kind.CLOZE, {"text": {"*": "un\n{{1::$$a$$}}\ndeux"}}, "c1", "fr")
+    assert (card.front.count("<br"), card.back.count("<br")) == (2, 0)
+
+
+def test_unwrapping_joins_the_lines_of_paragraphs_and_nothing_else():
+    blocks = "\n$$a\n+ b$$\nso\n\n| a |\n|---|\n| 1 |\n\n- x\n- y"
+    assert unwrapped(f"one\n$2$\nthree{blocks}") == f"one $2$ three{blocks}"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_flagged"),
+    [
+        (r"$p = 95% \pm 2%$", True),
+        ("$$a % why\n+ 5%$$", True),
+        (r"$$a \\% b$$", True),
+        (r"$p = 95\% \pm 2\%$, or 95%", False),
+        ("$$a % why\n$$", False),
+    ],
+)
+def test_a_percent_sign_that_hides_the_end_of_a_formula_is_flagged(text, is_flagged):
+    assert [r"write \% for" in message for _, message in problems(text)] == [True] * is_flagged

@@ -11,6 +11,7 @@ from ardoise.services.learners import Learner
 from ardoise.store import log
 from ardoise.store.tables import AttemptRow, EventRow, QuestionRow
 from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.wrapping import unwrapped
 from ardoise_engine.question import from_stored
 
 _MOST_SHOWN = 5
@@ -56,7 +57,7 @@ def _described(session: Session, attempt: AttemptRow, questions: int, language: 
     question = from_stored(session.get_one(QuestionRow, attempt.question_id).content)
     [part] = [part for part in question.parts if part.id == attempt.part_id]
     mistake = next(mistake for mistake in part.mistakes if mistake.name == attempt.mistake)
-    explanation = render(mistake.explanation[language], inline=True)
+    explanation = render(unwrapped(mistake.explanation[language]), inline=True)
     return FrequentMistake(
         question.family, question.title[language], mistake.name, explanation, mistake.note, questions
     )

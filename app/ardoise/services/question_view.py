@@ -8,6 +8,7 @@ from ardoise.services import attempts
 from ardoise.services.attempts import Answers, Submission
 from ardoise.store.tables import AttemptRow, QuestionRow
 from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.wrapping import unwrapped
 from ardoise_engine.answers.display import grid_tex
 from ardoise_engine.answers.messages import UnreadableError, say
 from ardoise_engine.answers.specification import Typed, key_forms
@@ -95,7 +96,7 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
         title=question.title[language],
         statement=illustrated(question.statement, question.figure, language),
         parts=[_with_answer(part, closed, latest.get(part.id), draft, language) for part in question.parts],
-        hints=[render(hint[language]) for hint in question.hints[: row.hints_used]],
+        hints=[render(unwrapped(hint[language])) for hint in question.hints[: row.hints_used]],
         hints_left=len(question.hints) - row.hints_used,
         standing=where,
         credit=row.credit if closed else None,
@@ -107,7 +108,7 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
 
 
 def illustrated(text: Text, figure: Text | None, language: str) -> str:
-    return render(text[language]) + (figure[language] if figure else "")
+    return render(unwrapped(text[language])) + (figure[language] if figure else "")
 
 
 def part_view(part: Part, with_key: bool, language: str) -> PartView:
@@ -187,4 +188,4 @@ def _diagnoses(question: Question, history: Sequence[Submission], language: str)
 
 
 def _inline(text: Text, language: str) -> str:
-    return render(text[language], inline=True)
+    return render(unwrapped(text[language]), inline=True)

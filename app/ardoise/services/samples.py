@@ -10,6 +10,7 @@ from ardoise.services import learners, question_view, quiz_plan, startup
 from ardoise.services.learners import Learner
 from ardoise.services.question_view import PartView
 from ardoise.store.database import FILE_NAME, Database
+from ardoise_cards.notes.wrapping import unwrapped
 from ardoise_engine.families import catalogue
 from ardoise_engine.question import Part, Question
 
@@ -85,7 +86,7 @@ def front(question: Question, language: str) -> str:
     lines = []
     for part in question.required:
         lines += [f"- {_label(part, language)}", *(f"  - {option[language]}" for option in part.options)]
-    return "\n\n".join([question.statement[language], "\n".join(lines)][: 1 + (len(lines) > 1)])
+    return unwrapped("\n\n".join([question.statement[language], "\n".join(lines)][: 1 + (len(lines) > 1)]))
 
 
 def back(question: Question, language: str) -> str:
@@ -96,7 +97,7 @@ def back(question: Question, language: str) -> str:
         + question_view.written_key(part, language)[0]
         for part in question.required
     ]
-    return "\n".join([*keys, "", question.solution[language]])
+    return unwrapped("\n".join([*keys, "", question.solution[language]]))
 
 
 def _label(part: Part, language: str) -> str:

@@ -25,6 +25,7 @@ def _templates() -> dict[str, str]:
         "tag.long": gettext("A tag is over %(most)s characters. Shorten it."),
         "tex.bad": gettext("The formula “%(tex)s” cannot be read. Check its braces and its commands."),
         "tex.long": gettext("A formula has over %(most)s commands and groups. Split it."),
+        "tex.percent": gettext("In a formula, %% hides the rest of the line. Write \\%% for a percent sign."),
         "tex.stray": gettext(
             "%(tex)s stands outside any formula. Put it between $ signs, with no space just inside them, "
             "or between backticks if it is code."

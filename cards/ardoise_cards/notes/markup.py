@@ -20,6 +20,8 @@ Illustrator = Callable[[str, str], str]
 _OPEN, _CLOSE = "\u2e00", "\u2e01"
 _STAND_IN = re.compile(rf"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
 _STAND_IN_WITH_PUNCTUATION = re.compile(rf"(\(?){_STAND_IN.pattern}([.,)]*(?:\u00a0?[:;?!])?)")
+# What carries a gap through Markdown, for a page or for Anki. It may enclose a displayed formula.
+_GAP_START, _GAP_END = re.compile("^(?:\u2e02(?:[0-9]+\u2e04)?)+"), "\u2e03"
 
 
 def as_mathml(formula: Span) -> str:
@@ -64,8 +66,9 @@ def render(
         )
 
     convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
-    drawers = {"typeset": typeset_in_place, "illustrate": illustrate}
-    html: str = convert("".join([*pieces, text[position:]]), drawers)
+    displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
+    env = {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
+    html: str = convert("".join([*pieces, text[position:]]), env)
     # HTML allows no figure in a paragraph.
     html = re.sub(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", r"\1", html, flags=re.DOTALL)
     # Stand-ins still there sit in an attribute or an indented code block, where no markup may go.
@@ -77,6 +80,10 @@ def problems(text: str) -> list[tuple[int, str]]:
     found: list[tuple[int, str]] = []
     for span in find_spans(text):
         if span.kind != "code":
+            if _ends_in_comment(span.content):
+                sentence = r"%% hides the end of this formula; write \%% for a percent sign"
+                found.append((span.start, Problem("tex.percent", sentence)))
+                continue
             try:
                 to_mathml(span.content, span.kind == "display")
             except LongFormulaError:
@@ -90,6 +97,19 @@ def problems(text: str) -> list[tuple[int, str]]:
         problem = Problem("tex.stray", f"%(tex)s stands outside any formula; {remedy}", tex=stray[0])
         found.append((stray.start(), problem))
     return found
+
+
+def _ends_in_comment(tex: str) -> bool:
+    return "%" in re.sub(r"\\.", "", tex.rpartition("\n")[2])
+
+
+def _break_rule(
+    _renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Any]
+) -> str:
+    """A line break is kept, but a displayed formula has its own line already: a second would be blank."""
+    before = tokens[index - 1].content.rstrip(_GAP_END)
+    after = _GAP_START.sub("", tokens[index + 1].content) if index + 1 < len(tokens) else ""
+    return "\n" if before.endswith(env["displayed"]) or after.startswith(env["displayed"]) else "<br>"
 
 
 def _text_rule(
@@ -109,6 +129,7 @@ def _image_rule(
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _MARKDOWN.add_render_rule("image", _image_rule)
+_MARKDOWN.add_render_rule("softbreak", _break_rule)
 _MARKDOWN.add_render_rule("text", _text_rule)
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="table"><table>\n')
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>\n")
