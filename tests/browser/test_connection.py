@@ -127,3 +127,15 @@ def test_a_stale_tab_says_so_and_moves_on(service, open_page):
     expect(second.locator("#status")).to_contain_text("pas été comptée")
     expect(second.locator("#front")).to_contain_text("combien de paramètres")
     assert actions.reviews(service) == 1
+
+
+@pytest.mark.parametrize("link", ["[aria-keyshortcuts=E]", "#lesson a", ".brand"])
+def test_a_link_waits_for_a_connection_and_the_card_stays(page, link):
+    address = page.url
+    page.context.set_offline(True)
+    page.click(link)
+    expect(page.locator("#status")).to_contain_text("ne peut pas s’ouvrir")
+    assert page.url == address
+    page.context.set_offline(False)
+    page.click(link)
+    expect(page).not_to_have_url(address)

@@ -3,6 +3,7 @@
 import { insist, Refusal, requestId } from "./api.js";
 import { Feed } from "./card_feed.js";
 import { present } from "./card_kinds.js";
+import { guardLinks } from "./links.js";
 import * as outbox from "./outbox.js";
 
 const DOUBLE_TAP_MS = 400;
@@ -188,6 +189,7 @@ outbox.events.addEventListener("refusal", ({ detail }) => {
 });
 document.addEventListener("visibilitychange", () => document.hidden || isBusy() || catchUp(true));
 
+guardLinks(() => say(page.unreachable));
 onClick(element("reveal"), reveal);
 onClick(element("undo"), undo);
 onClick(element("show-keys"), () => element("keys").showModal());
