@@ -217,3 +217,9 @@ def test_a_refused_setting_says_why_keeps_what_was_typed_and_saves_nothing(ardoi
     assert words in page
     assert f'value="{typed}"' in page
     assert (ardoise.sql("SELECT * FROM users"), ardoise.sql("SELECT * FROM deck_settings")) == (before, [])
+
+
+def test_the_form_takes_retention_as_a_percentage_or_as_a_fraction(ardoise):
+    for typed, meant in (("0,85", 0.85), ("92", 0.92)):
+        ardoise.submit_form("/settings", retention=typed)
+        assert ardoise.learner.policy.retention == meant

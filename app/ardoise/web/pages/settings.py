@@ -31,11 +31,11 @@ def show(refusal: str = "") -> str:
 @blueprint.post("/settings")
 def change() -> ResponseReturnValue:
     try:
-        percent = form_number("retention")
+        retention = form_number("retention")  # As 90, or as 0.9.
         changed = Settings(
             time_zone=request.form.get("time_zone"),
             rollover_hour=form_whole_number("rollover_hour"),
-            retention=percent and round(percent / 100, 6),
+            retention=retention and round(retention / 100 if retention > 1 else retention, 6),
             new_per_day=form_whole_number("new_per_day"),
             reviews_per_day=form_whole_number("reviews_per_day"),
             max_interval_days=form_whole_number("max_interval_days"),
