@@ -31,7 +31,7 @@ def write(page, question, answer="oui"):
 
 
 def added(page):
-    expect(page.locator("#status")).to_contain_text("Ajouté")
+    expect(page.locator("#status")).to_contain_text("Carte ajoutée")
     expect(page.locator("#editor[aria-busy=false]")).to_be_attached()
 
 
@@ -149,3 +149,23 @@ def test_a_course_card_is_edited_from_review_and_reverted(service, open_page):
     expect(page.locator("#ask-revert")).to_have_count(0)
     page.click("#leave")
     expect(page.locator("#front")).to_have_text(original)
+
+
+def test_each_tab_keeps_its_draft_and_a_closed_tab_leaves_it_to_the_next(service, open_page):
+    first = open_page(f"{service.url}/notes/new")
+    second = first.context.new_page()
+    second.goto(first.url)
+    expect(second.locator("#editor[aria-busy=false]")).to_be_attached()
+    write(first, "zèbre")
+    write(second, "gnou")
+    second.click("#save")
+    added(second)
+    first.reload()
+    expect(first.locator("#question-fr")).to_have_value("zèbre")
+    write(second, "gnou")
+    expect(second.locator("#twin")).to_contain_text("Mes cartes")
+    second.click("#save")
+    added(second)
+    first.close()
+    second.reload()
+    expect(second.locator("#question-fr")).to_have_value("zèbre")

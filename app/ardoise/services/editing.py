@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import decks, drafts, grading
+from ardoise.services import deck_tree, decks, drafts, grading
 from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
 from ardoise.store import leeches, log, notes, overlays, tags
@@ -47,6 +47,14 @@ class Suggestions:
     last_deck: str | None
 
 
+@dataclass(frozen=True)
+class Twin:
+    """A card that already asks a draft's question."""
+
+    card_id: int
+    deck_title: str
+
+
 def get(database: Database, learner: Learner, note_id: int) -> Note:
     with database.reading() as session:
         return _note(session, learner, _find(session, learner, note_id))
@@ -57,9 +65,10 @@ def suggestions(database: Database, learner: Learner) -> Suggestions:
     latest = select(DeckRow.name).join(CardRow).where(own).order_by(CardRow.id.desc()).limit(1)
     with database.reading() as session:
         names = session.scalars(select(DeckRow.name).where(own).order_by(DeckRow.name)).all()
-        titles = {deck.name: deck.title for deck in decks.visible(session, learner)}
+        titles = {level.name: level.title for level in deck_tree.tree(session, learner)}
+        empty = {name: name for name in names if name not in titles}
         in_use = tags.in_use(session, learner.id, _MOST_TAGS_SUGGESTED)
-        return Suggestions({name: name for name in names} | titles, in_use, session.scalar(latest))
+        return Suggestions(titles | empty, in_use, session.scalar(latest))
 
 
 def add(
@@ -68,7 +77,7 @@ def add(
     name = sound_deck_name(deck)
     drafts.require_sound(database, learner, draft)
     with database.writing() as session:
-        row = _made_by(session, learner, request_id)
+        row, name = _made_by(session, learner, request_id), deck_tree.meant_by(session, learner, name)
         row = row or notes.add(session, learner.id, _permanent_id(request_id), draft, name, now)
         return _note(session, learner, row)
 
@@ -86,7 +95,7 @@ def edit(
     name = sound_deck_name(deck)
     drafts.require_sound(database, learner, draft)
     with database.writing() as session:
-        row = _find(session, learner, note_id)
+        row, name = _find(session, learner, note_id), deck_tree.meant_by(session, learner, name)
         # A copy is named after the version that it replaces, so a repeated request finds it.
         origin = f"{note_id}/{version}"
         copy = _made_by(session, learner, origin)
@@ -113,6 +122,16 @@ def would_copy(database: Database, learner: Learner, note_id: int, draft: Draft)
     """For a draft with no fault."""
     with database.reading() as session:
         return _needs_copy(_find(session, learner, note_id), draft)
+
+
+def twin(database: Database, learner: Learner, note_id: int | None, draft: Draft) -> Twin | None:
+    """None if the note being edited had that question already, as a copy of the course's has."""
+    with database.reading() as session:
+        rows = notes.asking(session, learner.id, draft.fields)
+        if not rows or any(row.id == note_id for row in rows):
+            return None
+        card = notes.first_card(rows[0])
+        return Twin(card.id, decks.title(card.deck, learner.language))
 
 
 def revert(database: Database, learner: Learner, note_id: int, version: str, now: datetime) -> Note:

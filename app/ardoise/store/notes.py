@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, delete, func, or_, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import log, overlays, search, tags
+from ardoise.store import decks, log, overlays, search, tags
 from ardoise.store.overlays import Wording
-from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, UserRow
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, PassageRow, UserRow
 from ardoise_cards.notes.draft import Draft
-from ardoise_cards.notes.note import FIELDS_OF, Fields, Kind, read_alike, slots_of
+from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Fields, Kind, read_alike, slots_of
 
 # Learners' own new cards queue behind the course, however much it grows.
 _FIRST_OWN_POSITION = 1_000_000
@@ -44,15 +44,40 @@ def position_of(note: NoteRow) -> int:
     return first_card(note).position
 
 
+def asking(session: Session, user_id: int, fields: Fields) -> Sequence[NoteRow]:
+    """The notes that put the same question in some language, as that learner reads them."""
+    name = "text" if "text" in fields else "question"
+    texts = list(fields.get(name, {}).values())
+
+    def says_it(row: type[NoteRow] | type[OverlayRow]) -> ColumnElement[bool]:
+        return or_(*(row.fields[(name, code)].as_string().in_(texts) for code in (ANY_LANGUAGE, *LANGUAGES)))
+
+    query = (
+        select(NoteRow)
+        .outerjoin(OverlayRow, (OverlayRow.note_id == NoteRow.id) & (OverlayRow.user_id == user_id))
+        .where(is_visible(user_id), NoteRow.retired_at.is_(None))
+        .where(says_it(OverlayRow) | (OverlayRow.fields.is_(None) & says_it(NoteRow)))
+    )
+    return session.scalars(query.order_by(NoteRow.id)).all() if texts else []
+
+
 def deck_named(session: Session, owner_id: int | None, name: str, import_id: int | None = None) -> DeckRow:
-    """Made or brought back if need be. Named after a deck of the course, it takes its title."""
+    """Made if need be. Named after a deck of the course, it takes its title.
+
+    Named after a deleted deck, it takes over its row and its deleted cards, and nothing else.
+    """
     deck = session.scalar(select(DeckRow).filter_by(owner_id=owner_id, name=name))
-    if deck is None:
-        title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=name))
-        deck = DeckRow(owner_id=owner_id, name=name, title=title or {}, import_id=import_id)
-        session.add(deck)
-        session.flush()
-    deck.retired_at = None
+    if deck and deck.retired_at is None:
+        return deck
+    if owner_id is not None:
+        decks.forget_former_settings(session, owner_id, [name])
+    if deck:
+        session.execute(delete(PassageRow).filter_by(deck_id=deck.id))
+    title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=name))
+    deck = deck or DeckRow(owner_id=owner_id, name=name, import_id=import_id)
+    deck.title, deck.retired_at = title or {}, None
+    session.add(deck)
+    session.flush()
     return deck
 
 

@@ -90,11 +90,17 @@ class Fault(Schema):
     message = fields.Function(faults.sentence, metadata={"type": "string", "description": "Plain text."})
 
 
+class Twin(Schema):
+    card_id = fields.Integer()
+    deck_title = fields.String()
+
+
 class Preview(Schema):
     cards = fields.List(fields.Nested(Faces), metadata={"description": "The first few."})
     card_count = fields.Integer()
     faults = fields.List(fields.Nested(Fault), metadata={"description": "Any of them prevents saving."})
     makes_copy = fields.Boolean(metadata={"description": "Saving would copy a note of the course."})
+    twin = fields.Nested(Twin, allow_none=True, metadata={"description": "A card with the same question."})
 
 
 class Image(Schema):
@@ -151,7 +157,8 @@ def preview(asked: Asked) -> object:
     draft, note_id = _draft(asked), asked["note_id"]
     shown = drafts.preview(database(), learner(), draft, asked.get("language", learner().language))
     makes_copy = note_id and not shown.faults and editing.would_copy(database(), learner(), note_id, draft)
-    return vars(shown) | {"makes_copy": bool(makes_copy)}
+    twin = editing.twin(database(), learner(), note_id, draft)
+    return vars(shown) | {"makes_copy": bool(makes_copy), "twin": twin}
 
 
 @routes.add("POST /images", Image, status=201)

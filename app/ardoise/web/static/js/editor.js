@@ -3,12 +3,13 @@
 import { call, Refusal, requestId } from "./api.js";
 import * as boxes from "./editor_form.js";
 import { uploads, withoutBareMarkers } from "./editor_tools.js";
+import { unsavedText } from "./unsaved.js";
 
 const { form, element, say } = boxes;
 const words = form.dataset;
 const note = JSON.parse(words.note);
 const path = note ? `/notes/${note.id}` : "/notes";
-const KEY = `editor/${document.body.dataset.learner}/${note?.id ?? "new"}`;
+const storage = unsavedText(`editor/${document.body.dataset.learner}/${note?.id ?? "new"}`);
 const PREVIEW_DELAY_MS = 200;
 const UNFINISHED = ["empty", "gap.none", "list.length", "list.languages", "gap.languages"];
 
@@ -20,20 +21,11 @@ let language = document.documentElement.lang;
 let previews = 0;
 let timer;
 
-function storage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null; // Full or forbidden: the text then lasts as long as the page.
-  }
-}
-
 const typed = () => withoutBareMarkers(boxes.read());
-const forget = () => storage((kept) => kept.removeItem(KEY));
 
 function keep() {
-  if (note ? JSON.stringify(typed()) === untouched : !boxes.hasText()) return forget();
-  storage((kept) => kept.setItem(KEY, JSON.stringify({ draft: boxes.read(), version, unanswered })));
+  if (note ? JSON.stringify(typed()) === untouched : !boxes.hasText()) return storage.forget();
+  storage.keep({ draft: boxes.read(), version, unanswered });
 }
 
 function samples({ cards, card_count: total }) {
@@ -49,6 +41,14 @@ function samples({ cards, card_count: total }) {
 
 const render = ({ kind, fields, tags }) => call("POST", "/notes/previews", { kind, fields, tags, language, note_id: note?.id });
 
+function showTwin(twin) {
+  element("twin").hidden = !twin;
+  if (!twin) return;
+  const [sentence, link] = element("twin").children;
+  sentence.textContent = sentence.dataset.wording.replace("{deck}", () => twin.deck_title);
+  link.pathname = `/cards/${twin.card_id}`;
+}
+
 async function preview() {
   clearTimeout(timer);
   const mine = ++previews;
@@ -56,6 +56,7 @@ async function preview() {
   if (reply && mine === previews) {
     element("cards").replaceChildren(...samples(reply));
     element("copy").hidden = !reply.makes_copy;
+    showTwin(reply.twin);
     boxes.showFaults(reply.faults.filter(({ code }) => hasTriedToSave || !UNFINISHED.includes(code)));
   }
   return reply;
@@ -79,7 +80,7 @@ async function attempt(action) {
 }
 
 function leave(address) {
-  forget();
+  storage.forget();
   location.replace(address);
   return "leaving";
 }
@@ -94,7 +95,7 @@ async function add(draft) {
   unanswered = null;
   hasTriedToSave = false;
   boxes.clearTexts();
-  forget();
+  storage.forget();
   element("kept").hidden = true;
   element("last").hidden = false;
   element("last").pathname = `/notes/${added.id}`;
@@ -192,7 +193,7 @@ for (const button of document.querySelectorAll("[data-discard]")) button.addEven
 
 if (note) boxes.write(note);
 const untouched = JSON.stringify(typed());
-const unsaved = JSON.parse(storage((kept) => kept.getItem(KEY)));
+const unsaved = storage.recover();
 if (unsaved) {
   ({ version, unanswered } = unsaved);
   boxes.write(unsaved.draft);
