@@ -35,7 +35,7 @@ def test_renaming_takes_along_the_decks_below_and_their_settings(ardoise):
         change(ardoise, "", deck=name)
     ardoise.client.post("/deck?deck=zoo::zoo", data={"new_per_day": "3"})
     change(ardoise, "/rename", deck="zoo", name="zoo :: zoo")
-    assert listed(ardoise) == [("zoo::zoo", 1), ("zoo::zoo::zoo", 1), ("zoology", 0)]
+    assert listed(ardoise) == [("zoo", 1), ("zoo::zoo", 1), ("zoo::zoo::zoo", 1), ("zoology", 0)]
     assert ardoise.sql("SELECT deck, new_per_day FROM deck_settings") == [("zoo::zoo::zoo", 3)]
 
 

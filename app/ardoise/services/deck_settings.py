@@ -1,6 +1,6 @@
 """A learner's settings for one deck. They hold for the decks below it too."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -54,6 +54,11 @@ def studied_ids(session: Session, learner: Learner, found: list[DeckSettings], d
     ]
 
 
+def switching_off(found: list[DeckSettings], deck: str) -> list[str]:
+    """The deck and the levels above it that are switched off, from the top."""
+    return sorted(each.name for each in found if each.is_off and decks.is_under(deck, each.name))
+
+
 def change(
     database: Database,
     learner: Learner,
@@ -80,8 +85,13 @@ def change(
         session.add(row)
 
 
-def follow_renaming(session: Session, learner: Learner, old: str, new: str) -> None:
-    for row in session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id)).all():
-        renamed = new + row.deck.removeprefix(old)
-        if decks.is_under(row.deck, old) and not session.get(DeckSettingRow, (learner.id, renamed)):
-            row.deck = renamed
+def follow_renaming(session: Session, learner: Learner, new_names: Mapping[str, str]) -> None:
+    """A level that has settings already keeps them."""
+    rows = {row.deck: row for row in session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id))}
+    # Whichever way the levels shift, each name is vacated before it is taken.
+    moved = [name for name in rows if name in new_names]
+    for name in sorted(moved, key=lambda name: -len(name) if len(new_names[name]) > len(name) else len(name)):
+        if new_names[name] not in rows:
+            row = rows[new_names[name]] = rows.pop(name)
+            row.deck = new_names[name]
+            session.flush()

@@ -21,11 +21,6 @@ class Deck:
     total: int
 
 
-def listing(database: Database, learner: Learner) -> list[Deck]:
-    with database.reading() as session:
-        return visible(session, learner)
-
-
 def require(database: Database, learner: Learner, name: str | None) -> None:
     with database.reading() as session:
         ids_under(session, learner, name)

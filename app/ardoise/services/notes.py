@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.errors import RefusalError
+from ardoise.services import deck_tree
 from ardoise.services.learners import Learner
 from ardoise.store import notes, overlays
 from ardoise.store.database import Database
@@ -25,7 +26,7 @@ def move(database: Database, learner: Learner, note_ids: Collection[int], deck: 
         rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and not row.retired_at]
         if not rows:
             return 0
-        deck_id = notes.deck_named(session, learner.id, name).id
+        deck_id = notes.deck_named(session, learner.id, deck_tree.meant_by(session, learner, name)).id
         moved = [row for row in rows if any(card.deck_id != deck_id for card in row.cards)]
         for row in moved:
             for card in row.cards:

@@ -1,5 +1,6 @@
 """Making, renaming and deleting the learner's decks. What is done to a deck is done to those below it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,11 +10,12 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.errors import NotFoundError, RefusalError
-from ardoise.services import deck_settings, decks
+from ardoise.services import deck_settings, deck_tree, decks
 from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
 from ardoise.store import notes
 from ardoise.store.database import Database
+from ardoise.store.decks import forget_former_settings, levels, levels_of, live
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow
 
 
@@ -23,22 +25,25 @@ class OwnDeck:
     title: str
     cards: int
     """With those of the decks below."""
+    course_cards: int
+    """Those that the course holds under the same name."""
+    depth: int
 
 
 def listing(database: Database, learner: Learner) -> list[OwnDeck]:
+    """In tree order, with the levels that only hold other decks."""
     query = (
         select(CardRow.deck_id, func.count()).where(CardRow.retired_at.is_(None)).group_by(CardRow.deck_id)
     )
     with database.reading() as session:
-        rows, counts = under(session, learner, None), dict(session.execute(query).all())
-    filled = [(row.name, counts[row.id]) for row in rows if row.id in counts]
+        rows, counts = live(session, learner.id), dict(session.execute(query).all())
+    titles = {row.name: decks.title(row, learner.language) for row in rows}
+    own, course = Counter[str](), Counter[str]()
+    for row in rows:
+        (own if row.owner_id else course).update(dict.fromkeys(levels(row.name), counts.get(row.id, 0)))
     return [
-        OwnDeck(
-            row.name,
-            decks.title(row, learner.language),
-            sum(count for name, count in filled if decks.is_under(name, row.name)),
-        )
-        for row in rows
+        OwnDeck(name, titles.get(name, name), own[name], course[name], name.count("::"))
+        for name in sorted(levels_of(row.name for row in rows if row.owner_id), key=deck_tree.order)
     ]
 
 
@@ -55,16 +60,24 @@ def create(database: Database, learner: Learner, name: str) -> None:
     """Asking twice makes one."""
     name = sound_deck_name(name)
     with database.writing() as session:
-        notes.deck_named(session, learner.id, name)
+        notes.deck_named(session, learner.id, deck_tree.meant_by(session, learner, name))
 
 
 def rename(database: Database, learner: Learner, old: str, new: str) -> None:
     new = sound_deck_name(new)
     with database.writing() as session:
         rows = under(session, learner, old)
+        new = new if new == old else deck_tree.meant_by(session, learner, new, apart_from=rows)
         if new == old:
             return
         names = {row.id: sound_deck_name(new + row.name.removeprefix(old)) for row in rows}
+        # The settings of a level that the course shares are the course's too.
+        course = levels_of(session.scalars(select(DeckRow.name).filter_by(owner_id=None)))
+        moved = (
+            level for level in levels_of(row.name for row in rows) - course if decks.is_under(level, old)
+        )
+        new_levels = {level: new + level.removeprefix(old) for level in moved}
+        forget_former_settings(session, learner.id, names.values())
         # Whichever way the decks shift, each name is vacated before it is taken.
         for row in sorted(rows, key=lambda row: len(row.name), reverse=len(new) > len(old)):
             _vacate(session, learner, names[row.id], row)
@@ -72,9 +85,7 @@ def rename(database: Database, learner: Learner, old: str, new: str) -> None:
                 row.title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=new)) or {}
             row.name = names[row.id]
             session.flush()
-        course = session.scalars(select(DeckRow.name).filter_by(owner_id=None))
-        if not any(decks.is_under(name, old) for name in course):  # Else the settings are the course's too.
-            deck_settings.follow_renaming(session, learner, old, new)
+        deck_settings.follow_renaming(session, learner, new_levels)
 
 
 def delete(database: Database, learner: Learner, name: str, now: datetime) -> int:
@@ -90,8 +101,8 @@ def delete(database: Database, learner: Learner, name: str, now: datetime) -> in
 
 
 def notes_in(session: Session, rows: Sequence[DeckRow]) -> Sequence[NoteRow]:
-    live = CardRow.deck_id.in_([row.id for row in rows]) & CardRow.retired_at.is_(None)
-    query = select(NoteRow).where(NoteRow.id.in_(select(CardRow.note_id).where(live)))
+    is_inside = CardRow.deck_id.in_([row.id for row in rows]) & CardRow.retired_at.is_(None)
+    query = select(NoteRow).where(NoteRow.id.in_(select(CardRow.note_id).where(is_inside)))
     return session.scalars(query.options(selectinload(NoteRow.cards))).all()
 
 

@@ -64,7 +64,7 @@ def backlog(today: queue.Day) -> Backlog | None:
     """None unless more than a short sitting is left over from earlier days."""
     cards, exercises = today.cards.overdue(today.deck_ids())
     usual, plan = pace.measured(today.session, today.learner), today.learner.catch_up
-    if plan and today.is_catching_up():
+    if plan and today.is_catching_up:
         return Backlog(next(_catch_ups(today, [plan.minutes])), [], None)
     if cards * usual.card_seconds + exercises * usual.exercise_seconds <= 60 * _USUAL_MINUTES:
         return None

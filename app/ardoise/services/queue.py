@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate
 from math import inf
 
@@ -18,6 +18,7 @@ from ardoise.store import due
 from ardoise.store.tables import EventRow
 from ardoise_cards.scheduling import queue
 from ardoise_cards.scheduling.exam import Exam
+from ardoise_cards.scheduling.forecast import Pace
 from ardoise_cards.scheduling.queue import Allowance, Entry, Limit
 from ardoise_cards.scheduling.state import EventKind, Phase
 
@@ -81,6 +82,15 @@ class Day:
             0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
         )
 
+    @cached_property
+    def usual_pace(self) -> Pace:
+        return pace.measured(self.session, self.learner)
+
+    @cached_property
+    def seconds_spent(self) -> float:
+        return pace.seconds_spent(self.session, self.learner, self.date, self.usual_pace)
+
+    @cached_property
     def is_catching_up(self) -> bool:
         plan = self.learner.catch_up
         return plan is not None and self.date <= plan.last_day and any(self.cards.overdue(self.deck_ids()))
@@ -98,7 +108,7 @@ def waiting(today: Day, selection: Selection) -> Groups:
         new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
     introduced = {entry.card_id for entry in new}
     others = [entry for entry in for_reviews.take(cards.reviews, deck_ids) if entry.card_id not in introduced]
-    is_catching_up = today.is_catching_up()
+    is_catching_up = today.is_catching_up
     reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
     new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
     return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
@@ -131,9 +141,8 @@ def _exam_reviews(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance
 def _within_budget(today: Day, first: Sequence[Entry], reviews: list[Entry]) -> list[Entry]:
     """As many as can be begun within the minutes of the catch-up plan."""
     assert today.learner.catch_up is not None
-    usual = pace.measured(today.session, today.learner)
-    spent = pace.seconds_spent(today.session, today.learner, today.date, usual)
-    spent += sum(usual.seconds(bool(entry.family)) for entry in first)
+    usual = today.usual_pace
+    spent = today.seconds_spent + sum(usual.seconds(bool(entry.family)) for entry in first)
     starts = accumulate((usual.seconds(bool(entry.family)) for entry in reviews), initial=spent)
     fitting = sum(start < 60 * today.learner.catch_up.minutes for start in starts)
     return reviews[: max(fitting, today.extra(Phase.REVIEW))]

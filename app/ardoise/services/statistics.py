@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import takewhile
 
-from ardoise.services import deck_settings, decks, mistakes
+from ardoise.services import deck_settings, deck_tree, decks, mistakes
 from ardoise.services.decks import Deck
 from ardoise.services.learners import Learner
 from ardoise.services.mistakes import FrequentMistake
@@ -37,7 +37,7 @@ class Mastery:
 @dataclass(frozen=True)
 class Statistics:
     title: str | None
-    decks: list[Deck]
+    decks: list[deck_tree.Level]
     """All that could be chosen."""
     activity: dict[date, int]
     """Reviews on each day of the past year, up to today."""
@@ -79,9 +79,11 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
         bands: dict[int, list[Band]] = {deck_id: [] for deck_id in deck_ids}
         for band in progress.bands(session, learner.id, deck_ids, today):
             bands[band.deck_id].append(band)
+        tree = deck_tree.tree(session, learner)
+        places = {level.name: place for place, level in enumerate(tree)}
         return Statistics(
             title=decks.title_of(session, learner, deck) if deck else None,
-            decks=visible,
+            decks=tree,
             activity={day: tallies[day].reviews if day in tallies else 0 for day in year},
             due_today=due[today],
             forecast={day: due[day] for day in ahead},
@@ -91,7 +93,7 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
             exercise_calibration=period.calibration(_MOST_CALIBRATED, of_exercises=True),
             mastery=[
                 _mastery(each, bands, each.ids[0] not in switched_on, learner.policy)
-                for each in visible
+                for each in sorted(visible, key=lambda each: places[each.name])
                 if each.ids[0] in bands
             ],
             mistakes=mistakes.most_frequent(session, learner, deck, now - timedelta(_YEAR_DAYS)),

@@ -9,29 +9,19 @@ from math import ceil
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ardoise.services import contents, decks, pace, plans, queue, study
+from ardoise.services import contents, deck_settings, decks, plans, queue, study
+from ardoise.services.deck_counts import DeckCounts, count_decks, switched_on_first
 from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
 from ardoise.services.queue import Selection
 from ardoise.store import leeches, log
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow, StateRow
-from ardoise_cards.scheduling.state import EventKind, Phase, Rating
+from ardoise_cards.scheduling.state import EventKind, Rating
 
 MORE_NEW = 10
 MORE_REVIEWS = 20
 _WEAK_POINTS = 3
-
-
-@dataclass(frozen=True)
-class DeckCounts:
-    name: str
-    title: str
-    new: int
-    learning: int
-    due: int
-    total: int
-    is_off: bool
 
 
 @dataclass(frozen=True)
@@ -67,6 +57,8 @@ class DeckDay:
     workload: Workload
     settings: DeckSettings
     exam: plans.ExamPlan | None
+    off_above: dict[str, str]
+    """The titles, by name, of the levels above it that are switched off."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +85,7 @@ def overview(database: Database, learner: Learner, now: datetime) -> Overview:
         return Overview(
             workload=_workload(today, groups),
             held_back=_held_back(today, Selection(), groups),
-            decks=_deck_counts(today),
+            decks=switched_on_first(count_decks(today)),
             backlog=plans.backlog(today),
             exams=plans.exams(today),
             suspended=session.execute(live.where(is_suspended)).scalar_one(),
@@ -104,17 +96,19 @@ def overview(database: Database, learner: Learner, now: datetime) -> Overview:
 
 def deck_counts(database: Database, learner: Learner, now: datetime) -> list[DeckCounts]:
     with database.reading() as session:
-        return _deck_counts(queue.Day(session, learner, now))
+        return count_decks(queue.Day(session, learner, now))
 
 
 def of_deck(database: Database, learner: Learner, name: str, now: datetime) -> DeckDay:
     with database.reading() as session:
         today = queue.Day(session, learner, now)
+        off = deck_settings.switching_off(today.settings, name)
         return DeckDay(
             decks.title_of(session, learner, name),
             _workload(today, queue.waiting(today, Selection(name))),
             next((each for each in today.settings if each.name == name), DeckSettings(name, ())),
             next((plan for plan in plans.exams(today) if plan.deck == name), None),
+            {level: decks.title_of(session, learner, level) for level in off if level != name},
         )
 
 
@@ -144,26 +138,6 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
         )
 
 
-def _deck_counts(today: queue.Day) -> list[DeckCounts]:
-    """What each deck would serve if it were studied alone, exams and catching up aside."""
-    studied = today.deck_ids()
-    new, learning, reviews = today.cards.counts(studied)
-    for_new, for_reviews = today.allowance(Phase.NEW), today.allowance(Phase.REVIEW)
-    most_new = today.extra(Phase.NEW) if today.is_catching_up() else new.total()
-    return [
-        DeckCounts(
-            name=deck.name,
-            title=deck.title,
-            new=min(most_new, for_new.room(deck.ids[0]), sum(new[deck_id] for deck_id in deck.ids)),
-            learning=sum(learning[deck_id] for deck_id in deck.ids),
-            due=min(for_reviews.room(deck.ids[0]), sum(reviews[deck_id] for deck_id in deck.ids)),
-            total=deck.total,
-            is_off=deck.ids[0] not in studied,
-        )
-        for deck in decks.visible(today.session, today.learner)
-    ]
-
-
 def _held_back(today: queue.Day, selection: Selection, groups: queue.Groups) -> HeldBack:
     """Offered only once nothing else is left."""
     if groups.new or groups.reviews:
@@ -178,7 +152,7 @@ def _has_studied(session: Session, learner: Learner) -> bool:
 
 
 def _workload(today: queue.Day, groups: queue.Groups) -> Workload:
-    usual, seen = pace.measured(today.session, today.learner), [*groups.learning, *groups.reviews]
+    usual, seen = today.usual_pace, [*groups.learning, *groups.reviews]
     seconds = sum(usual.seconds(bool(entry.family)) for entry in seen)
     seconds += sum(usual.seconds(bool(entry.family), is_new=True) for entry in groups.new)
     exercises = sum(bool(entry.family) for entry in [*seen, *groups.new])

@@ -1,6 +1,6 @@
 """The order of today's cards, and the limits on how many."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -56,6 +56,16 @@ class Allowance:
             else:
                 break
         return taken
+
+    def take_counted(self, waiting: Mapping[int, int]) -> int:
+        """How many `take` would give, from the number in each deck. Limits nest, so any order will do."""
+        total = 0
+        for deck_id, count in waiting.items():
+            taken = min(count, self.room(deck_id))
+            total += taken
+            for limit in self._limits:
+                limit.left -= taken * (deck_id in limit.deck_ids)
+        return total
 
     def _count(self, entry: Entry) -> None:
         self._cards.add(entry.card_id)

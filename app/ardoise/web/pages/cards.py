@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
 from ardoise.services import browse as browsing
-from ardoise.services import bulk, card_details, decks, study
+from ardoise.services import bulk, card_details, deck_tree, study
 from ardoise.web.context import MAX_ID, database, learner, now
 from ardoise.web.failures import wording
 from ardoise.web.pages import form_action, form_day, form_id, local_address, query_number
@@ -18,9 +18,11 @@ blueprint = Blueprint("cards", __name__, url_prefix="/cards")
 
 @blueprint.get("")
 def browse(refusal: str = "") -> str:
+    decks = deck_tree.listing(database(), learner())
     return render_template(
         "cards.html",
-        deck_titles=_deck_titles(),
+        decks=decks,
+        deck_menu={deck.name: deck.menu_label for deck in decks},
         tags=browsing.tags_in_use(database(), learner()),
         longest_query=browsing.MAX_QUERY_LENGTH,
         outcome=_outcome(),
@@ -53,7 +55,7 @@ def show(card_id: int, refusal: str = "") -> str:
         "card.html",
         details=details,
         offered=bulk.offered_for_card(details.card, today),
-        deck_titles=_deck_titles(),
+        decks=deck_tree.listing(database(), learner()),
         today=today,
         here=_card_address(card_id),
         back=local_address(request.args.get("back", ""), url_for(".browse")),
@@ -91,10 +93,6 @@ def _list() -> dict[str, Any]:
 
 def _filters() -> dict[str, Any]:
     return {name: request.args[name] for name in ("q", "deck", "tag", "state") if request.args.get(name)}
-
-
-def _deck_titles() -> dict[str, str]:
-    return {deck.name: deck.title for deck in decks.listing(database(), learner())}
 
 
 def _list_address(**more: Any) -> str:

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import decks
+from ardoise.services import deck_tree
 from ardoise.web.context import database, learner
 
 blueprint = Blueprint("export", __name__)
@@ -11,4 +11,4 @@ blueprint = Blueprint("export", __name__)
 
 @blueprint.get("/export")
 def show() -> ResponseReturnValue:
-    return render_template("export.html", decks=decks.listing(database(), learner()))
+    return render_template("export.html", decks=deck_tree.listing(database(), learner()))
