@@ -15,7 +15,9 @@ _DEFINITION = re.compile(
 )
 _ALIAS = re.compile(r"\\let\s*(?P<name>\\[a-zA-Z]+)\s*=?\s*(?P<body>\\[a-zA-Z]+)")
 # The converter would expand these itself, with no bound on the depth.
-_ANY_DEFINER = re.compile(r"\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)(?:command|environment))(?![a-zA-Z])")
+_ANY_DEFINER = re.compile(
+    r"\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)(?:command|environment))(?![a-zA-Z])"
+)
 
 
 class MacroError(ValueError):
