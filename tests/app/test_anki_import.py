@@ -172,6 +172,30 @@ def test_what_is_dropped_is_listed_with_its_reason(ardoise, anki):
     assert [card["state"] for card in cards(ardoise)] == ["new", "suspended", "suspended"]
 
 
+def test_a_note_edited_here_keeps_its_history_gains_its_new_card_and_updates_in_anki(ardoise, anki):
+    note = add_note(anki, "{{c1::a}} {{c2::b}}", note_type="Cloze")
+    answer(anki, note.card_ids()[0], 4)
+    ardoise.bring(path := export_package(anki))
+
+    def save(text, status=200, **changes):
+        body = ardoise.get(address := f"/notes/{cards(ardoise)[0]['note_id']}")
+        body = {name: body[name] for name in ("kind", "deck", "version", "fields")}
+        body["fields"]["Text"] = {"*": text}
+        assert ardoise.client.put(f"/api/v1{address}", json=body | changes).status_code == status
+
+    save("no gap", 422)
+    save("{{c1::a}}", 422, fields={"Text": {"*": "{{c1::a}}"}})
+    save("{{c1::a}}", 422, kind="cloze", fields={"text": {"*": "{{1::a}}"}})
+    save("{{c1::<i>A</i>}} b {{c3::C}}")
+    assert not ardoise.bring(path).changes_anything
+    assert [(words(card["front"]), card["reviews"]) for card in cards(ardoise)] == [
+        ("[...]bC", 1),
+        ("Ab[...]", 0),
+    ]
+    import_package(anki, ardoise.package(deck="mine"))
+    assert anki.get_note(note.id)["Text"] == "{{c1::<i>A</i>}} b {{c3::C}}"
+
+
 def test_a_note_deleted_here_stays_deleted(ardoise, anki):
     add_note(anki, "a", "b")
     ardoise.bring(path := export_package(anki))

@@ -156,6 +156,9 @@ def test_a_macro_gives_what_its_body_would(defined, plain):
 def test_a_formula_that_would_overflow_the_converters_stack_is_refused(tex):
     with pytest.raises(FormulaError):
         to_mathml(tex, False)
+
+
+@pytest.mark.parametrize(
     ("text", "breaks"),
     [
         ("un\ndeux", 1),

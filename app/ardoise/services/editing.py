@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import deck_tree, decks, drafts, grading
+from ardoise.services import anki_editing, deck_tree, decks, drafts, grading
 from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
 from ardoise.store import leeches, log, notes, overlays, tags
@@ -74,6 +74,10 @@ def suggestions(database: Database, learner: Learner) -> Suggestions:
 def add(
     database: Database, learner: Learner, draft: Draft, deck: str, request_id: str, now: datetime
 ) -> Note:
+    if draft.kind == Kind.ANKI:
+        raise RefusalError(
+            "Only a note from Anki is of the kind “anki”, and it keeps the fields that it has."
+        )
     name = sound_deck_name(deck)
     drafts.require_sound(database, learner, draft)
     with database.writing() as session:
@@ -105,6 +109,9 @@ def edit(
         if _says_the_same(note, draft, name):
             return note
         _require_version(note, version)
+        if Kind.ANKI in (note.kind, draft.kind):
+            anki_editing.save(session, learner, row, draft, name, now)
+            return _note(session, learner, row)
         if Kind.EXERCISE in (note.kind, draft.kind) and not read_alike(note.fields, draft.fields):
             raise RefusalError("An exercise is drawn with new numbers each time, so it has no text to edit.")
         if not note.is_own and name != note.deck:
@@ -116,6 +123,15 @@ def edit(
             row.kind = draft.kind
             notes.deal_cards(row, notes.deck_named(session, learner.id, name).id, notes.position_of(row), now)
         return _note(session, learner, row)
+
+
+def preview(
+    database: Database, learner: Learner, note_id: int | None, draft: Draft, language: str
+) -> drafts.Preview:
+    if draft.kind != Kind.ANKI:
+        return drafts.preview(database, learner, draft, language)
+    with database.reading() as session:
+        return anki_editing.preview(session, learner, _find(session, learner, note_id or 0), draft)
 
 
 def would_copy(database: Database, learner: Learner, note_id: int, draft: Draft) -> bool:
@@ -184,8 +200,6 @@ def _find(session: Session, learner: Learner, note_id: int) -> NoteRow:
     row = session.scalar(select(NoteRow).where(NoteRow.id == note_id, notes.is_visible(learner.id)))
     if row is None or (row.owner_id is None and row.retired_at):
         raise NotFoundError("There is no note %(id)s.", id=note_id)
-    if row.format != "markdown":
-        raise RefusalError("This note is in Anki’s HTML format, which the editor cannot change.")
     return row
 
 

@@ -20,6 +20,7 @@ def sentence(fault: Fault) -> str:
 
 def _templates() -> dict[str, str]:
     return {
+        "anki.blank": gettext("Every card of this note would be blank. Fill in a field, or mark a gap."),
         "empty": gettext("Write something here."),
         "long": gettext("This text is over %(most)s characters. Split it into several cards."),
         "tag.long": gettext("A tag is over %(most)s characters. Shorten it."),

@@ -1,10 +1,19 @@
 """A note as typed in an editor. It passes the checks of a deck file, so that it can be written as one."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ardoise_cards.notes.flaws import Known, entry_flaws
-from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Fields, Kind, Translations
+from ardoise_cards.notes.note import (
+    ANY_LANGUAGE,
+    FIELDS_OF,
+    LANGUAGES,
+    Fields,
+    Kind,
+    Translations,
+    field_text,
+)
 from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.section_reader import check_field, split_words
 from ardoise_cards.notes.sections import WRITTEN_NAMES, Entry, LineError, tidy
@@ -31,6 +40,9 @@ class Fault:
 
 def tidied(kind: Kind, fields: Fields, tags: Sequence[str]) -> Draft:
     """As a deck file would give it back, with only the fields of its kind."""
+    if kind is Kind.ANKI:  # U+001F parts the fields of a note there.
+        html = {name: re.sub("[\0\x1f]", "", field_text(fields, name, ANY_LANGUAGE)) for name in fields}
+        return Draft(kind, {name: {ANY_LANGUAGE: text} for name, text in html.items()}, tidy_tags(tags))
     kept = {name: texts for name in FIELDS_OF[kind] if (texts := _translations(fields.get(name, {})))}
     return Draft(kind, kept, tidy_tags(tags))
 
@@ -40,7 +52,7 @@ def tidy_tags(tags: Sequence[str]) -> tuple[str, ...]:
 
 
 def faults(draft: Draft, known: Known, find_image: Callable[[str], object]) -> Iterator[Fault]:
-    for name in FIELDS_OF[draft.kind]:
+    for name in FIELDS_OF.get(draft.kind, ()):
         if name in draft.fields or name != "extra":
             texts = draft.fields.get(name, {ANY_LANGUAGE: ""})
             yield from _field_faults(name, WRITTEN_NAMES[name], texts, known, find_image)

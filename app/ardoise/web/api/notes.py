@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from flask import request
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from ardoise.errors import RefusalError
 from ardoise.services import drafts, editing, notes, pictures
@@ -28,14 +28,15 @@ def _whole(text: str) -> None:
 
 
 def _texts(**options: Any) -> fields.Dict:
-    names = sorted({name for names in FIELDS_OF.values() for name in names})
     return fields.Dict(
-        keys=fields.String(validate=validate.OneOf(names)),
+        keys=fields.String(validate=_whole),
         values=fields.Dict(
             keys=fields.String(validate=validate.OneOf([*LANGUAGES, ANY_LANGUAGE])),
             values=fields.String(validate=_whole),
         ),
-        metadata={"description": "Markdown by field, then by language: fr, en, or * for both."},
+        metadata={
+            "description": "Markdown by field, then by language: fr, en, or * for both. HTML for Anki's."
+        },
         **options,
     )
 
@@ -44,6 +45,12 @@ class DraftBody(Schema):
     kind = fields.Enum(Kind, by_value=True, required=True)
     texts = _texts(required=True, data_key="fields")
     tags = fields.List(fields.String(validate=_whole), load_default=list)
+
+    @validates_schema
+    def known_fields(self, body: Asked, **_: object) -> None:
+        names = sorted({name for names in FIELDS_OF.values() for name in names})
+        if body["kind"] is not Kind.ANKI and not set(body["texts"]).issubset(names):
+            raise ValidationError(f"Must be among: {', '.join(names)}.", "fields")
 
 
 class NewNote(DraftBody, common.RequestBody):
@@ -155,7 +162,7 @@ def revert(asked: Asked, note_id: int) -> object:
 def preview(asked: Asked) -> object:
     """A draft's cards and faults. Nothing is stored"""
     draft, note_id = _draft(asked), asked["note_id"]
-    shown = drafts.preview(database(), learner(), draft, asked.get("language", learner().language))
+    shown = editing.preview(database(), learner(), note_id, draft, asked.get("language", learner().language))
     makes_copy = note_id and not shown.faults and editing.would_copy(database(), learner(), note_id, draft)
     twin = editing.twin(database(), learner(), note_id, draft)
     return vars(shown) | {"makes_copy": bool(makes_copy), "twin": twin}

@@ -6,7 +6,7 @@ from ardoise.services import editing
 from ardoise.web.context import database, learner
 from ardoise.web.pages import local_address
 from ardoise_cards.notes.images import MAX_IMAGE_BYTES, MEDIA_TYPES
-from ardoise_cards.notes.note import FIELDS_OF
+from ardoise_cards.notes.note import FIELDS_OF, Kind
 
 blueprint = Blueprint("editor", __name__)
 
@@ -27,7 +27,7 @@ def _page(note: editing.Note | None) -> str:
         note=note and vars(note),
         suggestions=editing.suggestions(database(), learner()),
         back=local_address(request.args.get("back", ""), ""),
-        fields_of=FIELDS_OF,
+        fields_of=FIELDS_OF | {Kind.ANKI: list(note.fields) if note else []},
         image_types=sorted(set(MEDIA_TYPES.values())),
         most_image_bytes=MAX_IMAGE_BYTES,
     )

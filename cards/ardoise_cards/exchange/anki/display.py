@@ -43,7 +43,9 @@ _SPECIAL = re.compile(
     | <(?P<verbatim>pre|code)\b (?:(?!<(?P=verbatim)\b|<img).)*? </(?P=verbatim)>
     | \\\( (?P<inline> (?:\\[^()]|[^\\])* ) \\\)
     | \\\[ (?P<display> (?:\\[^\[\]]|[^\\])* ) \\\]
-    | (?P<environment> \\begin\{(?P<name>[a-z]+\*?)\} (?:(?!\\begin\{(?P=name)\}).)*? \\end\{(?P=name)\} )
+    | (?P<environment>
+        \\begin\{(?P<name> (?:equation|align(?:ed|at)?|gather|multline|array|cases|[pbv]?matrix) \*? )\}
+        (?:(?!\\begin\{(?P=name)\}).)*? \\end\{(?P=name)\} )
     | (?P<sound> \[sound:[^\[\]<>]{1,500}\] )
     | (?P<latex> \[(?P<sign>latex|\$\$?)\] (?:(?!\[(?P=sign)\]).)+? \[/(?P=sign)\] )
     """,

@@ -12,11 +12,11 @@ from ardoise_cards.exchange.anki.model import NoteType, ordinal
 _MAX_SIDE_CHARACTERS = 10_000_000
 _MAX_FILTERS = 10
 _OTHER_BRACES = "{{=<% %>=}}"
-_TAG = re.compile(r"\{\{((?:(?!\}\}).){0,1000})\}\}", re.DOTALL)
+_TAG = re.compile(r"(?<!\{)\{\{+([^{}]*)\}\}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _EMPTY = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE | re.ASCII)
-_READING = re.compile(r" ?([^ >]{1,100}?)\[(?!sound:)(.{1,100}?)\]")
+_READING = re.compile(r" ?([^ >\[\]]{1,100})\[(?!sound:)([^\[\]]{1,100})\]")
 _READING_FILTERS = {"furigana": r"<ruby>\1<rt>\2</rt></ruby>", "kanji": r"\1", "kana": r"\2"}
 
 
@@ -103,7 +103,7 @@ def _pieces(template: str) -> list[str]:
     if template.lstrip().startswith(_OTHER_BRACES):
         template = template.lstrip().removeprefix(_OTHER_BRACES).replace("<%", "{{").replace("%>", "}}")
     pieces = _TAG.split(_COMMENT.sub("", template))
-    return [piece.lstrip("{").strip() if place % 2 else piece for place, piece in enumerate(pieces)]
+    return [piece.strip() if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
 def _live_pieces(template: str, values: Mapping[str, str]) -> list[tuple[bool, str]]:

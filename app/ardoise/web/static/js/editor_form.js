@@ -26,7 +26,7 @@ export function read() {
 }
 
 export function write(note) {
-  unseen = note.fields.family ? { family: note.fields.family } : {};
+  unseen = note.kind === "exercise" ? { family: note.fields.family } : {};
   [kind.value, deck.value, tags.value] = [note.kind, note.deck, note.tags.join(" ")];
   bilingual.checked = Object.values(note.fields).some((texts) => "fr" in texts && "en" in texts);
   for (const group of groups) {
@@ -69,7 +69,7 @@ export function showFaults(faults) {
   for (const box of form.querySelectorAll("[aria-invalid]:not(#deck)")) clearFault(box);
   for (const { field, language, line, message } of faults) {
     // A text that serves both languages may have been typed in either box.
-    const boxes = shownBoxes().filter((box) => box.id.startsWith(`${field}-`));
+    const boxes = shownBoxes().filter((box) => box.closest("[data-field]").dataset.field === field);
     const box = element(`${field}-${language}`) ?? boxes.find((box) => box.value.trim()) ?? boxes[0] ?? tags;
     markFault(box, line > 1 ? `${form.dataset.line.replace("{n}", line)} ${message}` : message);
   }

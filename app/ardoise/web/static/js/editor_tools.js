@@ -64,6 +64,7 @@ async function upload(file, box) {
 }
 
 function addImages(files, box) {
+  if (!element("pick-image").offsetParent) return;
   for (const file of files) uploads = uploads.then(() => upload(file, box));
 }
 
