@@ -20,3 +20,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name="fk_media_names_import_id"),
         sa.PrimaryKeyConstraint("owner_id", "name", name="pk_media_names"),
     )
+    # Or deleting each card of an import would read the whole log, to check that nothing refers to it.
+    for table in ("events", "states"):
+        op.create_index(f"ix_{table}_card_id", table, ["card_id"])

@@ -17,14 +17,14 @@ def add_studied_deck(ardoise, name, notes):
     )
 
 
-def steps_to_open(ardoise, path):
+def steps_to_open(ardoise, path, method="GET"):
     hundreds = []
 
     def count(connection, *_):
         connection.set_progress_handler(lambda: hundreds.append(1), 100)
 
     event.listen(ardoise.database.engine, "checkout", count)
-    assert ardoise.client.get(path).status_code == 200
+    assert ardoise.client.open(path, method=method).status_code < 300
     event.remove(ardoise.database.engine, "checkout", count)
     return len(hundreds)
 
@@ -38,3 +38,13 @@ def test_four_times_the_cards_take_at_most_five_times_the_work(ardoise, path):
     few = steps_to_open(ardoise, path)
     add_studied_deck(ardoise, "mine::many", 600)
     assert few < steps_to_open(ardoise, path) <= 5 * few
+
+
+def test_undoing_an_import_reads_no_more_of_the_log_for_each_of_its_cards(ardoise):
+    steps = []
+    for name, notes in (("few", 100), ("many", 900)):
+        add_studied_deck(ardoise, name, notes)
+        ardoise.own_deck("mistake", 200)
+        [latest, *_] = ardoise.get("/imports")["imports"]
+        steps.append(steps_to_open(ardoise, f"/api/v1/imports/{latest['id']}", "DELETE"))
+    assert steps[1] < 3 * steps[0]

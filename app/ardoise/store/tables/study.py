@@ -23,7 +23,7 @@ class EventRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"))
+    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), index=True)
     # Counts this user's events on this card from 1, undos included.
     seq: Mapped[int]
     kind: Mapped[str]
@@ -53,7 +53,7 @@ class StateRow(Base):
     __table_args__ = (Index(None, "user_id", "due_day"), Index(None, "user_id", "due_at"))
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), primary_key=True)
+    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), primary_key=True, index=True)
     seq: Mapped[int]
     phase: Mapped[str]
     step: Mapped[int]
