@@ -87,7 +87,7 @@ def serve(port: int, no_browser: bool) -> None:
 @_language_option
 @click.option("--with-progress", is_flag=True, help="Add history, due dates and settings to an Anki package.")
 def export(out: Path, deck: str | None, lang: str | None, with_progress: bool) -> None:
-    """Write decks to OUT: an Anki package (.apkg), or your own decks as a deck file (.md)."""
+    """Write decks to OUT: an Anki package (.apkg), a spreadsheet (.csv), or your own as a deck file (.md)."""
     from ardoise.cli import transfer
 
     transfer.export(*_open(lang), out, deck, with_progress)

@@ -12,7 +12,7 @@ from typing import IO
 
 import click
 
-from ardoise.services import anki_export, deck_export, imports
+from ardoise.services import anki_export, deck_export, imports, table_export
 from ardoise.services.import_job import Advance, Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
@@ -22,14 +22,17 @@ _MOST_NAMED = 10
 
 def export(database: Database, learner: Learner, out: Path, deck: str | None, with_progress: bool) -> None:
     suffix = out.suffix.lower()
-    if suffix not in (".apkg", ".md"):
+    if suffix not in (".apkg", ".csv", ".md"):
         raise click.ClickException(
-            f"Cannot write {out}: the name must end in .apkg, Anki's format, or in .md."
+            f"Cannot write {out}: the name must end in .apkg, Anki's format, in .csv or in .md."
         )
     if with_progress and suffix != ".apkg":
         raise click.ClickException("Only an Anki package (.apkg) can hold your progress.")
     if suffix == ".md":
         _export_deck_file(database, learner, out, deck)
+        return
+    if suffix == ".csv":
+        _export_table(database, learner, out, deck)
         return
     with _replacing(out) as target, _progress("Exporting") as advance:
         written = anki_export.export(
@@ -87,6 +90,15 @@ def _export_deck_file(database: Database, learner: Learner, out: Path, deck: str
     click.echo(f"Wrote {out} (notes: {written.notes}, images beside it: {len(written.images)}).")
     if written.left_out:
         click.echo(f"Notes in Anki's HTML format, left out: {written.left_out}. Export them as .apkg.")
+
+
+def _export_table(database: Database, learner: Learner, out: Path, deck: str | None) -> None:
+    written = table_export.export(database, learner, deck)
+    with _replacing(out) as target:
+        target.write(written.content)
+    click.echo(f"Wrote {out} (notes: {written.notes}). It holds no images, sounds or progress.")
+    if written.left_out:
+        click.echo(f"Exercises and notes with no words, left out: {written.left_out}. Export them as .apkg.")
 
 
 @contextmanager

@@ -49,8 +49,16 @@ def import_package(database: Database, learner: Learner, path: Path, request: Re
     return job.report
 
 
+def take_notes(job: Job, incoming: Sequence[AnkiNote]) -> None:
+    """Notes that come without a package, and so without their files."""
+    importer = _Importer(job, None)
+    for start in range(0, len(incoming), _NOTES_AT_ONCE):
+        importer.take(batch := incoming[start : start + _NOTES_AT_ONCE])
+        job.request.advance(start + len(batch), len(incoming))
+
+
 class _Importer:
-    def __init__(self, job: Job, package: Package) -> None:
+    def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._session, self._report = job, job.session, job.report
         self._media = IncomingMedia(job, package)
         self._first_position = notes.next_position(job.session)

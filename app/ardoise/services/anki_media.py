@@ -27,10 +27,10 @@ _TOO_LARGE = Reason("This file is over %(most)s MB.", most=MAX_MEDIA_BYTES // 10
 class IncomingMedia:
     """Takes only the files that notes use. As in Anki, one whose name is taken by another gets a new name."""
 
-    def __init__(self, job: Job, package: Package) -> None:
+    def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._package = job, package
         self._stored_names = _stored_names(job.session, job.learner)
-        self._in_package = set(package.media_names)
+        self._in_package = set(package.media_names if package else ())
         self._handled: set[str] = set()
         self._new_names: dict[str, str] = {}
 
@@ -48,7 +48,7 @@ class IncomingMedia:
 
     def _store(self, name: str) -> Reason | None:
         session, learner, suffix = self._job.session, self._job.learner, PurePosixPath(name).suffix.lower()
-        if name not in self._in_package:
+        if self._package is None or name not in self._in_package:
             # LaTeX without its image is typeset, or shows its source.
             return None if name.startswith("latex-") else _REMOTE if "//" in name else _MISSING
         if suffix not in images.MEDIA_TYPES | images.SOUND_TYPES:

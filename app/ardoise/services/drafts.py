@@ -67,9 +67,9 @@ def preview(database: Database, learner: Learner, draft: Draft, language: str) -
 def _faults(database: Database, learner: Learner, draft: Draft) -> list[Fault]:
     with database.reading() as session:
         known = Known(catalogue(), figures())
-        return list(drafting.faults(draft, known, partial(_find_image, session, learner)))
+        return list(drafting.faults(draft, known, partial(find_image, session, learner)))
 
 
-def _find_image(session: Session, learner: Learner, name: str) -> None:
+def find_image(session: Session, learner: Learner, name: str) -> None:
     if not session.scalar(select(MediaRow.id).where(MediaRow.name == name, pictures.is_visible(learner))):
         raise ImageError(Problem("image", "the image %(name)s is missing; upload it first", name=name[:80]))

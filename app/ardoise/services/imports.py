@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import anki_import, library
+from ardoise.services import anki_import, library, table_import
 from ardoise.services.import_job import Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store import imports
@@ -23,6 +23,9 @@ Importer = Callable[[Database, Learner, Path, Request], Report]
 _BY_SUFFIX: dict[str, Importer] = {
     ".apkg": anki_import.import_package,
     ".colpkg": anki_import.import_package,
+    ".csv": table_import.import_table,
+    ".tsv": table_import.import_table,
+    ".xlsx": table_import.import_table,
     ".md": library.import_decks,
     ".markdown": library.import_decks,
     ".txt": library.import_decks,
@@ -51,6 +54,8 @@ def import_file(database: Database, learner: Learner, path: Path, request: Reque
         )
     if path.stat().st_size > MAX_FILE_BYTES:
         raise RefusalError("This file is over %(most)s MB. Split it.", most=MAX_FILE_BYTES // 10**6)
+    if path.suffix.lower() == ".txt" and table_import.holds_table(path):
+        return table_import.import_table(database, learner, path, request)
     return _BY_SUFFIX[path.suffix.lower()](database, learner, path, request)
 
 

@@ -4,9 +4,9 @@ import re
 from tempfile import TemporaryFile
 
 from flask import Response, send_file
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
-from ardoise.services import anki_export, imports
+from ardoise.services import anki_export, imports, table_export
 from ardoise.services.import_job import Request
 from ardoise.web import uploads
 from ardoise.web.api.common import DeckQuery, LanguageQuery, name
@@ -17,7 +17,8 @@ routes = Routes("transfer", "Import and export")
 
 
 class ExportQuery(DeckQuery):
-    with_progress = fields.Boolean(load_default=False)
+    format = fields.String(load_default="apkg", validate=validate.OneOf(["apkg", "csv"]))
+    with_progress = fields.Boolean(load_default=False, metadata={"description": "For `apkg` only."})
 
 
 class ImportQuery(LanguageQuery):
@@ -64,12 +65,16 @@ class PastImports(Schema):
     query=ExportQuery,
 )
 def export(asked: Asked) -> Response:
-    """An Anki package"""
+    """An Anki package, or a spreadsheet"""
     content = TemporaryFile()  # noqa: SIM115 - the response closes it.
-    anki_export.export(database(), learner(), content, asked["deck"], now(), asked["with_progress"])
+    if asked["format"] == "csv":
+        content.write(table_export.export(database(), learner(), asked["deck"]).content)
+    else:
+        anki_export.export(database(), learner(), content, asked["deck"], now(), asked["with_progress"])
     content.seek(0)
     stem = "-".join(["ardoise", *re.findall(r"\w+", asked["deck"] or ""), learner().language])
-    return send_file(content, "application/octet-stream", as_attachment=True, download_name=f"{stem}.apkg")
+    file_name = f"{stem}.{asked['format']}"
+    return send_file(content, "application/octet-stream", as_attachment=True, download_name=file_name)
 
 
 @routes.add("POST /imports", Imported, query=ImportQuery)

@@ -1,9 +1,9 @@
-"""Export to Anki. The form downloads from the API."""
+"""Export, to Anki or as a spreadsheet. The form downloads from the API."""
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import decks
+from ardoise.services import decks, own_decks
 from ardoise.web.context import database, learner
 
 blueprint = Blueprint("export", __name__)
@@ -11,4 +11,7 @@ blueprint = Blueprint("export", __name__)
 
 @blueprint.get("/export")
 def show() -> ResponseReturnValue:
-    return render_template("export.html", decks=decks.listing(database(), learner()))
+    has_own_decks = bool(own_decks.listing(database(), learner()))
+    return render_template(
+        "export.html", decks=decks.listing(database(), learner()), has_own_decks=has_own_decks
+    )

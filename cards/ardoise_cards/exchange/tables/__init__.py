@@ -1,0 +1,1 @@
+"""Cards in rows: CSV, TSV, Anki's text export and .xlsx."""

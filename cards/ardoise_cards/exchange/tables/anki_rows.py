@@ -1,0 +1,84 @@
+"""Rows of Anki's text export as notes in its HTML format, and such notes as rows of plain text."""
+
+import re
+from collections.abc import Sequence
+from html import escape, unescape
+
+from ardoise_cards.exchange.anki import clozes, templates
+from ardoise_cards.exchange.anki.model import Field, NoteType, Template
+from ardoise_cards.exchange.tables.columns import Layout
+from ardoise_cards.exchange.tables.entries import Entry, tidy_cell
+from ardoise_cards.exchange.tables.sheet import Sheet
+from ardoise_cards.notes.note import Kind
+
+_EXTRA = "{{#Extra}}<br><br>{{Extra}}{{/Extra}}"
+_FIELDS = (Field("Front"), Field("Back"), Field("Extra"))
+_FORWARD = Template("Forward", "{{Front}}", '{{FrontSide}}<hr id="answer">{{Back}}' + _EXTRA)
+_REVERSE = Template("Reverse", "{{Back}}", '{{FrontSide}}<hr id="answer">{{Front}}' + _EXTRA)
+_CLOZE = Template("Cloze", "{{cloze:Text}}", "{{cloze:Text}}" + _EXTRA)
+# A text export names each note's type but leaves out its templates, so these stand in. Their ids are final.
+_BASIC_TYPE = NoteType(1_790_000_001_100, "Text Basic", _FIELDS, (_FORWARD,))
+_REVERSED_TYPE = NoteType(1_790_000_001_200, "Text Reversed", _FIELDS, (_FORWARD, _REVERSE))
+_CLOZE_TYPE = NoteType(1_790_000_001_300, "Text Cloze", (Field("Text"), Field("Extra")), (_CLOZE,), True)
+_ANSWER_RULE = re.compile(r"""<hr id=["']?answer[^<>]*>""", re.IGNORECASE)
+_LINE_END = re.compile(r"(?=<(?:br|hr)\b|</?(?:div|p|li|tr|h[1-6])\b)", re.IGNORECASE)
+
+
+def is_html(sheet: Sheet) -> bool:
+    return sheet.directives.get("html", "").lower().strip() == "true"
+
+
+def is_from_anki(sheet: Sheet) -> bool:
+    """With guids, even plain text stands for notes of Anki, which a package may bring too."""
+    return is_html(sheet) or "guid column" in sheet.directives
+
+
+def is_stand_in(note_type: NoteType) -> bool:
+    return note_type.id in (_BASIC_TYPE.id, _REVERSED_TYPE.id, _CLOZE_TYPE.id)
+
+
+def stand_in(entry: Entry) -> tuple[NoteType, list[str]]:
+    """A simple type for the row, and its fields."""
+    front, back, extra = (_html(entry, entry.texts.get(role, "")) for role in ("question", "answer", "extra"))
+    extra = extra.replace("\n\n", "<br>")
+    if clozes.numbers(front):
+        return _CLOZE_TYPE, [front, "<br>".join(filter(None, (back, extra)))]
+    return _REVERSED_TYPE if entry.kind == Kind.REVERSED else _BASIC_TYPE, [front, back, extra]
+
+
+def own_fields(entry: Entry, layout: Layout, former: Sequence[str]) -> Sequence[str]:
+    """For a note whose real type is here. A field that reads the same is kept, with its formatting."""
+    if not is_html(entry.sheet):
+        return former
+    fields = list(former)
+    for place, column in enumerate(layout.fields[: len(former)]):
+        if tidy_cell(entry.row.cell(column)).split() != tidy_cell(former[place]).split():
+            fields[place] = entry.row.cell(column)
+    return fields
+
+
+def plain_cells(
+    note_type: NoteType, fields: Sequence[str], slots: Sequence[str]
+) -> tuple[Kind, dict[str, str]]:
+    """The words of the note's first card, or a cloze's text."""
+    if note_type.is_cloze:
+        text = next((text for text in fields if clozes.numbers(text)), "")
+        extra = "<br>".join(other for other in fields if other != text)
+        return Kind.CLOZE, {"question": _plain(text), "answer": "", "extra": _plain(extra)}
+    front, back = templates.sides(templates.Card(note_type, fields, slots[0]))
+    question, after_rule = _plain(front), _ANSWER_RULE.split(back, 1)[1:]
+    answer = _plain(after_rule[0]) if after_rule else _plain(back).removeprefix(question).strip()
+    kind = Kind.REVERSED if sorted(slots) == ["forward", "reverse"] else Kind.BASIC
+    return kind, {"question": question, "answer": answer, "extra": ""}
+
+
+def _html(entry: Entry, text: str) -> str:
+    return text if is_html(entry.sheet) else escape(text, quote=False).replace("\n", "<br>")
+
+
+def _plain(html: str) -> str:
+    html = re.sub(r"\[sound:[^\[\]]*\]", "", " ".join(html.split()))
+    for old, new in (("[$$]", r"\["), ("[/$$]", r"\]"), ("[$]", r"\("), ("[/$]", r"\)")):
+        html = html.replace(old, new)
+    text = unescape(templates.without_markup(_LINE_END.sub("\n", re.sub(r"(?i)(?=<t[dh]\b)", " ", html))))
+    return tidy_cell("\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n")))))

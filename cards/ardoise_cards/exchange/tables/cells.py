@@ -1,0 +1,72 @@
+"""A cell is Markdown with TeX, except where Markdown would change what someone plainly typed."""
+
+import re
+from collections.abc import Iterator
+
+from ardoise_cards.notes.spans import find_spans
+
+_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+_LIST_MARKER = re.compile(r"^ {0,3}(?:[0-9]{1,9}(?P<stop>[.)])|(?P<bullet>[-+*]))(?= |$)", re.MULTILINE)
+# Each group is signs to be shown as they are.
+_PLAIN = re.compile(
+    r"""
+      (?<=[\w)\]}]) (\*++) (?=[\w(\[])             # A product or a power.
+    | (?<!\w) (__) (?=[a-z]+__)                    # A name in Python.
+    | ^[ ]{0,3} (\#(?=\#*+(?:[ ]|$)) | >)          # "# of rows", "> 0".
+    | ^[ ]{0,3} ([-=*_]) (?=[-=*_ ]*$)             # A dash, alone or in a line.
+    | ^[ ]{0,3} (\[) (?=[^\[\]\n]*\]:)             # "[0, 1]: closed" would vanish as a link's definition.
+    | \] (\() (?!https?://|mailto:|figure:|[^()\s]*\.[A-Za-z]{3,4}[ )])   # "E[X](t)".
+    | (<) (?=[A-Za-z][\w+.-]+:(?!//))              # "<n:m>".
+    | (\$\$)
+    | (\\) (?=[A-Za-z]{2}|[(\[])                   # A path, or TeX outside any formula.
+    | \\.
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_BACKSLASH = "&#92;"  # Doubled, it would still be taken for stray TeX.
+
+
+def as_markdown(cell: str) -> str:
+    signs = list(cell)
+    for offset in _plain_offsets(_masked(cell)):
+        signs[offset] = _BACKSLASH if cell[offset] == "\\" else "\\" + cell[offset]
+    return "".join(signs)
+
+
+def as_cell(markdown: str) -> str:
+    """Without the escapes that `as_markdown` would put back."""
+    typed = re.sub(r"\\([-+*_#>=\[<.)])|(?<=\])\\(\()", lambda sign: sign[1] or sign[2], markdown)
+    typed = typed.replace(r"\$\$", "$$").replace(_BACKSLASH, "\\")
+    return typed if typed == markdown or as_markdown(typed) == markdown else markdown
+
+
+def guarded(cell: str) -> str:
+    """A spreadsheet would run it as a formula, but for the apostrophe."""
+    return "'" + cell if _FORMULA_START.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+
+
+def _masked(text: str) -> str:
+    """Code and formulas become words of the same length."""
+    pieces, position = [], 0
+    for span in find_spans(text):
+        pieces += [text[position : span.start], "X" * (span.end - span.start)]
+        position = span.end
+    return "".join(pieces) + text[position:]
+
+
+def _plain_offsets(text: str) -> Iterator[int]:
+    for found in _PLAIN.finditer(text):
+        if found.lastindex:
+            yield from range(*found.span(found.lastindex))
+    # A list has several items, whose numbers follow each other: Markdown would renumber any others.
+    markers = list(_LIST_MARKER.finditer(text))
+    numbers = [int(marker[0][:-1]) for marker in markers if marker["stop"]]
+    is_list = {
+        "stop": len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers))),
+        "bullet": len(markers) - len(numbers) > 1,
+    }
+    yield from (marker.end() - 1 for marker in markers if not is_list[str(marker.lastgroup)])

@@ -1,0 +1,196 @@
+"""Rows as notes, and notes as rows."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ardoise_cards.exchange.messages import Reason, Skipped
+from ardoise_cards.exchange.tables import cells
+from ardoise_cards.exchange.tables.columns import Layout, kind_named
+from ardoise_cards.exchange.tables.sheet import Row, Sheet
+from ardoise_cards.notes import cloze
+from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name
+from ardoise_cards.notes.draft import Draft, Fault, tidied, tidy_tags
+from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, Kind, field_text
+from ardoise_cards.notes.section_reader import MAX_FIELD_CHARACTERS
+
+NO_QUESTION = Reason("This row has no question.")
+NO_ANSWER = Reason("This row has no answer, and no gap such as {{c1::…}}.")
+TWICE = Reason("An earlier row has the same question or id, and is kept in place of this one.")
+DELETED = Reason("You have deleted this note here. Restore it from Cards to get it back.")
+_TOO_WIDE = Reason("This row has too many cells. Put quotation marks around a cell that holds the separator.")
+_UNREADABLE = Reason("A cell of this row holds an error, or a formula that was saved without its value.")
+_UNKNOWN_KIND = Reason("This row’s kind is not basic, reversed, cloze, choice or chain.")
+_BAD_DECK = Reason("This row’s deck has a name that is too long, or that has an empty level.")
+_TOO_LONG = Reason("A cell of this row is over %(most)s characters.", most=MAX_FIELD_CHARACTERS)
+_BAD_IMAGE = Reason("This row shows an image that is not here. A table holds no images.")
+_BAD_LIST = Reason(
+    "This row’s answer must list its options (- [x], - [ ]) or its links (1., 2.), one a line."
+)
+_BY_FAULT = {
+    "tex": Reason("A formula in this row does not render. Correct its TeX, or write \\$ for a dollar."),
+    "gap": Reason("A gap in this row is missing, empty or unclosed, or is not in the note’s other language."),
+    "tag": Reason("A tag of this row is too long."),
+    "long": _TOO_LONG,
+    "image": _BAD_IMAGE,
+    "figure": _BAD_IMAGE,
+}
+_GAP = re.compile(r"\{\{c?[0-9]+::")
+_LISTS = ("choices", "chain")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row that may become a note."""
+
+    sheet: Sheet
+    row: Row
+    texts: Mapping[str, str]
+    """The question, answer and extra as typed, each only if the table has that column."""
+    kind: Kind | None
+    tags: tuple[str, ...] | None
+    deck: str
+    """Empty if the file names none."""
+    id: str
+
+    def skipped(self, reason: Reason) -> Skipped:
+        return self.sheet.skipped(self.row, reason)
+
+
+def entries(sheet: Sheet, layout: Layout) -> Iterator[Entry | Skipped]:
+    for row in layout.rows:
+        entry = _entry(sheet, layout, row)
+        if flaw := _flaw(entry, layout):
+            yield entry.skipped(flaw)
+        else:
+            yield entry
+
+
+def draft_of(entry: Entry, former: Draft | None, language: str) -> Draft | Reason:
+    """Only the cells that differ from the former note change it, and only in that language."""
+    before = texts_of(former, language) if former else {}
+    texts = before | dict(entry.texts)
+    kind = _kind(entry, former)
+    if kind == Kind.CLOZE:
+        texts["extra"] = "\n\n".join(filter(None, (texts.pop("answer", ""), texts.get("extra"))))
+    elif not texts.get("answer"):
+        return NO_ANSWER
+    fields = dict(former.fields) if former else {}
+    for role, name in _field_names(kind).items():
+        typed, translations = texts.get(role, ""), fields.get(name, {})
+        if name not in fields or typed != before.get(role):
+            text = typed if name in _LISTS else cells.as_markdown(typed)
+            fields[name] = {**translations, language if language in translations else ANY_LANGUAGE: text}
+    tags = former.tags if former and (entry.tags is None or {*entry.tags} == {*former.tags}) else entry.tags
+    if former and (kind, fields, tags) == (former.kind, former.fields, former.tags):
+        return former
+    draft = tidied(kind, fields, tags or ())
+    if former and any(
+        len(texts) > 1 and name not in FIELDS_OF[kind] for name, texts in former.fields.items()
+    ):
+        return Reason("Another kind would lose this note’s other language. Change it in the editor.")
+    return draft
+
+
+def texts_of(draft: Draft, language: str) -> dict[str, str]:
+    """A note's cells."""
+    texts = dict.fromkeys(("question", "answer", "extra"), "")
+    for role, name in _field_names(draft.kind).items():
+        text = field_text(draft.fields, name, language)
+        texts[role] = tidy_cell(text if name in _LISTS else cells.as_cell(text))
+    return texts
+
+
+def question_key(question: str) -> str:
+    """The same for two rows that ask the same thing. The text of a lone gap is its answer."""
+    with suppress(cloze.ClozeError):
+        if _GAP.search(question) and len(cloze.numbers(question)) == 1:
+            question = cloze.rewrite(question, lambda _gap: "{{}}")
+    return " ".join(question.split())
+
+
+def derived_id(*parts: str) -> str:
+    return "row-" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]
+
+
+def reason_for(fault: Fault) -> Reason:
+    fallback = _BAD_LIST if fault.field in _LISTS else NO_ANSWER
+    return _BY_FAULT.get(fault.code.partition(".")[0], fallback)
+
+
+def as_level(name: str) -> str:
+    """A file's or a sheet's name, fit for a deck."""
+    printable = "".join(sign if sign.isprintable() else " " for sign in unicodedata.normalize("NFC", name))
+    return deck_name(printable[: MAX_NAME_CHARACTERS // 2].strip(": ")) or "Import"
+
+
+def tidy_cell(text: str) -> str:
+    lines = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return "\n".join(line.rstrip() for line in lines).strip()
+
+
+def _field_names(kind: Kind) -> dict[str, str]:
+    roles = ("question", "extra") if kind == Kind.CLOZE else ("question", "answer", "extra")
+    return dict(zip(roles, FIELDS_OF[kind], strict=True))
+
+
+def _kind(entry: Entry, former: Draft | None) -> Kind:
+    has_gap = _GAP.search(entry.texts["question"])
+    if entry.kind:
+        return entry.kind
+    if has_gap or not former or former.kind == Kind.CLOZE:
+        return Kind.CLOZE if has_gap else Kind.BASIC
+    return former.kind
+
+
+def _entry(sheet: Sheet, layout: Layout, row: Row) -> Entry:
+    # Elsewhere than in a table laid out as an export, an apostrophe is the author's.
+    is_guarded = "kind" in layout.columns or ("id" in layout.columns and not sheet.directives)
+
+    def read(column: int) -> str:
+        return tidy_cell(cells.unguarded(row.cell(column)) if is_guarded else row.cell(column))
+
+    said = {role: read(column) for role, column in layout.columns.items()}
+    texts: dict[str, str] = {role: said[role] for role in ("question", "answer", "extra") if role in said}
+    texts["question"] = said.get("question") or said.get("text", "")
+    if layout.fields[3:]:
+        texts["extra"] = "\n\n".join(filter(None, map(read, layout.fields[2:])))
+    kind, note_type = (
+        kind_named(said.get("kind", "")),
+        said.get("type") or sheet.directives.get("notetype", ""),
+    )
+    if re.search("revers|invers", note_type, re.IGNORECASE) and not _GAP.search(texts["question"]):
+        # In Anki's "optional reversed card", the third field only asks for the second card.
+        is_optional = re.search("option|facult", note_type, re.IGNORECASE)
+        kind = Kind.BASIC if is_optional and not texts.pop("extra", "") else Kind.REVERSED
+    tags = [source["tags"] for source in (sheet.directives, said) if "tags" in source]
+    deck = said.get("deck") or tidy_cell(sheet.directives.get("deck", ""))
+    return Entry(
+        sheet,
+        row,
+        texts,
+        kind,
+        tidy_tags(tags) if tags else None,
+        deck_name(deck) or deck,
+        said.get("id", ""),
+    )
+
+
+def _flaw(entry: Entry, layout: Layout) -> Reason | None:
+    if entry.row.filled[-1] >= layout.width:
+        return _TOO_WIDE
+    if entry.row.unreadable.intersection([*layout.columns.values(), *layout.fields]):
+        return _UNREADABLE
+    if not entry.texts["question"]:
+        return NO_QUESTION
+    if layout.cell(entry.row, "kind") and not entry.kind:
+        return _UNKNOWN_KIND
+    if entry.deck and not deck_name(entry.deck):
+        return _BAD_DECK
+    # An id may be that of a note from Anki, which has no such limit.
+    is_free = entry.id.startswith("anki:") or entry.sheet.directives.get("html", "").strip().lower() == "true"
+    too_long = any(len(text) > MAX_FIELD_CHARACTERS * (50 if is_free else 1) for text in entry.texts.values())
+    return _TOO_LONG if too_long else None

@@ -1,0 +1,53 @@
+"""A table's cells as text, whichever file they came from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ardoise_cards.exchange.messages import FileError, Reason, Skipped
+
+MAX_BYTES = 50 * 10**6
+MAX_ROWS = 100_000
+MAX_COLUMNS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    """As a spreadsheet counts: a line break inside a cell starts no row."""
+    cells: Sequence[str]
+    unreadable: frozenset[int] = frozenset()
+    """The columns that hold an error, or a formula saved without its value."""
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[int]:
+        return [column for column, text in enumerate(self.cells) if text.strip()]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Sequence[Row]
+    """Without the empty ones."""
+    name: str = ""
+    separator: str = ""
+    directives: Mapping[str, str] = field(default_factory=dict)
+    """The `#key:value` lines that open Anki's text files."""
+    is_hidden: bool = False
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}, {row.number}" if self.name else str(row.number)
+
+    def skipped(self, row: Row, reason: Reason) -> Skipped:
+        words = " ".join(" · ".join(row.cells[column][:80] for column in row.filled[:3]).split())
+        return Skipped(f"{self.place(row)}: {words[:80]}", reason)
+
+
+def require_within_limits(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS:
+        raise FileError(
+            "This table has over %(rows)s rows or %(columns)s columns. Split it.",
+            rows=MAX_ROWS,
+            columns=MAX_COLUMNS,
+        )
