@@ -10,8 +10,9 @@ from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
 from ardoise.services.table_export import anki_cells, draft_seen
 from ardoise.services.table_matching import Match, Placed
-from ardoise.store import notes, overlays
+from ardoise.store import new_notes, notes, overlays
 from ardoise.store.database import Database
+from ardoise.store.new_notes import NewNote
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.messages import FileError, Reason, Skipped
 from ardoise_cards.exchange.tables import anki_rows, entries
@@ -45,6 +46,8 @@ def import_table(database: Database, learner: Learner, path: Path, request: Requ
     with import_job.refusing_bad_files():
         sheets = read_sheets(_content(path), path.suffix.lower(), learner.language)
         layouts = [(sheet, layout_of(sheet)) for sheet in sheets if not sheet.is_hidden]
+        if not any(layout.rows for _, layout in layouts):
+            raise FileError("This table is empty.")
     skipped = [Skipped(sheet.name, _HIDDEN) for sheet in sheets if sheet.is_hidden]
     read: list[Entry] = []
     for sheet, layout in layouts:
@@ -94,11 +97,11 @@ def _require_cards(report: Report, layouts: Sequence[Layout]) -> None:
 class _Importer:
     def __init__(self, job: Job) -> None:
         self._job, self._session, self._report = job, job.session, job.report
-        self._position = notes.next_position(job.session)
         self._known = Known(figures=figures())
         self._find_image = partial(drafts.find_image, job.session, job.learner)
         self._deck_id = cache(lambda name: notes.deck_named(job.session, job.learner.id, name, job.id).id)
         self._seen: set[object] = set()
+        self._added: list[NewNote] = []
         self._written: list[NoteRow] = []
 
     def take(self, rows: Sequence[Placed]) -> None:
@@ -107,10 +110,18 @@ class _Importer:
             if reason := self._take(row, match):
                 self._report.skipped.append(row.entry.skipped(reason))
             if done % _ROWS_AT_ONCE == 0 or done == len(rows):
-                self._session.flush()
-                notes.index(self._session, list(map(overlays.wording, self._written)))
-                self._written.clear()
+                self._save()
                 self._job.request.advance(done, len(rows))
+
+    def _save(self) -> None:
+        job = self._job
+        job.session.flush()
+        notes.index(job.session, list(map(overlays.wording, self._written)))
+        job.report.cards_added += new_notes.add(
+            job.session, job.learner.id, job.id, self._added, job.request.now
+        )
+        job.report.notes_added += len(self._added)
+        self._added, self._written = [], []
 
     def _take(self, row: Placed, match: Match) -> Reason | None:
         note = match.note
@@ -134,30 +145,10 @@ class _Importer:
             return entries.reason_for(fault)
         self._seen.add(match.identity)
         if note is None:
-            self._add(match, draft, row.deck)
+            self._added.append(NewNote(*match.identity, draft, self._deck_id(row.deck)))
             return None
         self._update(note, draft if draft != former else None, row.entry.deck if match.is_by_id else "")
         return _ELSEWHERE if match.is_guess else None
-
-    def _add(self, match: Match, draft: Draft, deck: str) -> None:
-        job, (namespace, permanent_id) = self._job, match.identity
-        note = NoteRow(
-            owner_id=job.learner.id,
-            namespace=namespace,
-            permanent_id=permanent_id,
-            kind=draft.kind,
-            fields=dict(draft.fields),
-            tags=list(draft.tags),
-            needs=[],
-            revised_at=job.request.now,
-            import_id=job.id,
-        )
-        made = notes.deal_cards(note, self._deck_id(deck), self._position, job.request.now, job.id)
-        self._session.add(note)
-        self._written.append(note)
-        self._position += made
-        self._report.cards_added += made
-        self._report.notes_added += 1
 
     def _update(self, note: NoteRow, draft: Draft | None, deck: str) -> None:
         """A row moves its note only if it has the note's id."""

@@ -47,12 +47,12 @@ def stand_in(entry: Entry) -> tuple[NoteType, list[str]]:
 
 
 def own_fields(entry: Entry, layout: Layout, former: Sequence[str]) -> Sequence[str]:
-    """For a note whose real type is here. A field that reads the same is kept, with its formatting."""
+    """For a note whose real type is here. Spacing and the spelling of entities are no change."""
     if not is_html(entry.sheet):
         return former
     fields = list(former)
     for place, column in enumerate(layout.fields[: len(former)]):
-        if tidy_cell(entry.row.cell(column)).split() != tidy_cell(former[place]).split():
+        if _words(entry.row.cell(column)) != _words(former[place]):
             fields[place] = entry.row.cell(column)
     return fields
 
@@ -70,6 +70,10 @@ def plain_cells(
     answer = _plain(after_rule[0]) if after_rule else _plain(back).removeprefix(question).strip()
     kind = Kind.REVERSED if sorted(slots) == ["forward", "reverse"] else Kind.BASIC
     return kind, {"question": question, "answer": answer, "extra": ""}
+
+
+def _words(html: str) -> list[str]:
+    return tidy_cell(unescape(html)).split()
 
 
 def _html(entry: Entry, text: str) -> str:

@@ -23,20 +23,24 @@ _PLAIN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_BACKSLASH = "&#92;"  # Doubled, it would still be taken for stray TeX.
+# After a backslash, these would be taken for TeX.
+_ENTITIES = {"\\": "&#92;", "(": "&#40;", "[": "&#91;"}
 
 
 def as_markdown(cell: str) -> str:
     signs = list(cell)
     for offset in _plain_offsets(_masked(cell)):
-        signs[offset] = _BACKSLASH if cell[offset] == "\\" else "\\" + cell[offset]
+        signs[offset] = _ENTITIES.get(cell[offset], "\\" + cell[offset])
     return "".join(signs)
 
 
 def as_cell(markdown: str) -> str:
     """Without the escapes that `as_markdown` would put back."""
-    typed = re.sub(r"\\([-+*_#>=\[<.)])|(?<=\])\\(\()", lambda sign: sign[1] or sign[2], markdown)
-    typed = typed.replace(r"\$\$", "$$").replace(_BACKSLASH, "\\")
+    typed = markdown.replace(r"\$\$", "$$")
+    prose = _masked(typed)  # In a formula, a backslash is TeX.
+    typed = re.sub(r"\\([-+*_#>=<.)])", lambda sign: sign[prose[sign.start()] == "\\"], typed)
+    for sign, entity in _ENTITIES.items():
+        typed = typed.replace(entity, sign)
     return typed if typed == markdown or as_markdown(typed) == markdown else markdown
 
 

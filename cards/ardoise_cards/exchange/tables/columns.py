@@ -16,7 +16,7 @@ _HEADINGS = {
     "question": "question q recto front terme term prompt enonce mot word concept notion",
     "text": "text texte cloze texteatrous",
     "answer": "answer a r reponse verso back definition solution correction corrige traduction translation",
-    "extra": "extra backextra versoextra complement remarque note commentaire comment explication "
+    "extra": "extra backextra versoextra complement remarque remark note commentaire comment explication "
     "explanation",
     "tags": "tag etiquette motcle motscle keyword",
     "deck": "deck paquet",
@@ -82,6 +82,9 @@ def layout_of(sheet: Sheet) -> Layout:
         return _as_anki_says(sheet)
     if header := find_header(sheet.rows):
         return _under_header(sheet, *header)
+    first = _roles(sheet.rows[0]) if sheet.rows else {}
+    if len(first) > 1 and "question" not in first:
+        raise FileError("The header names no column of questions. Call one “question”.")
     return _by_position(sheet)
 
 

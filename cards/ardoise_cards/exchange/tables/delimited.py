@@ -11,6 +11,8 @@ from ardoise_cards.exchange.tables.sheet import Row, Sheet, require_within_limit
 
 _SEPARATORS = "\t;,"
 _NAMED = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "colon": ":", "space": " "}
+# Empty rows and cells count against no limit, as long as they could come from a spreadsheet.
+_GRID_ROWS, _GRID_COLUMNS = 2**20 + 100, 2**14
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 500_000
 _EXCEL_LINE = re.compile(r'\s*"?sep=([^\w\n])"?[;,\t]*(?:\n|\Z)', re.IGNORECASE)
@@ -29,7 +31,7 @@ def read_delimited(text: str) -> Sheet:
     rows = []
     for row in _rows(body, separator, first_number):
         rows.append(row)
-        require_within_limits(len(rows), len(row.cells))
+        require_within_limits(len(rows), row.filled[-1] + 1)
     return Sheet(rows, separator=separator, directives=directives)
 
 
@@ -86,6 +88,8 @@ def _rows(body: str, separator: str, number: int) -> Iterator[Row]:
                 row=number,
             )
         cells.append(bare if quoted is None else quoted.replace('""', '"'))
+        if len(cells) > _GRID_COLUMNS or number > _GRID_ROWS:
+            require_within_limits(number, len(cells))
         if end != separator:
             if "".join(cells).strip():
                 yield Row(number, cells)

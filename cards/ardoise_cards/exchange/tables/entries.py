@@ -109,7 +109,7 @@ def question_key(question: str) -> str:
     with suppress(cloze.ClozeError):
         if _GAP.search(question) and len(cloze.numbers(question)) == 1:
             question = cloze.rewrite(question, lambda _gap: "{{}}")
-    return " ".join(question.split())
+    return " ".join(question.replace("’", "'").split())
 
 
 def derived_id(*parts: str) -> str:

@@ -26,10 +26,7 @@ def read_sheets(content: bytes, suffix: str, language: str) -> list[Sheet]:
         raise FileError("This is a zip or a workbook, not text. If it is a workbook, end its name in .xlsx.")
     if content and not is_zip and suffix == ".xlsx":
         raise FileError("This is not an .xlsx workbook. If it is text, end its name in .csv.")
-    sheets = read_workbook(content, language) if is_zip else [_text_sheet(read_text(content))]
-    if not any(sheet.rows for sheet in sheets):
-        raise FileError("This table is empty.")
-    return sheets
+    return read_workbook(content, language) if is_zip else [_text_sheet(read_text(content))]
 
 
 def _text_sheet(text: str) -> Sheet:

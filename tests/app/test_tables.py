@@ -1,0 +1,310 @@
+"""Tables in and out, through the API."""
+
+import csv
+import io
+import json
+from random import Random
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from anki.collection import ExportAnkiPackageOptions
+from openpyxl import Workbook
+
+from tests.app.installation import Installation
+from tests.app.learners import review
+from tests.others_files import others_file
+
+BILINGUAL = """+++
+deck = "mine"
++++
+
+## bias
+Q.fr: Le biais ?
+Q.en: Bias?
+A.fr: # Un écart
+A.en: # A gap
+"""
+
+
+def send(ardoise, name, content, status=200, **query):
+    content = content.encode() if isinstance(content, str) else content
+    reply = ardoise.client.post("/api/v1/imports", query_string={"name": name, **query}, data=content)
+    assert reply.status_code == status, reply.text
+    return reply.json
+
+
+def counts(report):
+    return report["notes"], report["updated"], report["unchanged"], len(report["skipped"])
+
+
+def exported(ardoise, **query):
+    return ardoise.client.get("/api/v1/export", query_string={"format": "csv", **query}).data
+
+
+def rows_of(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=";"))[1:]
+
+
+def own(ardoise, column):
+    query = "FROM cards JOIN notes ON notes.id = note_id JOIN decks ON decks.id = deck_id"
+    return [
+        value for (value,) in ardoise.sql(f"SELECT {column} {query} WHERE notes.owner_id ORDER BY cards.id")
+    ]
+
+
+def workbook(**sheets):
+    book, content = Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def test_a_corrected_answer_updates_its_note_keeps_the_history_and_can_be_undone(ardoise):
+    send(ardoise, "a.csv", "question;answer;tags\nGini ?;2p;arbres\nMSE ?;carrés;")
+    cards = own(ardoise, "cards.id")
+    review(ardoise, {cards[0]: 3})
+    assert counts(send(ardoise, "a (1).csv", "Gini ?;2p\nMSE ?;carrés")) == (0, 0, 2, 0)
+    report = send(ardoise, "a.csv", "Gini ?;2p(1-p)\nMSE ?;carrés")
+    assert counts(report) == (0, 1, 1, 0)
+    assert own(ardoise, "cards.id") == cards
+    assert ardoise.sql("SELECT card_id FROM states") == [(cards[0],)]
+    assert rows_of(exported(ardoise, deck="a", lang="en"))[0][:6] == [
+        "Gini ?",
+        "2p(1-p)",
+        "",
+        "basic",
+        "a",
+        "arbres",
+    ]
+    assert ardoise.client.delete(f"/api/v1/imports/{report['id']}").status_code == 204
+    assert rows_of(exported(ardoise, deck="a"))[0][1] == "2p"
+
+
+def test_an_id_follows_a_reworded_question_but_only_in_its_deck(ardoise):
+    send(ardoise, "a.csv", "id;question;answer\n1;Gini;2p")
+    assert counts(send(ardoise, "a.csv", "id;question;answer\n1;Gini ?;2p")) == (0, 1, 0, 0)
+    assert counts(send(ardoise, "b.csv", "id;question;answer\n1;MSE ?;carrés")) == (1, 0, 0, 0)
+
+
+def test_a_question_of_another_deck_is_corrected_aloud_unless_a_deck_is_named(ardoise):
+    send(ardoise, "anglais.csv", "chat;cat")
+    assert counts(send(ardoise, "anglais 2.csv", "chat;a cat")) == (0, 1, 0, 1)
+    assert counts(send(ardoise, "mots.csv", "chat;gato", deck="espagnol")) == (1, 0, 0, 0)
+
+
+def test_the_deck_is_the_rows_else_the_one_asked_for_else_the_files_name(ardoise):
+    send(ardoise, "x.csv", "question;answer;deck\nun;1;Own\ndeux;2;", deck="Asked")
+    send(ardoise, "Mes cartes.txt", "trois\t3")
+    assert own(ardoise, "decks.name") == ["Own", "Asked", "Mes cartes"]
+
+
+def test_each_row_that_is_no_card_is_listed_with_its_number_and_reason(ardoise):
+    rows = [
+        "question;answer;kind",
+        "ok;1;basic",
+        "",
+        "alone;;",
+        ";2;",
+        "ok;3;",
+        "$\\frac{1}$;4;",
+        "{{c1::a;;",
+    ]
+    report = send(ardoise, "a.csv", "\n".join([*rows, "k;5;poem", "![](a.png);6;"]), lang="en")
+    reasons = {int(each["what"].partition(":")[0]): each["reason"] for each in report["skipped"]}
+    expected = {
+        4: "no answer",
+        5: "no question",
+        6: "same question",
+        7: "formula",
+        8: "gap",
+        9: "kind",
+        10: "image",
+    }
+    assert (report["notes"], reasons.keys()) == (1, expected.keys())
+    assert all(expected[number] in reason for number, reason in reasons.items())
+
+
+def test_a_workbook_gives_a_deck_a_sheet_and_lists_what_it_cannot_read(ardoise):
+    first = [["Titre"], [], ["Recto", "Verso"], ["Moitié", 0.5], ["Somme", "=1+1"], ["Infini", "#DIV/0!"]]
+    content = workbook(Un=first, Deux=[["a", "b"]], Hidden=[["c", "d"]], Lisez=[["Bonjour"]])
+    report = send(ardoise, "f.xlsx", content, lang="fr")
+    assert [(row[1], row[4]) for row in rows_of(exported(ardoise, deck="f"))] == [
+        ("0,5", "f::Un"),
+        ("b", "f::Deux"),
+    ]
+    assert [each["what"].partition(":")[0] for each in report["skipped"]] == [
+        "Hidden",
+        "Un, 5",
+        "Un, 6",
+        "Lisez, 1",
+    ]
+
+
+def test_a_formula_gives_the_value_saved_with_it(ardoise):
+    with ZipFile(io.BytesIO(workbook(Un=[["Somme", "=1+1"]]))) as book:
+        members = {name: book.read(name).replace(b"<v />", b"<v>2</v>") for name in book.namelist()}
+    send(ardoise, "f.xlsx", zipped(members))
+    assert rows_of(exported(ardoise, deck="f"))[0][:2] == ["Somme", "2"]
+
+
+REFUSED = {
+    "old Excel": ("a.csv", lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
+    "PDF": ("a.csv", lambda: b"%PDF-1.7\na;b"),
+    "end its name in .xlsx": ("a.csv", lambda: workbook(Un=[["a", "b"]])),
+    "end its name in .csv": ("a.xlsx", lambda: b"a;b"),
+    "not a whole": ("a.xlsx", lambda: workbook(Un=[["a", "b"]])[:-200]),
+    "unpacks to over": ("a.xlsx", lambda: zipped({str(count): "" for count in range(5001)})),
+    "row 2 is never closed": ("a.csv", lambda: b'a;b\nc;"d\ne;f\ng;"h"'),
+    "could separate": ("a.csv", lambda: b"a,b;c\nd,e;f"),
+    "no column of answers": ("a.csv", lambda: b"one\ntwo"),
+    "no column of questions": ("a.csv", lambda: b"answer;tags\nb;c"),
+    "is empty": ("a.csv", lambda: b"question;answer\n"),
+    "as text": ("a.tsv", lambda: "a\tb".encode("utf-16-le")),
+    "100000 rows": ("a.csv", lambda: b"a;b\n" * 100_001),
+    "200 columns": ("a.csv", lambda: b"a;" * 201),
+    "50 MB": ("a.csv", lambda: b"a" * (50 * 10**6 + 1)),
+    "column’s number": ("a.txt", lambda: b"#deck column:x\na\tb"),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_bad_file_is_refused_with_its_cause_and_changes_nothing(ardoise, cause):
+    name, content = REFUSED[cause]
+    assert cause in json.dumps(send(ardoise, name, content(), 422, lang="en"), ensure_ascii=False)
+    assert ardoise.sql("SELECT id FROM imports") == own(ardoise, "cards.id") == []
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_an_export_holds_every_note_but_exercises_and_imports_with_no_change(ardoise, language):
+    send(ardoise, "mine.md", BILINGUAL)
+    [(total,)] = ardoise.sql("SELECT count(*) FROM notes WHERE kind != 'exercise'")
+    content = exported(ardoise, lang=language)
+    assert content.startswith(b"\xef\xbb\xbfquestion;")
+    report = send(ardoise, "all.csv", content)
+    assert (counts(report), report["id"]) == ((0, 0, total, 0), None)
+
+
+def test_a_corrected_export_changes_one_language_and_never_the_course(ardoise):
+    send(ardoise, "mine.md", BILINGUAL)
+    content = (
+        exported(ardoise, lang="fr").decode().replace("Le biais ?", "Biais ?").replace("Qu’est-ce", "Quoi", 1)
+    )
+    report = send(ardoise, "all.csv", content, lang="en")
+    assert (report["notes"], report["updated"], len(report["skipped"])) == (0, 1, 1)
+    assert json.loads(own(ardoise, "fields")[0]) == {
+        "question": {"fr": "Biais ?", "en": "Bias?"},
+        "answer": {"fr": "# Un écart", "en": "# A gap"},
+    }
+
+
+def test_random_cells_stay_text_in_a_spreadsheet_and_reach_another_installation_unchanged(ardoise, tmp_path):
+    rng, text = Random(0), io.StringIO()
+    pieces = [
+        "=",
+        "+",
+        "-",
+        "@",
+        "'",
+        '"',
+        ";",
+        "é",
+        "2*3*4",
+        "a\nb",
+        "# x",
+        "1. y",
+        " $x^2$ ",
+        " \\(y\\) ",
+        "<b>",
+        "0,5",
+    ]
+    rows = [[f"{rng.choice('=+-@q')}{n}", "".join(rng.choices(pieces, k=3)).strip()] for n in range(300)]
+    csv.writer(text).writerows([["question", "answer"], *rows])
+    assert counts(send(ardoise, "r.csv", text.getvalue())) == (300, 0, 0, 0)
+    content = exported(ardoise, deck="r", lang="fr")
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows_of(content) for cell in row)
+    for row, typed in zip(rows_of(content), rows, strict=True):
+        assert all(cell in (each, "'" + each) for cell, each in zip(row, typed, strict=False))
+    other = Installation(tmp_path / "other")
+    send(other, "copy.csv", content)
+    assert own(other, "fields") == own(ardoise, "fields")
+    other.database.close()
+
+
+@pytest.fixture
+def from_anki(anki, tmp_path):
+    """One collection as a package, and as text with or without HTML."""
+    for note_type, fields in {
+        "Basic": ['<b>Gini</b>; "pur"<script>alert(1)</script>', "\\(a&lt;b\\)<br>deux"],
+        "Basic (and reversed card)": ["#biais", "bias"],
+        "Basic (optional reversed card)": ["écart", "gap", ""],
+        "Cloze": ["{{c1::un}} et {{c2::deux}}", "note"],
+    }.items():
+        note = anki.new_note(anki.models.by_name(note_type))
+        note.fields, note.tags = fields, ["ml"]
+        anki.add_note(note, anki.decks.id("ML::Arbres"))
+    path, files = tmp_path / "out", {}
+    for with_html in (True, False):
+        columns = dict.fromkeys(("with_tags", "with_deck", "with_notetype", "with_guid"), True)
+        anki.export_note_csv(out_path=str(path), limit=None, with_html=with_html, **columns)
+        files["html.txt" if with_html else "plain.txt"] = path.read_bytes()
+    anki.export_anki_package(out_path=str(path), options=ExportAnkiPackageOptions(), limit=None)
+    return files | {"a.apkg": path.read_bytes()}
+
+
+@pytest.mark.parametrize("text", ["html.txt", "plain.txt"])
+@pytest.mark.parametrize("text_first", [True, False])
+def test_ankis_text_and_its_package_are_the_same_notes(ardoise, anki, from_anki, text, text_first):
+    first, second = (text, "a.apkg") if text_first else ("a.apkg", text)
+    report = send(ardoise, first, from_anki[first])
+    assert (report["notes"], report["cards"], report["skipped"]) == (4, anki.card_count(), [])
+    assert set(own(ardoise, "decks.name")) == {"ML::Arbres"}
+    assert counts(send(ardoise, first, from_anki[first])) == (0, 0, 4, 0)
+    report = send(ardoise, second, from_anki[second])
+    assert (report["notes"], report["cards"], report["updated"]) == (0, 0, 4 if text_first else 0)
+
+
+@pytest.mark.parametrize("first", ["html.txt", "a.apkg"])
+def test_a_note_from_anki_takes_a_correction_and_goes_out_as_plain_text(ardoise, from_anki, first):
+    send(ardoise, first, from_anki[first])
+    assert counts(send(ardoise, "b.txt", from_anki["html.txt"].replace(b"gap", b"a gap"))) == (0, 1, 3, 0)
+    content = exported(ardoise, deck="ML", lang="en")
+    assert [row[:4] for row in rows_of(content)] == [
+        ['Gini; "pur"', "\\(a<b\\)\ndeux", "", "basic"],
+        ["#biais", "bias", "", "reversed"],
+        ["écart", "a gap", "", "basic"],
+        ["{{c1::un}} et {{c2::deux}}", "", "note", "cloze"],
+    ]
+    assert counts(send(ardoise, "out.csv", content)) == (0, 0, 4, 0)
+
+
+def test_html_rows_without_guids_are_known_by_their_first_field(ardoise):
+    send(ardoise, "a.txt", "#html:true\n#deck:Own\n#tags:x y\n<i>un</i>\t1")
+    assert counts(send(ardoise, "b.txt", "#html:true\n#deck:Own\n<i>un</i>\tone")) == (0, 1, 0, 0)
+    assert rows_of(exported(ardoise, deck="Own", lang="en"))[0][:6] == [
+        "un",
+        "one",
+        "",
+        "basic",
+        "Own",
+        "x y",
+    ]
+
+
+def test_a_shared_deck_as_text_has_the_cards_of_its_package(ardoise):
+    text, package = (others_file(f"anki/aradzie__{name}").read_bytes() for name in ("notes.txt", "Math.apkg"))
+    report = send(ardoise, "notes.txt", text)
+    assert (report["notes"], report["cards"], report["skipped"]) == (330, 385, [])
+    assert send(ardoise, "Math.apkg", package)["cards"] == 0
+    assert counts(send(ardoise, "notes.txt", text)) == (0, 0, 330, 0)

@@ -1,0 +1,34 @@
+"""A spreadsheet comes in through the import page and goes out through the export page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import actions
+
+TABLE = "Mes cartes;\nQuestion;Réponse\nQue vaut 2*3*4 en été ?;24\nEt $P(A|B)$ ?;0,5\nSans réponse;\n"
+
+
+@pytest.mark.parametrize("device", actions.DEVICES)
+def test_a_table_is_previewed_imported_and_exported(service, open_page, device):
+    page = open_page(f"{service.url}/import", **actions.DEVICES[device])
+    file = {"name": "Révisions.csv", "mimeType": "text/csv", "buffer": TABLE.encode("cp1252")}
+    page.set_input_files("#file", file)
+    expect(page.locator(".sample").first).to_have_text("Que vaut 2*3*4 en été ?")
+    expect(page.locator(".skipped li")).to_have_text("5: Sans réponse")
+    actions.inspect(page)
+    page.click("#confirm")
+    expect(page.locator(".report h2")).to_contain_text("✓")
+
+    page.goto(f"{service.url}/export")
+    expect(page.locator("[name=with_progress]")).to_be_visible()
+    page.check("#as-table")
+    expect(page.locator("[name=with_progress]")).to_be_hidden()
+    page.select_option("#deck", "Révisions")
+    actions.inspect(page)
+    with page.expect_download() as download:
+        page.click("form.panel button")
+    assert download.value.suggested_filename.endswith(".csv")
+    assert download.value.path().read_text("utf-8").splitlines()[1].startswith("Que vaut 2*3*4 en été ?;24;")
+    with page.expect_download() as download:
+        page.click("a[href$='/decks/file']")
+    assert "Et $P(A|B)$ ?" in download.value.path().read_text("utf-8")
