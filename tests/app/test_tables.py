@@ -92,6 +92,15 @@ def test_a_corrected_answer_updates_its_note_keeps_the_history_and_can_be_undone
     assert rows_of(exported(ardoise, deck="a"))[0][1] == "2p"
 
 
+@pytest.mark.parametrize("header", ["", "question;answer\n"])
+def test_a_cloze_with_a_remark_as_its_answer_imports_twice_and_takes_a_correction(ardoise, header):
+    table = header + "Gini vaut {{c1::0}};si pur\nMSE ?;carrés"
+    send(ardoise, "a.csv", table)
+    assert counts(send(ardoise, "a.csv", table)) == (0, 0, 2, 0)
+    assert counts(send(ardoise, "a.csv", table.replace("::0", "::zéro"))) == (0, 1, 1, 0)
+    assert rows_of(exported(ardoise, deck="a"))[0][:3] == ["Gini vaut {{c1::zéro}}", "", "si pur"]
+
+
 def test_an_id_follows_a_reworded_question_but_only_in_its_deck(ardoise):
     send(ardoise, "a.csv", "id;question;answer\n1;Gini;2p")
     assert counts(send(ardoise, "a.csv", "id;question;answer\n1;Gini ?;2p")) == (0, 1, 0, 0)

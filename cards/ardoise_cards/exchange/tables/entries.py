@@ -74,9 +74,9 @@ def draft_of(entry: Entry, former: Draft | None, language: str) -> Draft | Reaso
     before = texts_of(former, language) if former else {}
     texts = before | dict(entry.texts)
     kind = _kind(entry, former)
-    if kind == Kind.CLOZE:
-        texts["extra"] = "\n\n".join(filter(None, (texts.pop("answer", ""), texts.get("extra"))))
-    elif not texts.get("answer"):
+    if kind == Kind.CLOZE and (remark := entry.texts.get("answer")):
+        texts["extra"] = "\n\n".join(filter(None, (remark, entry.texts.get("extra"))))
+    if kind != Kind.CLOZE and not texts.get("answer"):
         return NO_ANSWER
     fields = dict(former.fields) if former else {}
     for role, name in _field_names(kind).items():
