@@ -99,7 +99,17 @@ def test_check_passes_the_course_and_a_broken_file_imports_nothing(folder, tmp_p
         assert refusal(run(folder, command, file)).startswith(f"{file}:7: b has no A")
     file.write_text(good)
     counts = json.loads(run(folder, "import", file, "--json").stdout)
-    assert counts == {"notes": 1, "cards": 1, "reviews": 0, "media": 0, "updated": 0, "skipped": []}
+    assert counts == {
+        "notes": 1,
+        "cards": 1,
+        "reviews": 0,
+        "media": 0,
+        "updated": 0,
+        "unchanged": 0,
+        "skipped": [],
+    }
+    assert "mine.md" in run(folder, "undo-import").stdout
+    assert "no import to undo" in refusal(run(folder, "undo-import"))
 
 
 def test_question_prints_one_object_a_line_and_makes_no_data_folder(tmp_path):

@@ -107,10 +107,11 @@ def test_an_id_follows_a_reworded_question_but_only_in_its_deck(ardoise):
     assert counts(send(ardoise, "b.csv", "id;question;answer\n1;MSE ?;carrés")) == (1, 0, 0, 0)
 
 
-def test_a_question_of_another_deck_is_corrected_aloud_unless_a_deck_is_named(ardoise):
-    send(ardoise, "anglais.csv", "chat;cat")
-    assert counts(send(ardoise, "anglais 2.csv", "chat;a cat")) == (0, 1, 0, 1)
-    assert counts(send(ardoise, "mots.csv", "chat;gato", deck="espagnol")) == (1, 0, 0, 0)
+def test_a_renamed_copy_corrects_its_deck_aloud_and_another_table_with_its_questions_does_not(ardoise):
+    send(ardoise, "anglais.csv", "chat;cat\nchien;dog")
+    assert counts(send(ardoise, "anglais 2.csv", "chat;a cat\nchien;dog")) == (0, 1, 1, 1)
+    assert counts(send(ardoise, "espagnol.csv", "chat;gato\nchien;perro")) == (2, 0, 0, 0)
+    assert counts(send(ardoise, "mots.csv", "chat;kitty\nchien;dog", deck="autre")) == (1, 0, 1, 0)
 
 
 def test_the_deck_is_the_rows_else_the_one_asked_for_else_the_files_name(ardoise):

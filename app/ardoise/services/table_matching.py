@@ -1,6 +1,6 @@
 """Which note, if any, each row of a table stands for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,6 +29,10 @@ class Placed:
     deck: str
     is_deck_named: bool
     """False if the deck is only called after the file."""
+
+    @property
+    def cells(self) -> tuple[str, str]:
+        return self.entry.texts["question"], self.entry.texts.get("answer", "")
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,13 @@ def match(session: Session, learner: Learner, rows: Sequence[Placed]) -> list[Ma
         return matches
     taken = {each.note.id for each in matches if each.note}
     asked = _questions(session, learner, [note for note in known.values() if note.id not in taken])
+    copied = _copied_decks(rows, asked)
     for place, (row, first) in enumerate(zip(rows, matches, strict=True)):
         if first.note is None and not origin(row.entry.id):
             namesakes = asked.get(entries.question_key(row.entry.texts["question"]), [])
-            found = _by_question(row, first, [each for each in namesakes if each.note.id not in taken])
+            found = _by_question(
+                row, first, [each for each in namesakes if each.note.id not in taken], copied
+            )
             taken |= {found.note.id} if found.note else set()
             matches[place] = found
     return matches
@@ -105,11 +112,20 @@ def _questions(session: Session, learner: Learner, rows: Sequence[NoteRow]) -> d
     return asked
 
 
-def _by_question(row: Placed, unmatched: Match, namesakes: Sequence[_Asked]) -> Match:
-    cells = row.entry.texts["question"], row.entry.texts.get("answer", "")
+def _copied_decks(rows: Sequence[Placed], asked: dict[str, list[_Asked]]) -> set[str]:
+    """Those that hold at least half of the rows word for word: the file is theirs, under a new name."""
+    same: Counter[str] = Counter()
+    for row in rows:
+        namesakes = asked.get(entries.question_key(row.cells[0]), [])
+        same.update({each.deck for each in namesakes if each.cells == row.cells})
+    return {deck for deck, count in same.items() if 2 * count >= len(rows)}
+
+
+def _by_question(row: Placed, unmatched: Match, namesakes: Sequence[_Asked], copied: set[str]) -> Match:
+    cells = row.cells
     live = (each for each in namesakes if not each.note.retired_at)
     best = max(live, key=lambda each: (each.deck == row.deck, each.cells == cells), default=None)
     is_guess = best is not None and best.deck != row.deck and best.cells != cells
-    if best is None or (is_guess and row.is_deck_named):
+    if best is None or (is_guess and (row.is_deck_named or best.deck not in copied)):
         return unmatched
     return Match(unmatched.identity, best.note, best.language, is_guess=is_guess)
