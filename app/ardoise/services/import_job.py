@@ -48,6 +48,8 @@ class Report(Changes):
     changes_anything: bool = False
     import_id: int | None = None
     """None if nothing was saved."""
+    course_notes: str = ""
+    """Their text, if that is what the file held."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -69,6 +71,8 @@ class Job:
     id: int
     """To write in every row that is added."""
     report: Report
+    origins: dict[str, object] = field(default_factory=dict)
+    """What each note was made from, by its id, for a later import to compare with."""
 
 
 @contextmanager
@@ -86,6 +90,8 @@ def running(database: Database, learner: Learner, request: Request) -> Iterator[
             yield job
         record.counts = job.report.counts
         _complete(job, record)
+        if job.origins:
+            record.replaced = {**(record.replaced or {}), "origins": job.origins}
         if job.report.changes_anything and not request.dry_run:
             job.report.import_id = record.id
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
-from ardoise.services import anki_import, library
+from ardoise.services import anki_import, library, notes_import
 from ardoise.services.import_job import Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store import imports
@@ -23,9 +23,9 @@ Importer = Callable[[Database, Learner, Path, Request], Report]
 _BY_SUFFIX: dict[str, Importer] = {
     ".apkg": anki_import.import_package,
     ".colpkg": anki_import.import_package,
-    ".md": library.import_decks,
-    ".markdown": library.import_decks,
-    ".txt": library.import_decks,
+    ".md": notes_import.import_text,
+    ".markdown": notes_import.import_text,
+    ".txt": notes_import.import_text,
     ".zip": library.import_archive,
 }
 SUFFIXES = tuple(_BY_SUFFIX)

@@ -11,6 +11,7 @@ from ardoise.web import api, context, failures, guard, languages
 from ardoise.web.pages import (
     cards,
     course,
+    course_notes,
     editor,
     export,
     imports,
@@ -40,7 +41,7 @@ def create_app(
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
     studying = (today, review, question, quiz, worksheet, course, settings, statistics, parameters)
-    for page in (*studying, cards, editor, own_decks, imports, export):
+    for page in (*studying, cards, editor, own_decks, imports, course_notes, export):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -58,5 +58,5 @@ class ImportRow(Base):
     file_name: Mapped[str]
     created_at: Mapped[datetime]
     counts: Mapped[dict[str, Any] | None]
-    # By table, row and column: the values that it overwrote.
+    # By table, row and column: the values that it overwrote. Under "origins": what course notes said.
     replaced: Mapped[dict[str, Any] | None]

@@ -48,7 +48,8 @@ def run() -> Response:
             while not wait([running], _SECONDS_BETWEEN_UPDATES).done:
                 yield progress
         try:
-            yield {"html": report_html(running.result(), asked.dry_run)}
+            report = running.result()
+            yield {"html": report_html(report, asked.dry_run), "notes": report.course_notes}
         except RefusalError as refusal:
             yield {"refusal": wording(refusal)}
 

@@ -25,6 +25,12 @@ function send(file, query, stage) {
   });
 }
 
+// Course notes have a page of their own, where each draft is kept or skipped.
+function reviewNotes(values) {
+  for (const [name, value] of Object.entries(values)) element("to-notes").elements[name].value = value;
+  element("to-notes").submit();
+}
+
 async function run(isPreview) {
   const [file] = element("file").files;
   const previous = current;
@@ -43,9 +49,10 @@ async function run(isPreview) {
   if (element("with-history").checked) query.set("with_history", "");
   form.inert = !isPreview;
   showProgress(words.sending, 0);
-  const { html, refusal } = await send(file, query, isPreview ? words.reading : words.saving);
+  const { html, notes, refusal } = await send(file, query, isPreview ? words.reading : words.saving);
   form.inert = false;
   showProgress("", 0);
+  if (notes && isPreview) return reviewNotes({ text: notes, name: file.name, deck: query.get("deck") });
   if (!html) return void (element("refusal").textContent = refusal ?? words.offline);
   element("report").innerHTML = html;
   element("confirm")?.addEventListener("click", () => run(false));

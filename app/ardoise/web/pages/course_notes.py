@@ -1,0 +1,60 @@
+"""Course notes. The form carries the notes and every choice, so nothing waits on the server."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import editing, notes_import
+from ardoise.services.import_job import Request
+from ardoise.services.notes_import import Choice, Review
+from ardoise.web import faults, uploads
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import wording
+from ardoise.web.languages import gettext
+from ardoise.web.pages.imports import report_html
+from ardoise_cards.notes.note import FIELDS_OF
+
+blueprint = Blueprint("course_notes", __name__, url_prefix="/import/notes")
+
+# The notes and their drafts, at up to twelve bytes a character once encoded.
+_MOST_FORM_BYTES = 40 * notes_import.MAX_CHARACTERS
+
+
+@blueprint.get("")
+def show() -> str:
+    return _page(None)
+
+
+@blueprint.post("")
+def send() -> ResponseReturnValue:
+    request.max_content_length = request.max_form_memory_size = _MOST_FORM_BYTES
+    form, review = request.form, None
+    choices = {
+        key: Choice(f"keep-{key}" in form, form.get(f"front-{key}", ""), form.get(f"back-{key}", ""))
+        for key in form.getlist("draft")
+    }
+    deck, is_confirming = form.get("deck", "").strip(), "confirm" in form
+    reviewed_for = form.get("reviewed_for") if is_confirming else deck
+    asked = Request(form.get("name", "")[:200] or gettext("Course notes"), now(), deck=reviewed_for)
+    try:
+        text = form.get("text", "").replace("\r\n", "\n")
+        review = notes_import.review(database(), learner(), text, asked, choices)
+        if not is_confirming:
+            return _page(review)
+        report = notes_import.confirm(database(), learner(), review, asked, choices, deck or review.deck)
+    except RefusalError as refusal:
+        return _page(review, wording(refusal), {} if review else choices), 422
+    return render_template("course_notes.html", report=report_html(report, is_preview=False))
+
+
+def _page(review: Review | None, refusal: str = "", unshown: dict[str, Choice] | None = None) -> str:
+    return render_template(
+        "course_notes.html",
+        review=review,
+        refusal=refusal,
+        unshown=unshown or {},
+        decks=editing.suggestions(database(), learner()).decks,
+        fields_of=FIELDS_OF,
+        reason=uploads.wording,
+        sentence=faults.sentence,
+    )

@@ -1,0 +1,55 @@
+// The form works without this. With it, a dropped connection loses no text, and an edit shows as it is typed.
+
+import { call } from "./api.js";
+
+const PAUSE_MS = 300;
+const main = document.querySelector("main");
+const element = (id) => document.getElementById(id);
+const pending = new WeakMap();
+
+async function send(form, button) {
+  const body = new URLSearchParams(new FormData(form, button));
+  form.ariaBusy = "true";
+  try {
+    const reply = await fetch(form.action, { method: "POST", body });
+    if (![200, 422].includes(reply.status)) throw new Error(reply.statusText);
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    main.replaceChildren(...page.querySelector("main").children);
+    const fault = main.querySelector(".draft:has(:checked) [aria-invalid]");
+    (reply.ok ? main.querySelector("h1") : (fault ?? element("refusal"))).focus();
+  } catch {
+    element("refusal").textContent = form.dataset.offline;
+    form.ariaBusy = null;
+  }
+}
+
+async function preview(draft) {
+  const boxes = [...draft.querySelectorAll("textarea")];
+  const typed = () => Object.fromEntries(boxes.map((box) => [box.dataset.field, { "*": box.value }]));
+  const fields = typed();
+  const shown = await call("POST", "/notes/previews", { kind: draft.dataset.kind, fields }).catch(() => null);
+  if (!shown || JSON.stringify(fields) !== JSON.stringify(typed())) return;
+  for (const side of ["front", "back"]) draft.querySelector(`.${side}`).innerHTML = shown.cards[0][side];
+  for (const box of boxes) {
+    const fault = shown.faults.find(({ field }) => field === box.dataset.field);
+    box.ariaInvalid = fault ? "true" : null;
+    box.nextElementSibling.textContent = fault?.message ?? "";
+  }
+}
+
+main.addEventListener("submit", (event) => {
+  if (event.target.id !== "notes") return;
+  event.preventDefault();
+  if (!event.target.ariaBusy) send(event.target, event.submitter);
+});
+
+main.addEventListener("input", ({ target }) => {
+  const draft = target.closest(".draft");
+  if (!draft) return;
+  if (target.dataset.field) {
+    draft.querySelector(".tick input").checked = true;
+    clearTimeout(pending.get(draft));
+    pending.set(draft, setTimeout(preview, PAUSE_MS, draft));
+  }
+  element("kept").textContent = main.querySelectorAll(".draft :checked").length;
+});

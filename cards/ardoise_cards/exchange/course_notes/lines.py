@@ -1,0 +1,139 @@
+"""The lines of the notes. One private character stands in for each formula, so that no rule can cut one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.notes.spans import find_spans
+
+MAX_CHARACTERS = 500_000
+MAX_LINES = 20_000
+MAX_LINE_CHARACTERS = 10_000
+_MOST_FORMULAS = 50_000
+_MOST_LINES_IN_A_FORMULA = 60
+
+_FIRST_INLINE, _FIRST_DISPLAY = 0xF0000, 0x100000
+INLINE, DISPLAY = "\U000f0000-\U000fffff", "\U00100000-\U0010ffff"
+"""Ranges of stand-ins, for a character class. Code is treated like a formula."""
+STAND_IN = re.compile(f"[{INLINE}{DISPLAY}]")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\u00ad\u200b\u200d\u2060\ufe0f\ufeff]")
+_QUOTED = re.compile(r"^(?: {0,3}> ?){1,5}")
+_FENCE = re.compile(r" {0,3}(```|~~~)[^`]*$")
+_PRODUCT = re.compile(r"(?<=[\w)])\*{1,2}(?=[\w(])")
+
+
+@dataclass(frozen=True)
+class Line:
+    first: int
+    last: int
+    """A formula may run over several."""
+    text: str
+    is_indented: bool
+    is_quoted: bool
+
+
+class Formulas:
+    def __init__(self) -> None:
+        self._stand_ins: dict[str, str] = {}
+        self._sources: dict[str, str] = {}
+
+    def hide(self, text: str) -> str:
+        pieces, position = [], 0
+        for span in find_spans(text):
+            source = text[span.start : span.end]
+            is_display = span.kind == "display" or (span.kind == "code" and "\n" in source)
+            pieces += [self._prose(text[position : span.start]), self._stand_in(source, is_display)]
+            position = span.end
+        return "".join(pieces) + self._prose(text[position:])
+
+    def restore(self, text: str) -> str:
+        # Markdown would take the stars of 2*p*(1-p) for emphasis, and drop them.
+        if len(_PRODUCT.findall(text)) > 1:
+            text = _PRODUCT.sub(lambda stars: r"\*" * len(stars[0]), text)
+        return STAND_IN.sub(lambda found: self._sources[found[0]], text)
+
+    def is_code(self, stand_in: str) -> bool:
+        return self._sources.get(stand_in, "").lstrip().startswith(("`", "~"))
+
+    def _prose(self, text: str) -> str:
+        text = STAND_IN.sub("\ufffd", _INVISIBLE.sub("", text))
+        return re.sub(r"[^\S\t]+", " ", text)
+
+    def _stand_in(self, source: str, is_display: bool) -> str:
+        if source not in self._stand_ins:
+            if len(self._sources) == _MOST_FORMULAS:
+                raise FileError("These notes have over %(most)s formulas. Split them.", most=_MOST_FORMULAS)
+            stand_in = chr((_FIRST_DISPLAY if is_display else _FIRST_INLINE) + len(self._sources))
+            self._stand_ins[source], self._sources[stand_in] = stand_in, source
+        return self._stand_ins[source]
+
+
+def too_long() -> FileError:
+    return FileError(
+        "These notes are over %(characters)s characters or %(lines)s lines. Split them.",
+        characters=MAX_CHARACTERS,
+        lines=MAX_LINES,
+    )
+
+
+def split_lines(text: str) -> list[str]:
+    lines = re.split("\r\n|[\r\n\v\f\u2028\u2029]", text[: MAX_CHARACTERS + 1])
+    if len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES:
+        raise too_long()
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise FileError(
+                "Line %(line)s is over %(most)s characters. Break it into paragraphs.",
+                line=number,
+                most=MAX_LINE_CHARACTERS,
+            )
+    return lines
+
+
+def read_lines(source: list[str], formulas: Formulas) -> Iterator[Line]:
+    start = 0
+    while start < len(source):
+        end = _end_of_formula(source, start)
+        group, is_quoted = source[start : end + 1], bool(_QUOTED.match(source[start]))
+        if is_quoted:
+            group = [_QUOTED.sub("", line) for line in group]
+        if not _FENCE.match(group[0]):  # A formula with a blank line in it would not render.
+            group[1:] = filter(str.strip, group[1:])
+        text = formulas.hide("\n".join(group))
+        yield Line(
+            start + 1, end + 1, text.rstrip().lstrip(" "), group[0].startswith(("  ", "\t")), is_quoted
+        )
+        start = end + 1
+
+
+def _end_of_formula(source: list[str], start: int) -> int:
+    """The line that closes what this one leaves open, if it is near."""
+    fence = _FENCE.match(source[start])
+    closer, size = fence[1] if fence else _left_open(source[start], ""), 0
+    for index in range(start + 1, min(start + _MOST_LINES_IN_A_FORMULA, len(source)) if closer else 0):
+        line, size = source[index], size + len(source[index])
+        is_inline = closer in ("$", r"\)")
+        if size > MAX_LINE_CHARACTERS or (is_inline and (not line.strip() or index > start + 3)):
+            break
+        if fence:
+            if line.lstrip().startswith(closer):
+                return index
+        elif closer in line:
+            if not (closer := _left_open(line, closer)):
+                joined = "\n".join(filter(str.strip, source[start : index + 1]))
+                return index if any("\n" in span.content for span in find_spans(joined)) else start
+        elif closer == r"\]" and r"\[" in line.replace("\\\\", ""):
+            break
+    return start
+
+
+def _left_open(line: str, closer: str) -> str:
+    for mark in re.finditer(r"\\.|\$\$?", line):
+        if closer:
+            closer = "" if mark[0] == closer else closer
+        elif mark[0] != "$" or re.match(r"[^\s\d]", line[mark.end() : mark.end() + 1]):
+            closer = {r"\[": r"\]", r"\(": r"\)", "$$": "$$", "$": "$"}.get(mark[0], "")
+        elif "$" in line[mark.end() : mark.end() + 200]:
+            closer = "$"
+    return closer

@@ -1,0 +1,134 @@
+"""Under which titles each part of the notes stands, and which solution answers which statement."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ardoise_cards.exchange.course_notes import sentences, wording
+from ardoise_cards.exchange.course_notes.blocks import Block, Shape, as_markdown
+from ardoise_cards.exchange.course_notes.rules import Found, Rule, Rules, is_quotation, passage_length
+from ardoise_cards.exchange.course_notes.sentences import Ask, capitalised
+from ardoise_cards.exchange.course_notes.wording import Label, Questions
+
+_ASKING = (Label.EXERCISE, Label.STATEMENT, Label.QUESTION)
+_ANSWERING = (Label.SOLUTION, Label.ANSWER)
+
+Titles = tuple[str, ...]
+"""From the outermost to the nearest."""
+
+
+@dataclass
+class _Problem:
+    head: Block
+    label: Label
+    number: str
+    titles: Titles
+    statement: list[Block]
+    solution: list[Block] = field(default_factory=list)
+    is_stem: bool = False
+    """It only sets the scene for the questions after it."""
+
+
+def walk(blocks: list[Block], rules: Rules, words: Questions) -> Iterator[tuple[Titles, Found]]:
+    problems = _Problems()
+    headings: list[Block] = []
+    for head, body in _parts(blocks):
+        if head.shape == Shape.HEADING or head.level:
+            headings = _under(headings, head)
+        titles = tuple(
+            each.text for each in headings if each.text and not wording.EMPTY_TITLE.match(each.text)
+        )
+        if head.label is None:
+            problems.interrupt()
+            found = rules.plain(body, is_under_heading=head.shape == Shape.HEADING)
+        elif head.label.label in _ASKING:
+            problems.ask(_Problem(head, head.label.label, head.label.number, titles, body))
+            continue
+        elif head.label.label in _ANSWERING:
+            found = rules.plain(problems.answer(head, body))
+        else:
+            # A closing summary covers the whole lecture, not the section that happens to precede it.
+            if head.label.label == Label.SUMMARY or (
+                head.label.label == Label.IDEA and _is_closing(body, blocks)
+            ):
+                titles = titles if head.level else titles[:1]
+            found = rules.labelled(head, head.label, body)
+        yield from ((titles, each) for each in found)
+    for problem in problems.all:
+        if problem.statement and not problem.is_stem:
+            yield problem.titles, _draft(problem, words)
+
+
+class _Problems:
+    def __init__(self) -> None:
+        self.all: list[_Problem] = []
+        self._open: _Problem | None = None
+        self._stem: list[Block] = []
+        self._numbered: dict[str, _Problem] = {}
+
+    def interrupt(self) -> None:
+        self._open, self._stem = None, []
+
+    def ask(self, problem: _Problem) -> None:
+        last = self._open
+        if last and last.label != Label.QUESTION and not last.solution and problem.label != Label.EXERCISE:
+            if problem.label == Label.STATEMENT and last.label == Label.EXERCISE:
+                last.label, last.statement = Label.STATEMENT, last.statement + problem.statement
+                return
+            if problem.label == Label.QUESTION and not wording.ORDERS.search(as_markdown(last.statement)):
+                last.is_stem, self._stem = True, last.statement[:20]
+        if problem.label == Label.QUESTION:
+            problem.statement = self._stem + problem.statement
+        else:
+            self._stem = []
+        self.all.append(problem)
+        self._open = self._numbered[problem.number] = problem
+
+    def answer(self, head: Block, body: list[Block]) -> list[Block]:
+        """Returns the blocks that are no part of the answer."""
+        assert head.label
+        problem = self._numbered.get(head.label.number) if head.label.number else None
+        problem = problem if problem and not problem.solution else self._open
+        if problem is None or not body:
+            return body
+        if problem.solution and head.label.label == Label.SOLUTION and problem.label == Label.QUESTION:
+            return body
+        is_brief = problem.label == Label.QUESTION and not head.level
+        length = passage_length(body) if is_brief else len(body)
+        while body[length:] and body[length].shape == body[length - 1].shape == Shape.BULLET:
+            length += 1
+        problem.solution += body[:length]
+        return body[length:]
+
+
+def _draft(problem: _Problem, words: Questions) -> Found:
+    statement, solution = problem.statement, problem.solution
+    rule = Rule.QUESTION if problem.label == Label.QUESTION else Rule.EXERCISE
+    if not solution and rule == Rule.QUESTION and statement[0].text.endswith("?"):
+        statement, solution = statement[:1], statement[1:][: passage_length(statement[1:])]
+    ask = Ask(capitalised(as_markdown(statement)), capitalised(as_markdown(solution)))
+    if not solution and len(statement) == 1:
+        inline = sentences.question_and_answer(statement[0].text) if rule == Rule.QUESTION else None
+        ask = inline if inline and not wording.ORDERS.match(inline.answer) else ask
+    elif len(solution) == 1 and is_quotation(solution[0]):
+        ask = sentences.argument(solution[0].text, words, solution[0].is_quoted, ask.question) or ask
+    return Found(Rule.ARGUMENT if ask.is_chain else rule, ask, [problem.head, *statement, *solution])
+
+
+def _parts(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    """Each heading, label or rule, with the blocks up to the next."""
+    head, body = Block(Shape.RULE, 0, 0), list[Block]()
+    for block in blocks:
+        if block.shape in (Shape.HEADING, Shape.LABEL, Shape.RULE):
+            yield head, body
+            head, body = block, []
+        else:
+            body.append(block)
+    yield head, body
+
+
+def _under(headings: list[Block], head: Block) -> list[Block]:
+    return [*(each for each in headings if each.level < head.level), head]
+
+
+def _is_closing(body: list[Block], blocks: list[Block]) -> bool:
+    return len(body) > 2 and body[0].shape == Shape.BULLET and body[-1] is blocks[-1]

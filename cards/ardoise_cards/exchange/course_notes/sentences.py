@@ -1,0 +1,171 @@
+"""Turning a sentence into something to ask and something to recall."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ardoise_cards.exchange.course_notes import shapes, wording
+from ardoise_cards.exchange.course_notes.lines import DISPLAY, INLINE, STAND_IN
+from ardoise_cards.exchange.course_notes.wording import GAP, Questions
+from ardoise_cards.notes.lists import MAX_LINKS
+
+_QUOTATION = re.compile(r'«([^«»]+)»|“([^“”]+)”|"([^"]+)"')
+_QUESTION_MARK = re.compile(r"\?(?: ?[»”\"]|\*{1,2}|_){0,2}")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Ý*])")
+_BOLD = re.compile(r"\*\*([^*]{1,120})\*\*")
+_COLON = re.compile(r":(?:\*\*)? | [→⇒—–] | [-=]> ")
+_MOST_WORDS_IN_A_CUE = 14
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: str
+    answer: str
+    is_chain: bool = False
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def capitalised(text: str) -> str:
+    """Only a word: p and P are different quantities, and kNN is a name."""
+    is_word = re.match(r"(?:[a-zà-ÿ]{2,}(?:[ ,.]|$)|[ldcsn]['’]|(?:a|à) [a-zà-ÿ]{3})(?! ?[=(])", text)
+    return text[0].upper() + text[1:] if is_word else text
+
+
+def question_and_answer(text: str) -> Ask | None:
+    """The answer is empty if the text ends with its question."""
+    mark = _QUESTION_MARK.search(text)
+    if not mark or re.search(r"https?://\S*$", text[max(0, mark.start() - 200) : mark.start()]):
+        return None
+    question, answer = text[: mark.end()], text[mark.end() :]
+    if question.count("(") > question.count(")"):
+        return None
+    if (
+        (more := _QUESTION_MARK.search(answer))
+        and not re.search("[.:]", answer[: more.start()])
+        and answer[more.end() :]
+    ):
+        question, answer = question + answer[: more.end()], answer[more.end() :]
+    answer = re.sub(r"^(?:[:→⇒—–]|[-=]>|- ) ?", "", answer.strip())
+    if (label := shapes.labelled(answer)) and label.label == wording.Label.ANSWER:
+        answer = label.text
+    if answer.endswith("?") and "." not in answer:
+        question, answer = text, ""
+    return Ask(capitalised(_unquoted(shapes.unstressed(question))), capitalised(_unquoted(answer)))
+
+
+def argument(text: str, words: Questions, is_quoted: bool = False, asked: str = "") -> Ask | None:
+    """A quotation whose links are joined by "therefore". `asked` is a question that it answers."""
+    quotations: list[re.Match[str] | None] = [*_QUOTATION.finditer(text)]
+    for quotation in quotations or [None] * is_quoted:
+        inside = quotation[quotation.lastindex or 0] if quotation else text
+        links = _links(inside)
+        if not 2 <= len(links) <= MAX_LINKS or len(links[0].split()) < 2:
+            continue
+        lead = question_and_answer(text[: quotation.start()]) if quotation else None
+        if question := asked or (lead and lead.question):
+            return Ask(question, _numbered(links), is_chain=True)
+        if len(links) == 2:
+            return Ask(words.deduce.format(links[0]), links[1])
+        return Ask(words.argue_from.format(links[0]), _numbered(links[1:]), is_chain=True)
+    return None
+
+
+def term_defined(text: str) -> str:
+    first = sentences(text)[0][:300]
+    if (bold := _BOLD.search(first)) and not first.endswith(bold[0]):
+        return bold[1].strip(" :.")
+    if (pair := _two_sides(first)) and len(pair[0].split()) <= 5 and not wording.VERB.search(f"{pair[0]} "):
+        return pair[0]
+    first = re.sub(r"(?i)^(?:pour|dans|soit|étant donnée?|for|in|given) [^,]{1,80}, ", "", first)
+    found = next(filter(None, (pattern.match(first) for pattern in wording.NAMES_A_TERM)), None)
+    term = found["term"] if found and not wording.MID_THOUGHT.match(found["term"]) else ""
+    return term[0].lower() + term[1:] if wording.ARTICLE.match(term) else term
+
+
+def recall(text: str, words: Questions) -> Ask | None:
+    """By the author's own signs of what matters: a question, a reason, bold, a colon or a formula."""
+    if (asked := question_and_answer(text)) and asked.answer:
+        return asked
+    text = shapes.unstressed(text)
+    if (reason := wording.BECAUSE.search(text)) and len(text[: reason.start()].split()) >= 3:
+        claim = text[: reason.start()].replace("**", "")
+        return Ask(words.why.format(capitalised(claim)), capitalised(text[reason.end() :].replace("**", "")))
+    pair, bold = _two_sides(text), [*_BOLD.finditer(text)]
+    if bold and not (pair and bold[-1].start() == 0) and len(_BOLD.sub("", text).split()) >= 3:
+        return _with_gap(text, *bold[-1].span())
+    if pair and len(pair[0].split()) <= _MOST_WORDS_IN_A_CUE:
+        return Ask(words.what_about.format(capitalised(pair[0])), capitalised(pair[1]))
+    ending = re.search(f"[{INLINE}{DISPLAY}][ .]{{0,2}}$", text)
+    return _with_gap(text, ending.start(), ending.start() + 1) if ending and len(text.split()) > 2 else None
+
+
+def completion(text: str) -> Ask | None:
+    """The first sentence, cut after its verb or its equals sign."""
+    first = sentences(text)[0]
+    for cut in (wording.VERB.search(first), re.search(" [=≈] ", first)):
+        if (
+            cut
+            and not wording.MID_THOUGHT.match(first)
+            and first[: cut.start()].count("(") == first[: cut.start()].count(")")
+        ):
+            return Ask(
+                f"{capitalised(text[: cut.end()])}{GAP}".replace("**", ""),
+                text[cut.end() :].replace("**", ""),
+            )
+    return None
+
+
+def named_formula(text: str, words: Questions) -> Ask | None:
+    """As in "Entropy: H = ..."."""
+    pair = _two_sides(text)
+    if not pair or len(pair[0].split()) > 6 or wording.MID_THOUGHT.match(pair[0]) or STAND_IN.match(pair[0]):
+        return None
+    is_defined = text.startswith("**") and (STAND_IN.search(text) or shapes.has_relation(pair[1]))
+    if is_defined or shapes.is_formula(pair[1].split(", ")[0]):
+        return Ask(words.what_about.format(capitalised(pair[0])), pair[1])
+    return None
+
+
+def _two_sides(text: str) -> tuple[str, str] | None:
+    for colon in _COLON.finditer(text[:300]):
+        left, right = text[: colon.start()], text[colon.end() :].strip()
+        if left.strip() and right and left.count("(") == left.count(")"):
+            return left.replace("**", "").strip(), right if right.count("**") % 2 == 0 else right.replace(
+                "**", ""
+            )
+    return None
+
+
+def _with_gap(text: str, start: int, end: int) -> Ask:
+    question = f"{text[:start]}{GAP}{text[end:]}".replace("**", "").replace(f"{GAP}(", f"{GAP} (")
+    return Ask(capitalised(question), text[start:end].strip("*"))
+
+
+def _unquoted(text: str) -> str:
+    found = _QUOTATION.fullmatch(text.removesuffix("."))
+    return found[found.lastindex or 0].strip() if found else text
+
+
+def _links(text: str) -> list[str]:
+    return [capitalised(link) for piece in _pieces(text) if (link := piece.strip(" ,;:.—–"))]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    for joint in wording.THEREFORE.finditer(text):
+        # In "la corde est donc dessous", the word stands inside its link, which began with the clause.
+        if wording.AUXILIARY.search(text[max(0, joint.start() - 8) : joint.start()]):
+            if (clause := max(text.rfind(mark, start, joint.start()) for mark in (". ", "; ", ", "))) > 0:
+                yield text[start:clause]
+                start = clause + 1
+            continue
+        yield text[start : joint.start()]
+        start = joint.end()
+    yield text[start:]
+
+
+def _numbered(links: list[str]) -> str:
+    return "\n".join(f"{number}. {link}" for number, link in enumerate(links, 1))

@@ -1,0 +1,23 @@
+"""Turning the bytes of a text file into text."""
+
+from charset_normalizer import from_bytes
+
+from ardoise_cards.exchange.messages import FileError
+
+
+def read_text(content: bytes) -> str:
+    """Without its byte order mark. Line endings are left as they are."""
+    # To the library, formulas look like noise and √ like a misreading. These settings leave it nothing to
+    # score, so that it goes by which encoding decodes the whole file, and prefers Unicode.
+    best = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100.0,
+        language_threshold=1.1,
+        preemptive_behaviour=False,
+    ).best()
+    if best is None:
+        raise FileError("This file is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
+    return str(best)
