@@ -78,7 +78,8 @@ LEANS = _pattern(
     r"|m[êe]mes? (?:donn[ée]es|jeu|tableau|exemple)"
     r"|(?<!itération )(?<!étape )(?<!couche )(?<!arbres )(?<!des )(?<!pas )pr[ée]c[ée]dente?s?"
     r"|(?:exercice|question|exemple|figure|[ée]quation|exercise|problem|example) \(?\d{1,3}"
-    r"|above(?= ?[.,;:)?]|$| (?:is|are|has|to|and|with|for)\b)|the above|as before|previously"
+    r"|above(?! (?:(?:the|an?|its|their|this|that|all|zero|one|or|average|chance)\b|[^a-z]|[a-z]\b))"
+    r"|the above|as before|previously"
     r"|earlier(?! \w+s\b)|same (?:data(?:set)?|table|example|set-?up|numbers)"
     r"|(?:previous|preceding|last) (?:exercise|problem|question|example|section|slide|table|result))\b"
 )
