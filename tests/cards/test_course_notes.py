@@ -151,6 +151,11 @@ def test_an_exercise_keeps_its_table_and_shares_its_givens_with_each_question():
     assert asked(text) == [(givens + "Mean of x?", "1"), (givens + "Mean of y?", "2")]
 
 
+def test_a_short_statement_on_its_labels_line_is_not_taken_for_a_name():
+    text = "Exercice 1 : Dériver x²\nCorrigé : 2x\nExercice 2 : Calculer 1 + 1\n\nCorrigé : 2"
+    assert asked(text) == [("Dériver x²", "2x"), ("Calculer 1 + 1", "2")]
+
+
 def test_a_title_that_gives_the_answer_away_is_left_out():
     text = "# Penalties\n## The Lasso\n- Which one selects features? Lasso.\n- Is it convex? Yes."
     assert [section for section, _, _ in drafts(text)] == ["Penalties", "The Lasso"]

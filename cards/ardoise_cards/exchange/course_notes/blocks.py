@@ -8,7 +8,7 @@ from itertools import pairwise
 from ardoise_cards.exchange.course_notes import shapes
 from ardoise_cards.exchange.course_notes.lines import DISPLAY, Line
 from ardoise_cards.exchange.course_notes.shapes import BULLET, ITEM_NUMBER, SECTION_NUMBER, Labelled
-from ardoise_cards.exchange.course_notes.wording import FURNITURE, Label
+from ardoise_cards.exchange.course_notes.wording import FURNITURE, ORDERS, VERB, Label
 
 _RULE = re.compile(r"[-=_*─━—]{3,}")
 _HASHES = re.compile(r"(#{1,6})[ \t]")
@@ -131,13 +131,10 @@ class _Reader:
         text = label.text
         takes_name = label.label in (Label.EXERCISE, Label.DEFINITION, Label.THEOREM, Label.SUMMARY)
         is_cut = after.text[:1].islower() and not shapes.is_formula(after.text)
-        if (
-            takes_name
-            and not is_cut
-            and "?" not in text
-            and len(text) < 50
-            and shapes.could_be_title(text.capitalize())
-        ):
+        following = shapes.labelled(after.text)
+        is_answered = following and following.label in (Label.SOLUTION, Label.ANSWER)
+        is_sentence = is_cut or is_answered or len(text) > 50 or ORDERS.search(text) or VERB.search(text)
+        if takes_name and not is_sentence and shapes.could_be_title(text.capitalize()):
             label, text = replace(label, name=text), ""
         block = Block(Shape.LABEL, line.first, line.last, level=level, label=label, is_quoted=line.is_quoted)
         self._blocks.append(block)

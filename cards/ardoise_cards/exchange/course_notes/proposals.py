@@ -99,6 +99,7 @@ def read_notes(text: str) -> Notes:
     for titles, each in sorted(found, key=lambda pair: pair[1].blocks[0].first):
         gist = _gist(title, titles, each, formulas)
         lines = sorted({n for block in each.blocks for n in range(block.first, block.last + 1)})
+        lines = sorted({*lines, *(one + 1 for one, two in pairwise(lines) if two == one + 2)})  # Labels.
         proposals.setdefault(gist.key, Proposal(gist, each.rule, tuple(lines), _doubt(each, gist, fronts)))
         fronts.add(gist.front)
     return Notes(formulas.restore(title), source, list(proposals.values()))
