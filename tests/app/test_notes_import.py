@@ -86,7 +86,8 @@ def test_a_deck_file_that_forgot_its_front_matter_gets_its_own_error(bring):
         ),
         (
             "Exercise 1",
-            "Exercise 1\nA node holds 3 positives and 2 negatives. Compute its Gini impurity.\nSolution: $12/25$\nExercise 2",
+            "Exercise 1\nA node holds 3 positives and 2 negatives. Compute its Gini impurity.\n"
+            "Solution: $12/25$\nExercise 2",
             (1, 0, 4),
         ),
         ("Pitfall:", "Pitfall: forgetting the base of the logarithm.\nPitfall:", (1, 0, 4)),

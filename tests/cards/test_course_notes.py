@@ -96,7 +96,8 @@ def test_hard_wrapped_english_markdown():
         (
             rate,
             "Why standardise the features?",
-            "1. Unequal ranges stretch the loss into a ravine\n2. No single rate suits every direction\n3. Descent crawls",
+            "1. Unequal ranges stretch the loss into a ravine\n2. No single rate suits every direction\n"
+            "3. Descent crawls",
         ),
         (rate, "Full descent — Batch, Noise?", "- Batch: all the data\n- Noise: none"),
         (rate, "SGD — Batch, Noise?", "- Batch: one example\n- Noise: P(step|data) varies"),
@@ -135,18 +136,29 @@ def test_the_furniture_of_a_page_its_rhetoric_and_its_calculations_make_no_draft
 @pytest.mark.parametrize(
     "text",
     [
-        "Q: {}\nA: {}", "Q : {}\nR : {}", "Question 3\n{}\nRéponse 3\n{}", "**Q1.** {}\n\n**A1.** {}", "- Q: {} A: {}",
-        "ÉNONCÉ\n{}\nCORRIGÉ\n{}", "### Exercise 2\n{}\n#### Solution\n{}", "Exercice n°4 : {}\n✅ Correction : {}",
-        "Exercice 1\n{}\nIndice : poser p\nCorrection de l’exercice 1\n{}", "• {}{}", "1. “{}” {}", "- **{}** → {}",
-        "\uf0b7\t{} {}", "- {}\n  - {}",
+        "Q: {}\nA: {}",
+        "Q : {}\nR : {}",
+        "Question 3\n{}\nRéponse 3\n{}",
+        "**Q1.** {}\n\n**A1.** {}",
+        "- Q: {} A: {}",
+        "ÉNONCÉ\n{}\nCORRIGÉ\n{}",
+        "### Exercise 2\n{}\n#### Solution\n{}",
+        "Exercice n°4 : {}\n✅ Correction : {}",
+        "Exercice 1\n{}\nIndice : poser p\nCorrection de l’exercice 1\n{}",
+        "• {}{}",
+        "1. “{}” {}",
+        "- **{}** → {}",
+        "\uf0b7\t{} {}",
+        "- {}\n  - {}",
     ],
-)  # fmt: skip
+)
 def test_a_question_finds_its_answer_however_they_are_labelled(text):
     assert asked(text.format("Gini at $p=0$?", "It is $0$.")) == [("Gini at $p=0$?", "It is $0$.")]
 
 
 def test_an_exercise_keeps_its_table_and_shares_its_givens_with_each_question():
-    text = "Exercise 1\nThe data are:\nx\ty\n1\t2\nQuestion 1: Mean of x?\nAnswer: 1\nQuestion 2: Mean of y?\nAnswer: 2"
+    text = "Exercise 1\nThe data are:\nx\ty\n1\t2\n"
+    text += "Question 1: Mean of x?\nAnswer: 1\nQuestion 2: Mean of y?\nAnswer: 2"
     givens = "The data are:\n\n| x | y |\n| --- | --- |\n| 1 | 2 |\n\n"
     assert asked(text) == [(givens + "Mean of x?", "1"), (givens + "Mean of y?", "2")]
 
