@@ -8,7 +8,7 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
-    for name in ("counts", "replaced"):
+    for name in ("counts", "replaced", "origins"):
         op.add_column("imports", sa.Column(name, sa.JSON(none_as_null=True), nullable=True))
     op.create_table(
         "media_names",

@@ -60,3 +60,5 @@ class ImportRow(Base):
     counts: Mapped[dict[str, Any] | None]
     # By table, row and column: the values that it overwrote.
     replaced: Mapped[dict[str, Any] | None]
+    # By note: what the course notes that it was drafted from said, to compare a revision with.
+    origins: Mapped[dict[str, Any] | None]
