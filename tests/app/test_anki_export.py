@@ -142,6 +142,7 @@ def visible(side):
         (r"l'erreur $3 \$ + f*g*h$", r"l'erreur \(3 \$ + f*g*h\)"),
         ("$$a % why\n+ b$$", r"\[a + b\]"),
         (r"$\bm w \in \R$", r"\(\boldsymbol w \in {\mathbb{R}}\)"),
+        (r"$\argmin \mathds 1$", r"\(\operatorname*{arg\,min} \mathbb 1\)"),
         ("<b>[sound:a.mp3]</b>", "<b>[sound:a.mp3]</b>"),
     ],
 )
@@ -182,6 +183,7 @@ def test_a_moving_figure_is_a_still_image_with_its_values_in_anki(rendered, anki
     [(_, back)] = rendered("Q: a\nA: ![](figure:penalty)")
     [name] = re.findall(r'<img src="(.*?)"', back)
     assert "avec pénalité" in "".join(ElementTree.parse(Path(anki.media.dir(), name)).getroot().itertext())
+    assert re.fullmatch(r"[0-9a-f]{32}\.svg", name)
     assert "Force λ = 2" in back
     assert "<td>0,333</td><td>0</td>" in back
     assert "<input" not in back

@@ -284,3 +284,29 @@ def test_every_formula_of_a_draft_is_in_the_source():
                 assert [each for each in formulas if each not in text.replace("\r\n", "\n")] == [], text
                 seen |= formulas
     assert seen >= set(FORMULAS)
+
+
+def test_a_line_that_runs_into_a_formula_is_no_title():
+    text = "Bias\nSome words come first.\nThe expected error decomposes as\n\\[ a + b \\]\nQ: Why?\nA: So."
+    assert drafts(text) == [
+        ("Bias", "The expected error decomposes as […]", "\\[ a + b \\]"),
+        ("Bias", "Why?", "So."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("after", "count"),
+    [
+        ("Model\tBias\nDeep tree\tlow\nStump\thigh", 3),
+        ('"Trees are averaged, therefore errors cancel, therefore variance falls."', 2),
+        ("Step\tValue\nfirst\t4\nsecond\t8", 1),
+    ],
+)
+def test_a_solution_keeps_its_figures_and_ends_where_the_lecture_goes_on(after, count):
+    found = asked(f"Exercise 3\nWhat is the expected error?\nSolution\nIt is 8.\n{after}")
+    assert (len(found), found[0][1] == "It is 8.") == (count, count > 1)
+
+
+def test_a_summary_bullet_with_an_unknown_verb_hides_its_ending():
+    text = "Résumé\n- La sigmoïde transforme un score en probabilité."
+    assert asked(text) == [("La sigmoïde transforme un score en […]", "probabilité.")]

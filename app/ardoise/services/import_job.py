@@ -17,6 +17,7 @@ from ardoise.store.shelf import Changes
 from ardoise.store.tables import CardRow, DeckRow, ImportRow
 from ardoise_cards.exchange.messages import FileError, Skipped
 from ardoise_cards.notes.faces import Faces
+from ardoise_cards.notes.note import Kind
 
 _SAMPLES = 3
 
@@ -121,4 +122,10 @@ def _samples(job: Job, condition: ColumnElement[bool]) -> list[Faces]:
     )
     query = select(CardRow).where(CardRow.id.in_(firsts)).order_by(CardRow.position, CardRow.id)
     cards = job.session.scalars(query.limit(_SAMPLES)).all()
-    return [contents.card_faces(job.session, job.learner, card) for card in cards]
+    return [_sample(job, card) for card in cards]
+
+
+def _sample(job: Job, card: CardRow) -> Faces:
+    """Without a back that would repeat the front."""
+    shown = contents.card_faces(job.session, job.learner, card)
+    return Faces(shown.front, "") if card.note.kind in (Kind.ANKI, Kind.CLOZE) else shown

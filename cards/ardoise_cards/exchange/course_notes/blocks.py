@@ -8,7 +8,7 @@ from itertools import pairwise
 from ardoise_cards.exchange.course_notes import shapes
 from ardoise_cards.exchange.course_notes.lines import DISPLAY, Line
 from ardoise_cards.exchange.course_notes.shapes import BULLET, ITEM_NUMBER, SECTION_NUMBER, Labelled
-from ardoise_cards.exchange.course_notes.wording import FURNITURE, ORDERS, VERB, Label
+from ardoise_cards.exchange.course_notes.wording import FURNITURE, ORDERS, RUNS_ON, VERB, Label
 
 _RULE = re.compile(r"[-=_*─━—]{3,}")
 _HASHES = re.compile(r"(#{1,6})[ \t]")
@@ -171,7 +171,7 @@ class _Reader:
         return is_full or (is_open and text[0].islower()) or (line.is_indented and last.shape == Shape.BULLET)
 
     def _is_heading(self, before: Line, text: str, after: Line) -> bool:
-        if not shapes.could_be_title(text):
+        if not shapes.could_be_title(text) or RUNS_ON.search(text):
             return False
         last, bullet = self._blocks[-1] if self._blocks else None, BULLET.match(text)
         number = SECTION_NUMBER.match(shapes.without_bullet(text).lstrip("*"))

@@ -1,7 +1,9 @@
 """Under which titles each part of the notes stands, and which solution answers which statement."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ardoise_cards.exchange.course_notes import sentences, wording
 from ardoise_cards.exchange.course_notes.blocks import Block, Shape, as_markdown
@@ -93,11 +95,24 @@ class _Problems:
         if problem.solution and head.label.label == Label.SOLUTION and problem.label == Label.QUESTION:
             return body
         is_brief = problem.label == Label.QUESTION and not head.level
-        length = passage_length(body) if is_brief else len(body)
+        length = passage_length(body) if is_brief else _solution_length(body)
         while body[length:] and body[length].shape == body[length - 1].shape == Shape.BULLET:
             length += 1
         problem.solution += body[:length]
         return body[length:]
+
+
+def _solution_length(body: list[Block]) -> int:
+    """Nothing marks its end. Unless announced, a quoted argument or a table of words is the lecture's."""
+    for index, (before, block) in enumerate(pairwise(body), 1):
+        cells = [cell for row in block.rows[1:] for cell in row[1:]]
+        is_wordy = 2 * sum(bool(re.search(r"[^\W\d]{3}", cell)) for cell in cells) > len(cells)
+        is_argument = is_quotation(block) and wording.THEREFORE.search(block.text)
+        if is_argument and before.text.endswith(("?", ":")) and index > 1:
+            return index - 1
+        if (is_wordy or is_argument) and not before.text.endswith(":"):
+            return index
+    return len(body)
 
 
 def _draft(problem: _Problem, words: Questions) -> Found:

@@ -133,6 +133,8 @@ class Rules:
             ask = sentences.argument(text, self._words) or sentences.recall(text, self._words)
             if rule != Rule.PITFALL or not general:
                 ask = ask or sentences.completion(text)
+            if not general:
+                ask = ask or sentences.ending(text)
         if ask and rule == Rule.PITFALL:
             # A pitfall may be worded as the mistake itself, which must not pass for a fact.
             ask = Ask(self._words.about_pitfall.format(ask.question), ask.answer, ask.is_chain)

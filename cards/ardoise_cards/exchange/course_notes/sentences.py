@@ -118,6 +118,14 @@ def completion(text: str) -> Ask | None:
     return None
 
 
+def ending(text: str) -> Ask | None:
+    """For a single sentence whose verb is not known: what follows its last preposition."""
+    cuts = [cut for cut in wording.PREPOSITION.finditer(text) if len(text[: cut.start()].split()) >= 3]
+    if not cuts or sentences(text)[1:] or wording.MID_THOUGHT.match(text) or re.search(r"[(*]", text):
+        return None
+    return Ask(f"{capitalised(text[: cuts[-1].end()])}{GAP}", text[cuts[-1].end() :])
+
+
 def named_formula(text: str, words: Questions) -> Ask | None:
     """As in "Entropy: H = ..."."""
     pair = _two_sides(text)

@@ -124,6 +124,12 @@ VERB = _pattern(
     r"|measures|sets|increases|decreases|lowers|raises|controls|trades)(?: (?:pas|jamais|not|never))? "
 )
 
+PREPOSITION = _pattern(
+    r" (?:en|à|par|sur|sous|dans|avec|pour|vers|sans|to|in|into|by|with|on|for|from|than) "
+)
+# No title ends so: the sentence runs into the formula below it.
+RUNS_ON = _pattern(r" (?:as|by|to|is|are|equals|gives|par|comme|à|que|est|sont|vaut|donne|s'écrit)$")
+
 FRENCH_WORDS = frozenset(
     re.findall(
         r"\w+",
