@@ -10,6 +10,9 @@ down_revision = "0005"
 def upgrade() -> None:
     for name in ("counts", "replaced", "origins"):
         op.add_column("imports", sa.Column(name, sa.JSON(none_as_null=True), nullable=True))
+    op.add_column("imports", sa.Column("revised_until", sa.DateTime(), nullable=True))
+    op.add_column("notes", sa.Column("anki_digest", sa.Text(), nullable=True))
+    op.add_column("events", sa.Column("anki_figures", sa.JSON(none_as_null=True), nullable=True))
     op.create_table(
         "media_names",
         sa.Column("owner_id", sa.Integer(), nullable=False),

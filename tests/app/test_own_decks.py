@@ -7,7 +7,6 @@ from click.testing import CliRunner
 
 from ardoise import cli
 from ardoise.services import library, own_decks
-from ardoise.store.shelf import Changes
 from tests.app.installation import Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
@@ -19,6 +18,10 @@ def change(ardoise, action, status=204, **body):
 
 def listed(ardoise):
     return [(deck.title, deck.cards) for deck in own_decks.listing(ardoise.database, ardoise.learner)]
+
+
+def counted(report):
+    return {name: count for name, count in report.counts.items() if count}
 
 
 def download(ardoise, **query):
@@ -87,11 +90,11 @@ def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, tmp
     tables = [f"SELECT * FROM {table}" for table in ("decks", "notes", "cards", "media", "passages")]
     before = list(map(ardoise.sql, tables))
     ardoise.wait(days=1)
-    assert ardoise.bring(tmp_path / "out") == Changes()
+    assert counted(ardoise.bring(tmp_path / "out")) == {"unchanged": 5}
     assert list(map(ardoise.sql, tables)) == before
 
     other = Installation(tmp_path / "other")
-    assert other.bring(tmp_path / "out") == Changes(notes_added=5, cards_added=6, media_added=1)
+    assert counted(other.bring(tmp_path / "out")) == {"notes": 5, "cards": 6, "media": 1}
     assert download(other) == archive
     other.database.close()
 
@@ -115,5 +118,5 @@ def test_the_command_writes_images_beside_the_file_and_an_edit_of_it_keeps_the_h
     assert CliRunner().invoke(cli.main, ["export", str(out)], env=environment).exit_code == 0
     assert (tmp_path / image).read_bytes() == PNG
     out.write_text(out.read_text("utf-8").replace("zebra", "gnu"), "utf-8")
-    assert ardoise.bring(out) == Changes(notes_updated=1)
+    assert counted(ardoise.bring(out)) == {"updated": 1}
     assert find(ardoise, "gnu") == [(note["card_ids"][0], "mine", 1)]

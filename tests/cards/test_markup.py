@@ -194,3 +194,8 @@ def test_unwrapping_joins_the_lines_of_paragraphs_and_nothing_else():
 )
 def test_a_percent_sign_that_hides_the_end_of_a_formula_is_flagged(text, is_flagged):
     assert [r"write \% for" in message for _, message in problems(text)] == [True] * is_flagged
+
+
+def test_the_spacing_between_two_rows_is_not_printed():
+    rows = r"\begin{aligned}a&=b\\%s c&=d\end{aligned}"
+    assert to_mathml(rows % "[4pt]", True) == to_mathml(rows % "", True)

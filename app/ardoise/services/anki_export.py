@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import IO
@@ -105,32 +105,20 @@ def _states(session: Session, learner: Learner, deck_ids: Collection[int]) -> di
 
 
 def _reviews(session: Session, learner: Learner, deck_ids: Collection[int]) -> dict[int, list[PastReview]]:
-    event = EventRow
+    names = ("card_id", "kind", "at", "rating", "phase_before", "duration_ms", "state", "anki_figures")
+    is_logged = EventRow.kind.in_([EventKind.REVIEW, EventKind.CRAM, EventKind.RESET]) & log.stands()
     query = (
-        select(
-            event.card_id,
-            event.kind,
-            event.at,
-            event.rating,
-            event.phase_before,
-            event.duration_ms,
-            event.state,
-        )
+        select(*(getattr(EventRow, name) for name in names))
         .join(CardRow)
-        .where(
-            event.user_id == learner.id,
-            CardRow.deck_id.in_(deck_ids),
-            event.rating.is_not(None),
-            log.stands(),
-        )
-        .order_by(event.card_id, event.seq)
+        .where(EventRow.user_id == learner.id, CardRow.deck_id.in_(deck_ids), is_logged)
+        .order_by(EventRow.card_id, EventRow.seq)
     )
     reviews = defaultdict(list)
-    for card_id, kind, at, rating, phase, duration_ms, state in session.execute(query):
-        review = PastReview(at, Rating(rating or 0), None, duration_ms or 0)
-        if kind == EventKind.REVIEW:
-            review = replace(review, phase_before=Phase(str(phase)), after=log.state_from(state))
-        reviews[card_id].append(review)
+    for card_id, kind, at, rating, phase, duration_ms, state, figures in session.execute(query):
+        before, after = (Phase(phase), log.state_from(state)) if kind == EventKind.REVIEW else (None, None)
+        reviews[card_id].append(
+            PastReview(at, rating and Rating(rating), before, duration_ms or 0, after, figures)
+        )
     return reviews
 
 

@@ -9,19 +9,19 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
-from ardoise.services import import_job
+from ardoise.services import anki_revision, import_job
 from ardoise.services.anki_media import IncomingMedia
+from ardoise.services.anki_revision import Outcome
 from ardoise.services.import_job import Job, Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store import anki_notes, log, notes, overlays
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow
-from ardoise_cards.exchange.anki import templates
+from ardoise_cards.exchange.anki import display, templates
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
 from ardoise_cards.exchange.anki.reader import Package, open_package
 from ardoise_cards.exchange.messages import Reason, Skipped
 from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
-from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import State
 
 _NOTES_AT_ONCE = 500
@@ -32,6 +32,8 @@ _EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here
 _STUDIED = Reason("This card already has a history here, which is kept in place of Anki’s.")
 _BLANK = Reason("This card’s front is blank, in Anki too. It is imported suspended.")
 _OCCLUSION = Reason("Image occlusion cannot be shown. The card is imported suspended.")
+_UNSHOWN = Reason("This card’s front is only speech or a drawing, which cannot be shown. It is suspended.")
+_EDITED_TWICE = Reason("This note was edited here, then in Anki. Anki’s text replaces yours.")
 _SCRIPT = Reason("This note type has scripts, which are never run. Its cards show without them.")
 
 
@@ -57,6 +59,15 @@ def take_notes(job: Job, incoming: Sequence[AnkiNote]) -> None:
         job.request.advance(start + len(batch), len(incoming))
 
 
+def _histories(row: NoteRow, note: AnkiNote) -> dict[int, tuple[AnkiNote, AnkiCard]]:
+    ids = {card.slot: card.id for card in row.cards}
+    return {
+        ids[card.slot]: (note, card)
+        for card in note.cards
+        if card.slot in ids and (card.state or card.reviews)
+    }
+
+
 class _Importer:
     def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._session, self._report = job, job.session, job.report
@@ -74,15 +85,15 @@ class _Importer:
             row = known.get(identity)
             if not note.cards or identity in self._seen:
                 self._skip(note, _TWICE if note.cards else _NO_CARD)
+                # Of a note exported in both languages, either may be the one that was studied.
+                histories = _histories(row, note) | histories if row else histories
             elif row is None:
                 added.append((self._media.fetch(note), self._type_id(note.note_type)))
             elif row.retired_at:
                 self._skip(note, _DELETED)
-            else:
-                slots = {card.slot: card.id for card in row.cards}
-                histories |= {slots[card.slot]: (note, card) for card in note.cards if card.slot in slots}
-                if self._update(row, note):
-                    cards[row.id] = note, [card for card in note.cards if card.slot not in slots]
+            elif self._update(row, note).has_same_slots:
+                histories |= _histories(row, note)
+                cards[row.id] = note, self._lacking(row, note)
             self._seen.add(identity)
         ids = anki_notes.add(self._session, self._job.learner.id, self._job.id, added)
         self._report.notes_added += len(ids)
@@ -102,30 +113,29 @@ class _Importer:
         )
         return {(row.namespace, row.permanent_id): row for row in rows}
 
-    def _update(self, row: NoteRow, note: AnkiNote) -> bool:
-        """Whether the note here now is the package's, so that it can take any card that it lacks."""
+    def _update(self, row: NoteRow, note: AnkiNote) -> Outcome:
         is_newer = note.revised > overlays.seen_by(self._session, self._job.learner.id, row).revised_at
-        if row.kind != Kind.ANKI or row.anki_guid != note.guid:
+        if row.anki_guid != note.guid:
             if is_newer:
                 self._skip(note, _EDITED_IN_ANKI)
             self._report.notes_unchanged += not is_newer
-            return False
+            return Outcome()
         type_id = self._type_id(note.note_type)
-        content = anki_notes.content(self._media.fetch(note, only_missing=not is_newer), type_id)
-        differs = any(getattr(row, name) != content[name] for name in ("note_type_id", "fields", "tags"))
-        if not (is_newer and differs):
-            self._report.notes_unchanged += 1
-            return not differs
-        row.reworded_at = row.reworded_at if row.fields == content["fields"] else self._job.request.now
-        for name, value in content.items():
-            setattr(row, name, value)
-        for card in row.cards:
-            shown = templates.Card(note.note_type, note.fields, card.slot)
-            if all(card.slot != each.slot for each in note.cards) and not templates.has_question(shown):
-                card.retired_at = card.retired_at or self._job.request.now
-        notes.index(self._session, [overlays.wording(row)])
-        self._report.notes_updated += 1
-        return True
+        note = self._media.fetch(note, only_missing=not is_newer and type_id == row.note_type_id)
+        outcome = anki_revision.revise(self._job, row, note, type_id)
+        if outcome.replaces_an_edit:
+            self._skip(note, _EDITED_TWICE)
+        self._report.notes_updated += outcome.is_changed
+        self._report.notes_unchanged += not outcome.is_changed
+        return outcome
+
+    def _lacking(self, row: NoteRow, note: AnkiNote) -> list[AnkiCard]:
+        """Not those of another version's text, which would be blank."""
+        lacking = [card for card in note.cards if all(card.slot != own.slot for own in row.cards)]
+        if not lacking or row.anki_guid != note.guid:
+            return []
+        asked = templates.slots(note.note_type, anki_notes.texts(note.note_type, row.fields))
+        return [card for card in lacking if card.slot in asked]
 
     def _add_cards(self, by_note: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]]) -> dict[int, AnkiCard]:
         cards = {
@@ -140,9 +150,12 @@ class _Importer:
         """A card that cannot be studied is kept all the same, so that an export gives everything back."""
         is_occlusion = any("::image-occlusion:" in text for text in note.fields)
         shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
-        if templates.has_question(shown) and not is_occlusion:
+        if is_occlusion or not templates.has_question(shown):
+            self._skip(note, _OCCLUSION if is_occlusion else _BLANK)
+        elif display.loses_its_question(shown):
+            self._skip(note, _UNSHOWN)
+        else:
             return card
-        self._skip(note, _OCCLUSION if is_occlusion else _BLANK)
         return replace(card, state=replace(card.state or State(), suspended=True))
 
     def _unstudied(self, histories: dict[int, tuple[AnkiNote, AnkiCard]]) -> dict[int, AnkiCard]:
@@ -161,7 +174,9 @@ class _Importer:
         learner, job = self._job.learner, self._job
         log.add_pasts(self._session, learner.id, job.id, pasts, learner.policy, job.request.now)
         self._report.schedules_added += len(pasts)
-        self._report.reviews_added += sum(len(reviews) for reviews, _ in pasts.values())
+        self._report.reviews_added += sum(
+            bool(each.rating) for reviews, _ in pasts.values() for each in reviews
+        )
 
     def _store_type(self, note_type: NoteType) -> int:
         if any("<script" in (each.front + each.back).lower() for each in note_type.templates):

@@ -18,9 +18,10 @@ from ardoise_cards.exchange.anki.reader import Package
 from ardoise_cards.exchange.messages import Reason, Skipped
 from ardoise_cards.notes import images
 
+_OTHER_SUFFIX = ".bin"
 _REMOTE = Reason("This image or sound is on another site, so it is never loaded.")
 _MISSING = Reason("This file is not in the package.")
-_UNKNOWN_KIND = Reason("This file is not an image or a sound that Ardoise can show.")
+_UNKNOWN_KIND = Reason("This file is not an image or a sound that Ardoise can show. It is kept for export.")
 _TOO_LARGE = Reason("This file is over %(most)s MB.", most=MAX_MEDIA_BYTES // 10**6)
 
 
@@ -51,8 +52,8 @@ class IncomingMedia:
         if self._package is None or name not in self._in_package:
             # LaTeX without its image is typeset, or shows its source.
             return None if name.startswith("latex-") else _REMOTE if "//" in name else _MISSING
-        if suffix not in images.MEDIA_TYPES | images.SOUND_TYPES:
-            return _UNKNOWN_KIND
+        suffix = ".jpg" if suffix == ".jfif" else suffix
+        suffix = suffix if suffix in images.MEDIA_TYPES | images.SOUND_TYPES else _OTHER_SUFFIX
         if (content := self._package.media(name)) is None:
             return _TOO_LARGE
         stored, origin = (
@@ -68,8 +69,8 @@ class IncomingMedia:
         if name not in self._stored_names:
             session.execute(insert(MediaNameRow).values(name=name, stored_name=stored, **origin))
             self._stored_names[name] = stored
-            self._job.report.media_added += 1
-        return None
+            self._job.report.media_added += suffix != _OTHER_SUFFIX
+        return _UNKNOWN_KIND if suffix == _OTHER_SUFFIX else None
 
 
 class OutgoingMedia:

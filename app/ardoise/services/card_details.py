@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from ardoise.services import browse, grading, lessons
 from ardoise.services.learners import Learner
-from ardoise.store import leeches, log
+from ardoise.store import leeches, log, notes
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow
 from ardoise_cards.scheduling import memory
@@ -48,9 +48,7 @@ def details(database: Database, learner: Learner, card_id: int, now: datetime) -
             card=card,
             recall=None if card.schedule.stability is None else recall,
             needs_rewriting=session.scalar(flagged) is not None,
-            can_be_restored=card.is_own
-            and row.retired_at is not None
-            and row.retired_at == row.note.retired_at,
+            can_be_restored=card.is_own and notes.can_be_restored(row),
             lesson=lessons.passage_of(session, row, learner.language),
             history=[
                 _happening(learner, event, event.id in undone)

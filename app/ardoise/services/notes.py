@@ -46,9 +46,9 @@ def delete(database: Database, learner: Learner, note_ids: Collection[int], now:
 def restore(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
     """A deleted deck comes back with its note."""
     with database.writing() as session:
-        rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and row.retired_at]
-        for row in rows:
-            notes.restore(row)
+        rows = [row for row in _rows(session, learner, note_ids) if row.owner_id]
+        rows = [row for row in rows if any(map(notes.can_be_restored, row.cards))]
+        notes.restore(*rows)
         return len(rows)
 
 

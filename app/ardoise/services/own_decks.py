@@ -93,8 +93,13 @@ def delete(database: Database, learner: Learner, name: str, now: datetime) -> in
     with database.writing() as session:
         rows = under(session, learner, name)
         inside = notes_in(session, rows)
+        deck_ids = {row.id for row in rows}
         for note in inside:
-            notes.retire(note, now)
+            live = [card for card in note.cards if card.retired_at is None]
+            if all(card.deck_id in deck_ids for card in live):
+                notes.retire(note, now)
+            for card in live:  # A note from Anki may have cards in other decks, which stay.
+                card.retired_at = card.retired_at or (now if card.deck_id in deck_ids else None)
         for row in rows:
             row.retired_at = now
         return len(inside)

@@ -40,7 +40,8 @@ def image(database: Database, learner: Learner, name: str) -> Image:
         content = content_of(session, learner, name)
     if content is None:
         raise NotFoundError("There is no image “%(name)s”.", name=name)
-    return Image(content, (images.MEDIA_TYPES | images.SOUND_TYPES)[PurePath(name).suffix])
+    types = images.MEDIA_TYPES | images.SOUND_TYPES
+    return Image(content, types.get(PurePath(name).suffix, "application/octet-stream"))
 
 
 def content_of(session: Session, learner: Learner, name: str) -> bytes | None:

@@ -1,5 +1,6 @@
 """Notes in Anki's HTML format: their types, their cards and the names of their files."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -57,6 +58,11 @@ def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) ->
     return row.id
 
 
+def digest(fields: Sequence[str]) -> str:
+    """The same however the fields are ordered, and however many are empty."""
+    return hashlib.sha256("\x1f".join(sorted(filter(None, fields))).encode()).hexdigest()[:16]
+
+
 def identity(guid: str) -> tuple[str, str]:
     """The namespace and permanent id. A note that Ardoise exported has the same in either language."""
     return origin(guid) or (_NAMESPACE, guid)
@@ -71,6 +77,7 @@ def content(note: AnkiNote, note_type_id: int) -> dict[str, Any]:
         "fields": fields,
         "tags": list(note.tags),
         "revised_at": note.revised,
+        "anki_digest": digest(note.fields),
     }
 
 
@@ -113,10 +120,10 @@ def add_cards(
 def follow_edit(note: NoteRow, slots_before: Sequence[str], slots_now: Sequence[str], now: datetime) -> None:
     """Only the cards that the edit fills or empties come or go: one deleted in Anki stays away."""
     first, cards = notes.first_card(note), {card.slot: card for card in note.cards}
-    for slot in slots_now:
+    for slot in (slot for slot in slots_now if slot not in slots_before):
         if slot in cards:
             cards[slot].retired_at = None
-        elif slot not in slots_before:
+        else:
             note.cards.append(CardRow(slot=slot, deck_id=first.deck_id, position=first.position))
     for slot in set(slots_before).difference(slots_now).intersection(cards):
         cards[slot].retired_at = now

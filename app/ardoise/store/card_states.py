@@ -3,10 +3,10 @@
 from datetime import date
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from ardoise.store import leeches, overlays
-from ardoise.store.tables import CardRow, NoteRow, StateRow
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, StateRow
 from ardoise_cards.scheduling.state import Phase, State
 
 
@@ -48,10 +48,12 @@ def is_in(state: CardState | None, user_id: int, today: date) -> ColumnElement[b
     if state is None:
         return is_live
     if state is CardState.DELETED:
-        went_with_note = select(NoteRow.id).where(
-            NoteRow.id == CardRow.note_id, is_own, NoteRow.retired_at == CardRow.retired_at
+        went_with_deck = select(DeckRow.retired_at).where(DeckRow.id == CardRow.deck_id).correlate(CardRow)
+        gone_at = func.coalesce(NoteRow.retired_at, went_with_deck.scalar_subquery())
+        is_restorable = select(NoteRow.id).where(
+            NoteRow.id == CardRow.note_id, is_own, gone_at == CardRow.retired_at
         )
-        return ~is_live & went_with_note.exists()
+        return ~is_live & is_restorable.exists()
     is_put_off = StateRow.buried_until.is_not(None) & (StateRow.buried_until > today)
     is_due = StateRow.due_at.is_not(None) | (StateRow.due_day <= today)
     conditions = {

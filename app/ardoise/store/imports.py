@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Text, cast, delete, event, exists, inspect, select, update
+from sqlalchemy import Text, cast, delete, event, exists, func, inspect, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.store import log, notes, overlays
@@ -51,6 +51,9 @@ def recording(session: Session, record: ImportRow) -> Iterator[None]:
     if _lessons(session, record.user_id) != lessons:
         replaced["passages"] = lessons
     record.replaced = replaced
+    record.revised_until = session.scalar(
+        select(func.max(NoteRow.revised_at)).filter_by(owner_id=record.user_id)
+    )
 
 
 def was_studied(session: Session, record: ImportRow) -> bool:
@@ -62,11 +65,16 @@ def was_studied(session: Session, record: ImportRow) -> bool:
 
 
 def was_edited(session: Session, record: ImportRow) -> bool:
-    edited = select(NoteRow.id, NoteRow.import_id).where(
-        NoteRow.owner_id == record.user_id, NoteRow.reworded_at > record.created_at
+    """Whether the learner has since reworded or retagged one of its notes, or deleted one that it changed."""
+    is_edited = (NoteRow.reworded_at > record.created_at) | (
+        NoteRow.revised_at > max(record.created_at, record.revised_until or record.created_at)
+    )
+    was_deleted = NoteRow.retired_at.is_not(None) & NoteRow.import_id.is_distinct_from(record.id)
+    query = select(NoteRow.id, NoteRow.import_id).where(
+        NoteRow.owner_id == record.user_id, is_edited | was_deleted
     )
     replaced = (record.replaced or {}).get("notes", {})
-    return any(origin == record.id or str(note_id) in replaced for note_id, origin in session.execute(edited))
+    return any(origin == record.id or str(note_id) in replaced for note_id, origin in session.execute(query))
 
 
 def undo(session: Session, record: ImportRow) -> None:
@@ -83,6 +91,10 @@ def undo(session: Session, record: ImportRow) -> None:
     # A deck or an image that the learner has used since stays.
     holds_cards = exists().where(CardRow.deck_id == DeckRow.id)
     session.execute(delete(DeckRow).where(DeckRow.import_id == record.id, ~holds_cards))
+    is_studied = holds_cards.where(CardRow.retired_at.is_(None))
+    session.execute(
+        update(DeckRow).where(DeckRow.owner_id == record.user_id, is_studied).values(retired_at=None)
+    )
     in_use = _images_used_since(session, record)
     session.execute(delete(MediaRow).where(MediaRow.import_id == record.id, MediaRow.name.not_in(in_use)))
     for kept in (DeckRow, MediaRow):
@@ -109,6 +121,8 @@ def _lessons(session: Session, user_id: int) -> list[list[Any]]:
 
 def _put_back(session: Session, record: ImportRow) -> None:
     replaced = record.replaced or {}
+    slots = {int(key): old["slot"] for key, old in replaced.get("cards", {}).items() if "slot" in old}
+    notes.reslot(session, [(session.get_one(CardRow, key), slot) for key, slot in slots.items()])
     for table in _WATCHED:
         for row_id, values in replaced.get(table.__tablename__, {}).items():
             row = session.get(table, int(row_id))

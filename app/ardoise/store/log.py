@@ -14,6 +14,7 @@ from ardoise_cards.scheduling.policy import Policy
 from ardoise_cards.scheduling.state import EventKind, LoggedEvent, PastReview, Phase, State
 
 _STATE_FIELDS = [field.name for field in fields(State)]
+_PAST_FIELDS = ("at", "kind", "rating", "phase_before", "duration_ms", "anki_figures")
 # Making an alias takes longer than running most queries, so each is made once.
 _UNDO = aliased(EventRow)
 
@@ -68,17 +69,10 @@ def add_pasts(
     for card_id, (reviews, state) in pasts.items():
         own, last_day = {"user_id": user_id, "card_id": card_id}, None
         for seq, review in enumerate(reviews, 1):
-            day, is_cram = policy.day(review.at), review.phase_before is None
-            facts = {
-                "rating": review.rating,
-                "duration_ms": review.duration_ms,
-                "phase_before": review.phase_before,
-            }
-            timing = {"at": review.at, "day": day, "elapsed_days": days_since(last_day, day)}
-            events.append(
-                own | facts | timing | {"seq": seq, "kind": EventKind.CRAM if is_cram else EventKind.REVIEW}
-            )
-            last_day = last_day if is_cram else day
+            day = policy.day(review.at)
+            facts = {name: getattr(review, name) for name in _PAST_FIELDS}
+            events.append(own | facts | {"seq": seq, "day": day, "elapsed_days": days_since(last_day, day)})
+            last_day = {EventKind.REVIEW: day, EventKind.RESET: None}.get(review.kind, last_day)
         own["seq"] = len(reviews) + 1
         snapshots.append(own | {"state": _as_json(state)})
         states.append(own | vars(state))

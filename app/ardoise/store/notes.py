@@ -127,6 +127,16 @@ def deal_cards(
     return len(missing)
 
 
+def reslot(session: Session, moves: Sequence[tuple[CardRow, str]]) -> None:
+    """In two steps, since two cards may swap."""
+    moves = [(card, slot) for card, slot in moves if card.slot != slot]
+    for card, _ in moves:
+        card.slot = f"moving {card.id}"
+    session.flush()
+    for card, slot in moves:
+        card.slot = slot
+
+
 def reword(
     session: Session, user_id: int, note: NoteRow, fields: Fields, tag_list: Sequence[str], now: datetime
 ) -> Wording:
@@ -190,8 +200,13 @@ def retire(note: NoteRow, now: datetime) -> None:
         card.retired_at = card.retired_at or note.retired_at
 
 
-def restore(note: NoteRow) -> None:
-    for card in note.cards:
-        if card.retired_at == note.retired_at:
-            card.retired_at = card.deck.retired_at = None
-    note.retired_at = None
+def can_be_restored(card: CardRow) -> bool:
+    """It went with its note or, if that has cards in other decks, with its deck."""
+    return card.retired_at is not None and card.retired_at == (card.note.retired_at or card.deck.retired_at)
+
+
+def restore(*notes: NoteRow) -> None:
+    for card in [card for note in notes for card in note.cards if can_be_restored(card)]:
+        card.retired_at = card.deck.retired_at = None
+    for note in notes:
+        note.retired_at = None

@@ -17,6 +17,8 @@ _SHORTHANDS = {
     "argmax": r"\operatorname*{arg\,max}",
     **{letter: rf"{{\mathbb{{{letter}}}}}" for letter in "RNZE"},
 }
+# The converter would print the length in \\[4pt].
+_ROW_SPACING = re.compile(r"(\\\\)\[ *-?[0-9.]+ *(?:pt|e[mx]|[mc]m|mu|px|in) *\]")
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
@@ -45,7 +47,9 @@ def to_mathml(tex: str, display: bool) -> str:
     if tex.count("\\") + tex.count("{") > MAX_COMMANDS_AND_GROUPS:
         raise LongFormulaError("too long")
     try:
-        mathml = _CONVERTER.convert_with_local_state(portable(tex), displaystyle=display)
+        mathml = _CONVERTER.convert_with_local_state(
+            _ROW_SPACING.sub(r"\1", portable(tex)), displaystyle=display
+        )
     except LatexError as error:
         raise FormulaError(re.sub(r"^\d+: ", "", str(error))) from None
     # Browsers misplace these two glyphs, so the stylesheet has to find them.

@@ -1,6 +1,6 @@
 """Where one learner stands with one card, and the log that leads there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import IntEnum, StrEnum
@@ -55,12 +55,18 @@ class PastReview:
     """On its way to or from another program."""
 
     at: datetime
-    rating: Rating
+    rating: Rating | None
+    """None for a reset."""
     phase_before: Phase | None
-    """None for a cram."""
+    """None for a cram or a reset."""
     duration_ms: int
     after: State | None = None
     """Known only of a review made in Ardoise."""
+    anki_figures: Sequence[int] | None = None
+
+    @property
+    def kind(self) -> EventKind:
+        return EventKind.REVIEW if self.phase_before else EventKind.CRAM if self.rating else EventKind.RESET
 
 
 @dataclass(frozen=True)

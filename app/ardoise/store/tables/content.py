@@ -90,6 +90,8 @@ class NoteRow(Base):
     format: Mapped[str] = mapped_column(default="markdown")
     note_type_id: Mapped[int | None] = mapped_column(ForeignKey("note_types.id"))
     anki_guid: Mapped[str | None]
+    # Of its text as last imported, to tell which side has edited it since.
+    anki_digest: Mapped[str | None]
     kind: Mapped[str]
     fields: Mapped[dict[str, Any]]
     tags: Mapped[list[Any]]

@@ -35,6 +35,8 @@ class EventRow(Base):
     phase_before: Mapped[str | None]
     # The state that resulted. Imported history has none: a snapshot follows it.
     state: Mapped[dict[str, Any] | None]
+    # Of imported history: Anki's interval, last interval and factor, which an export gives back.
+    anki_figures: Mapped[list[Any] | None]
     undoes_id: Mapped[int | None] = mapped_column(ForeignKey("events.id"), unique=True)
     # Events made by one request for several cards share the first one's id, and are undone together.
     batch_id: Mapped[int | None] = mapped_column(index=True)

@@ -57,6 +57,8 @@ class ImportRow(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     file_name: Mapped[str]
     created_at: Mapped[datetime]
+    # The latest date that it gave a note. A later one is the learner's own change.
+    revised_until: Mapped[datetime | None]
     counts: Mapped[dict[str, Any] | None]
     # By table, row and column: the values that it overwrote.
     replaced: Mapped[dict[str, Any] | None]

@@ -33,6 +33,7 @@ _STYLES = {
 _HARMLESS_VALUE = re.compile(r"[\w #%.,-]+|(?:rgb|hsl)a?\([\d %.,/]+\)")
 _INLINE_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=\s]+", re.ASCII)
 _SPEECH = re.compile(r"\[anki:tts(?:(?!\[anki:tts).)*?\[/anki:tts\]", re.DOTALL)
+_NEVER_SHOWN = re.compile(r"tts|<(?:svg|math|canvas|iframe|object)", re.IGNORECASE)
 _SOUND_TAG = re.compile(r"""<(?:audio|video|source)\b[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*>""", re.IGNORECASE)
 _FONT_COLOUR = re.compile(r"""<font\b[^<>]*?\scolor=["']?([\w#]+)[^<>]*>""", re.IGNORECASE)
 _TAG = re.compile(r"<[^>]*>")
@@ -57,6 +58,14 @@ def faces(card: templates.Card, locate: Locator) -> Faces:
     """The back is a whole side, which takes the front's place."""
     front, back = (_Side(card.note_type.latex_header, locate).shown(side) for side in templates.sides(card))
     return Faces(front, back)
+
+
+def loses_its_question(card: templates.Card) -> bool:
+    """Whether cleaning leaves nothing of the front. Few cards can be so, and only those are rendered."""
+    template = card.note_type.template(card.slot)
+    if not _NEVER_SHOWN.search("".join([template.front if template else "", *card.fields])):
+        return False
+    return not templates.plain_text(faces(card, lambda _name: None).front).strip()
 
 
 class _Side:

@@ -15,6 +15,8 @@ LATEX = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL | r
 _SOURCE = re.compile(r"""(?<=\ssrc=")[^"<>]+|(?<=\ssrc=')[^'<>]+|(?<=\ssrc=)[^\s"'<>]+""", re.IGNORECASE)
 _NAMED = re.compile(rf"{_SOURCE.pattern}|(?<=\[sound:)[^\[\]]{{1,500}}", re.IGNORECASE)
 _COMPOSED_NAME = re.compile(r"""(?:src=["']?|\[sound:)[^\s"'<>\]]{0,100}\{\{|\[latex\]|\[\$""", re.IGNORECASE)
+# By Anki's convention, the name of a font, a style sheet or a script begins with an underscore.
+_SHARED_FILE = re.compile(r"""(?<=["'(])_[^"'()<>{}\n]{1,200}\.\w{2,5}(?=["')])""")
 _LATEX_WRAPPING = {"latex": "%s", "$": "$%s$", "$$": r"\begin{displaymath}%s\end{displaymath}"}
 
 
@@ -59,7 +61,8 @@ def renamed(html: str, new_names: Mapping[str, str]) -> str:
 def _in_templates(note_type: NoteType) -> tuple[list[list[str]], bool]:
     """The files that they name themselves, and whether they make names out of fields."""
     text = "".join(each.front + each.back for each in note_type.templates)
-    return list(_names(text)), bool(_COMPOSED_NAME.search(text))
+    shared = map(spellings, _SHARED_FILE.findall(text + note_type.css))
+    return [*_names(text), *shared], bool(_COMPOSED_NAME.search(text))
 
 
 def _names(html: str) -> Iterator[list[str]]:

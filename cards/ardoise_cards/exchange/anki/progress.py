@@ -15,7 +15,7 @@ from ardoise_cards.scheduling.state import PastReview, Phase, Rating, State
 _PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a card's `type`.
 _SUSPENDED, _LEARNING_QUEUE = -1, 1
 _LOGGED_PHASES = (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.REVIEW)  # By a review's `type`.
-_FILTERED = 3
+_FILTERED, _MANUAL = 3, 4
 _USUAL_FACTOR = 2500
 # `due` counts days, or seconds since 1970: there is no doubt which.
 _FIRST_TIMESTAMP = 10**9
@@ -57,19 +57,24 @@ class Calendar:
 
 
 def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, now: datetime) -> list[PastReview]:
-    """Without the rows that record a change of date, which have no rating."""
-    reviews: list[PastReview] = []
+    """With the resets, but without the other changes of date, which say nothing of memory."""
+    reviews, is_new = [], True
     for row in rows:
-        if not (1 <= row.ease <= 4 and 0 <= row.type <= _FILTERED):
-            continue
-        phase = _LOGGED_PHASES[row.type]
-        # Anki's first scheduler had no Hard while learning.
-        rating = row.ease + (has_three_buttons and phase is not Phase.REVIEW and row.ease in (2, 3))
-        if phase is Phase.LEARNING and all(review.phase_before is None for review in reviews):
-            phase = Phase.NEW
-        is_cram = row.type == _FILTERED and not row.factor
         at, duration_ms = _moment(row.id / 1000, now), min(max(0, row.time), _LONGEST_ANSWER_MS)
-        reviews.append(PastReview(at, Rating(rating), None if is_cram else phase, duration_ms))
+        figures = row.ivl, row.last_ivl, row.factor
+        if row.type == _MANUAL and not row.factor:
+            reviews.append(PastReview(at, None, None, 0, anki_figures=figures))
+            is_new = True
+        elif 1 <= row.ease <= 4 and 0 <= row.type <= _FILTERED:
+            phase = _LOGGED_PHASES[row.type]
+            # Anki's first scheduler had no Hard while learning.
+            rating = Rating(
+                row.ease + (has_three_buttons and phase is not Phase.REVIEW and row.ease in (2, 3))
+            )
+            phase = Phase.NEW if is_new and phase is Phase.LEARNING else phase
+            is_cram = row.type == _FILTERED and not row.factor
+            reviews.append(PastReview(at, rating, None if is_cram else phase, duration_ms, None, figures))
+            is_new = is_new and is_cram
     return reviews
 
 
@@ -98,7 +103,7 @@ def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar
     elif interval_days:
         stability, difficulty = memory.from_sm2(interval_days, (card.factor or _USUAL_FACTOR) / 1000, policy)
     else:
-        first = memory.after_review(State(), last.rating if last else Rating.AGAIN, 0, policy)
+        first = memory.after_review(State(), (last and last.rating) or Rating.AGAIN, 0, policy)
         stability, difficulty = first.stability, first.difficulty
     return State(
         phase=phase,
@@ -107,7 +112,7 @@ def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar
         difficulty=difficulty,
         due_at=due_at,
         due_day=due_day,
-        interval_days=interval_days if phase is Phase.REVIEW else 0,
+        interval_days=interval_days if phase is Phase.REVIEW or interval_days > 1 else 0,
         last_review_day=last_day,
         reviews=min(max(0, card.reps), 10**6),
         lapses=min(max(0, card.lapses), 10**6),
@@ -150,11 +155,12 @@ def write_reviews(reviews: Iterable[PastReview]) -> Iterator[LogRow]:
             )
         match review.phase_before:
             case None:
-                kind, factor = _FILTERED, 0
+                kind, factor = _FILTERED if review.rating else _MANUAL, 0
             case phase:
                 kind, factor = 0 if phase is Phase.NEW else _LOGGED_PHASES.index(phase), _USUAL_FACTOR
+        interval, before, factor = review.anki_figures or (interval, last_interval, factor)
         at_ms = round(review.at.timestamp() * 1000)
-        yield LogRow(at_ms, review.rating, interval, last_interval, factor, review.duration_ms, kind)
+        yield LogRow(at_ms, review.rating or 0, interval, before, factor, review.duration_ms, kind)
         last_interval = interval or last_interval
 
 

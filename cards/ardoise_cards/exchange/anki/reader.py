@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
+from lzma import LZMAError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,7 +27,7 @@ _MAX_ORDINAL = 65_535
 _SEPARATOR = "\x1f"
 # What zipfile, sqlite3 and json raise, and what a value of the wrong type leads to.
 _DAMAGE = (
-    *(BadZipFile, EOFError, zlib.error, ZstdError, RuntimeError, sqlite3.Error),
+    *(BadZipFile, EOFError, zlib.error, ZstdError, LZMAError, RuntimeError, sqlite3.Error),
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError),
 )
 
@@ -181,6 +182,8 @@ def open_package(path: Path) -> Iterator[Package]:
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
+    except OSError as error:  # A full disk, or an offset that leads outside the file.
+        raise FileError("This zip cannot be unpacked (%(cause)s).", cause=error.strerror or error) from error
     except _DAMAGE as error:
         raise FileError(
             "This is not a whole Anki package (%(cause)s). Download or export it again.",

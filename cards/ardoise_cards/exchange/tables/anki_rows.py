@@ -82,6 +82,9 @@ def _html(entry: Entry, text: str) -> str:
 
 def _plain(html: str) -> str:
     html = re.sub(r"\[sound:[^\[\]]*\]", "", " ".join(html.split()))
+    for tag, sign in (("sup", "^"), ("sub", "_")):  # Or 10³ would read 103.
+        html = re.sub(rf"(?i)<{tag}>(\w)</{tag}>(?!\w)", rf"{sign}\1", html)
+        html = re.sub(rf"(?i)</{tag}>", ")", re.sub(rf"(?i)<{tag}\b[^<>]*>", f"{sign}(", html))
     for old, new in (("[$$]", r"\["), ("[/$$]", r"\]"), ("[$]", r"\("), ("[/$]", r"\)")):
         html = html.replace(old, new)
     text = unescape(templates.without_markup(_LINE_END.sub("\n", re.sub(r"(?i)(?=<t[dh]\b)", " ", html))))
