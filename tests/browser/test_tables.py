@@ -13,7 +13,7 @@ def test_a_table_is_previewed_imported_and_exported(service, open_page, device):
     page = open_page(f"{service.url}/import", **actions.DEVICES[device])
     file = {"name": "Révisions.csv", "mimeType": "text/csv", "buffer": TABLE.encode("cp1252")}
     page.set_input_files("#file", file)
-    expect(page.locator(".sample").first).to_have_text("Que vaut 2*3*4 en été ?")
+    expect(page.locator(".sample").first.locator("p")).to_have_text(["Que vaut 2*3*4 en été ?", "24"])
     expect(page.locator(".skipped li")).to_have_text("5: Sans réponse")
     actions.inspect(page)
     page.click("#confirm")

@@ -63,7 +63,7 @@ fields = st.fixed_dictionaries(
         for name, shape in SHAPES.items()
     }
 )
-kinds = st.sampled_from([kind for kind in Kind if kind != Kind.EXERCISE])
+kinds = st.sampled_from([kind for kind in Kind if kind not in (Kind.EXERCISE, Kind.ANKI)])
 drafts = st.builds(tidied, kinds, fields, st.lists(texts, max_size=2))
 names = st.text(min_size=1, max_size=8).map(deck_name).filter(bool)
 

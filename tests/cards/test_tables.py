@@ -95,7 +95,7 @@ def test_a_few_signs_of_mathematics_are_never_taken_for_another_encoding(text, e
 )
 def test_plain_text_shows_as_typed(typed):
     markdown = cells.as_markdown(typed)
-    words = html.unescape(re.sub(r"</?p>|<br ?/?>", "", markup.render(markdown)))
+    words = html.unescape(re.sub(r"</?p>", "", markup.render(markdown)).replace("<br>", "\n"))
     assert words.split() == typed.split()
     assert markup.problems(markdown) == []
     assert cells.as_cell(markdown) == typed
