@@ -48,3 +48,11 @@ def test_undoing_an_import_reads_no_more_of_the_log_for_each_of_its_cards(ardois
         [latest, *_] = ardoise.get("/imports")["imports"]
         steps.append(steps_to_open(ardoise, f"/api/v1/imports/{latest['id']}", "DELETE"))
     assert steps[1] < 3 * steps[0]
+
+
+def test_a_page_of_cards_does_not_read_the_whole_log_for_each(ardoise):
+    steps = []
+    for name, notes in (("few", 100), ("many", 900)):
+        add_studied_deck(ardoise, name, notes)
+        steps.append(steps_to_open(ardoise, "/api/v1/cards?deck=ml::svm"))
+    assert steps[1] < 2 * steps[0]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from math import ceil
 from typing import Any
 
@@ -161,7 +161,8 @@ class Waiting:
         return StateRow.buried_until.is_(None) | (StateRow.buried_until <= self.day)
 
     def _is_learning(self) -> ColumnElement[bool]:
-        return StateRow.due_at.is_not(None)
+        # SQLite uses the index for a range, but not for IS NOT NULL.
+        return StateRow.due_at >= datetime.fromtimestamp(0, UTC)
 
     def _is_due(self) -> ColumnElement[bool]:
         return (StateRow.due_day <= self.day) & ~self._sibling_comes_first(due_counts=False)
