@@ -71,7 +71,7 @@ def test_held_out_reviews_have_no_say_in_the_fit():
         for history in histories
     ]
     one, other = fitting.trial(histories, POLICY), fitting.trial(altered, POLICY)
-    assert one.parameters == other.parameters != fitting.DEFAULTS
+    assert one.parameters == other.parameters != tuple(fsrs.scheduler.DEFAULT_PARAMETERS)
     assert one.loss_fitted != other.loss_fitted
 
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -71,15 +70,16 @@ def _summary(report: Report) -> Iterator[str]:
         "Notes added: {notes}. Cards added: {cards}. Notes updated: {updated}. Notes unchanged: {unchanged}. "
         "Reviews: {reviews}. Images and sounds: {media}."
     ).format_map(report.counts)
-    by_reason = defaultdict(list)
-    for skipped in report.skipped:
-        # A file's text must not drive the terminal.
-        by_reason[skipped.reason].append("".join(filter(str.isprintable, skipped.what)))
-    for reason, names in by_reason.items():
-        yield f"Skipped ({len(names)}): {''.join(filter(str.isprintable, str(reason)))}"
-        yield from (f"  {name}" for name in names[:_MOST_NAMED])
+    for reason, names in report.skipped_by_reason.items():
+        yield f"Skipped ({len(names)}): {_printable(str(reason))}"
+        yield from (f"  {_printable(name)}" for name in names[:_MOST_NAMED])
         if names[_MOST_NAMED:]:
             yield "  ... --json lists them all."
+
+
+def _printable(text: str) -> str:
+    """A file's text must not drive the terminal."""
+    return "".join(filter(str.isprintable, text))
 
 
 def _export_deck_file(database: Database, learner: Learner, out: Path, deck: str | None) -> None:

@@ -14,20 +14,19 @@ from ardoise.services.anki_media import IncomingMedia
 from ardoise.services.anki_revision import Outcome
 from ardoise.services.import_job import Job, Report, Request
 from ardoise.services.learners import Learner
-from ardoise.store import anki_notes, log, notes, overlays
+from ardoise.store import anki_notes, log, new_notes, notes, overlays
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import display, templates
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
 from ardoise_cards.exchange.anki.reader import Package, open_package
-from ardoise_cards.exchange.messages import Reason, Skipped
+from ardoise_cards.exchange.messages import DELETED, Reason, Skipped
 from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
 from ardoise_cards.scheduling.state import State
 
 _NOTES_AT_ONCE = 500
 _NO_CARD = Reason("This note has no card.")
 _TWICE = Reason("This note is in the file twice. The first is kept.")
-_DELETED = Reason("You have deleted this note here. Restore it from Cards to get it back.")
 _EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here is kept.")
 _STUDIED = Reason("This card already has a history here, which is kept in place of Anki’s.")
 _BLANK = Reason("This card’s front is blank, in Anki too. It is imported suspended.")
@@ -90,7 +89,7 @@ class _Importer:
             elif row is None:
                 added.append((self._media.fetch(note), self._type_id(note.note_type)))
             elif row.retired_at:
-                self._skip(note, _DELETED)
+                self._skip(note, DELETED)
             elif self._update(row, note).has_same_slots:
                 histories |= _histories(row, note)
                 cards[row.id] = note, self._lacking(row, note)
@@ -142,7 +141,7 @@ class _Importer:
             (key, card.slot): self._usable(note, card) for key, (note, own) in by_note.items() for card in own
         }
         places = {key: (self._deck_id(c.deck), self._first_position + c.position) for key, c in cards.items()}
-        ids = anki_notes.add_cards(self._session, self._job.id, places)
+        ids = new_notes.add_cards(self._session, self._job.id, places)
         self._report.cards_added += len(ids)
         return {ids[key]: card for key, card in cards.items()}
 
@@ -160,10 +159,9 @@ class _Importer:
 
     def _unstudied(self, histories: dict[int, tuple[AnkiNote, AnkiCard]]) -> dict[int, AnkiCard]:
         """Two histories of one card are never mixed."""
-        states, unstudied = log.states(self._session, self._job.learner.id, list(histories)), {}
-        logged = log.with_events(self._session, self._job.learner.id, list(histories))
+        states, unstudied = log.stored_states(self._session, self._job.learner.id, list(histories)), {}
         for card_id, (note, card) in histories.items():
-            if card_id not in logged:
+            if card_id not in states:
                 unstudied[card_id] = card
             elif card.state and card.state.reviews > states[card_id].reviews:
                 self._skip(note, _STUDIED)

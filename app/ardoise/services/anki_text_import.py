@@ -13,7 +13,7 @@ from ardoise.store import anki_notes, notes
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import templates
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
-from ardoise_cards.exchange.messages import Reason
+from ardoise_cards.exchange.messages import DELETED, Reason
 from ardoise_cards.exchange.tables import anki_rows, entries
 from ardoise_cards.exchange.tables.columns import Layout
 
@@ -57,7 +57,7 @@ class _Reader:
             if not note_type.is_cloze and not any(fields[1:]):
                 return entries.NO_ANSWER
         elif known.retired_at:
-            return entries.DELETED
+            return DELETED
         else:
             own_type, deck = anki_notes.note_type(self._job.session, known), notes.first_card(known).deck.name
             revised = known.revised_at + timedelta(seconds=1)

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from sqlalchemy import select
-
 from ardoise.services import browse, grading, lessons
 from ardoise.services.learners import Learner
 from ardoise.store import leeches, log, notes
 from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, EventRow
+from ardoise.store.tables import EventRow
 from ardoise_cards.scheduling import memory
 from ardoise_cards.scheduling.state import EventKind, State
 
@@ -43,11 +41,10 @@ def details(database: Database, learner: Learner, card_id: int, now: datetime) -
         events = log.events_of(session, learner.id, [card_id])
         undone = {event.undoes_id for event in events}
         recall = memory.recall_on(card.schedule, learner.policy.day(now), learner.policy)
-        flagged = select(CardRow.id).where(CardRow.id == card_id, leeches.needs_rewriting(learner.id))
         return Details(
             card=card,
             recall=None if card.schedule.stability is None else recall,
-            needs_rewriting=session.scalar(flagged) is not None,
+            needs_rewriting=leeches.is_flagged(session, learner.id, card_id, card.schedule.lapses),
             can_be_restored=card.is_own and notes.can_be_restored(row),
             lesson=lessons.passage_of(session, row, learner.language),
             history=[

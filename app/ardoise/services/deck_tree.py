@@ -41,10 +41,18 @@ def listing(database: Database, learner: Learner) -> list[Level]:
         return tree(session, learner)
 
 
+def titles(database: Database, learner: Learner) -> dict[str, str]:
+    """By name, of every deck that a card can go to: the learner's empty ones come last."""
+    with database.reading() as session:
+        filled = {level.name: level.title for level in tree(session, learner)}
+        own = sorted(row.name for row in live(session, learner.id) if row.owner_id is not None)
+    return filled | {name: name for name in own if name not in filled}
+
+
 def tree(session: Session, learner: Learner) -> list[Level]:
     """The course in teaching order, then the learner's decks by name, each followed by those below it."""
     rows, filled = live(session, learner.id), decks.visible(session, learner)
-    titles = {row.name: decks.title(row, learner.language) for row in reversed(rows)}
+    title_of = {row.name: decks.title(row, learner.language) for row in reversed(rows)}
     bundled = {row.name for row in rows if row.owner_id is None}
     # The level that each one is shown under, which is itself for those at the top.
     tops = {deck.name: deck.name for deck in filled if deck.name in bundled}
@@ -59,7 +67,7 @@ def tree(session: Session, learner: Learner) -> list[Level]:
     return [
         Level(
             name,
-            titles.get(name, name),
+            title_of.get(name, name),
             name.count("::") - tops[name].count("::"),
             tuple(deck_id for deck in held[name] for deck_id in deck.ids),
             sum(deck.total for deck in held[name]),

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
+from ardoise.store.decks import is_visible
 from ardoise.store.tables import CardRow, DeckRow
 from ardoise_cards.notes.note import in_language
 
@@ -31,7 +32,7 @@ def visible(session: Session, learner: Learner) -> list[Deck]:
     query = (
         select(DeckRow, func.count())
         .join(CardRow, CardRow.deck_id == DeckRow.id)
-        .where(_is_visible(learner), CardRow.retired_at.is_(None))
+        .where(is_visible(learner.id), CardRow.retired_at.is_(None))
         .group_by(DeckRow.id)
         .order_by(func.min(CardRow.position))
     )
@@ -49,13 +50,13 @@ def title(deck: DeckRow, language: str) -> str:
 def title_of(session: Session, learner: Learner, name: str) -> str:
     """A level that only holds other decks has no title but its name."""
     row = session.scalar(
-        select(DeckRow).where(DeckRow.name == name, _is_visible(learner)).order_by(DeckRow.id)
+        select(DeckRow).where(DeckRow.name == name, is_visible(learner.id)).order_by(DeckRow.id)
     )
     return title(row, learner.language) if row else name
 
 
 def names(session: Session, learner: Learner) -> dict[int, str]:
-    return dict(session.execute(select(DeckRow.id, DeckRow.name).where(_is_visible(learner))).all())
+    return dict(session.execute(select(DeckRow.id, DeckRow.name).where(is_visible(learner.id))).all())
 
 
 def is_under(name: str, ancestor: str) -> bool:
@@ -71,7 +72,3 @@ def ids_under(session: Session, learner: Learner, name: str | None) -> list[int]
             "There is no deck named “%(name)s”. The decks are: %(names)s.", name=name, names=known
         )
     return ids
-
-
-def _is_visible(learner: Learner) -> ColumnElement[bool]:
-    return DeckRow.owner_id.is_(None) | (DeckRow.owner_id == learner.id)

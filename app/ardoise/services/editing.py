@@ -64,11 +64,8 @@ def suggestions(database: Database, learner: Learner) -> Suggestions:
     own = (DeckRow.owner_id == learner.id) & DeckRow.retired_at.is_(None)
     latest = select(DeckRow.name).join(CardRow).where(own).order_by(CardRow.id.desc()).limit(1)
     with database.reading() as session:
-        names = session.scalars(select(DeckRow.name).where(own).order_by(DeckRow.name)).all()
-        titles = {level.name: level.title for level in deck_tree.tree(session, learner)}
-        empty = {name: name for name in names if name not in titles}
-        in_use = tags.in_use(session, learner.id, _MOST_TAGS_SUGGESTED)
-        return Suggestions(titles | empty, in_use, session.scalar(latest))
+        in_use, last_deck = tags.in_use(session, learner.id, _MOST_TAGS_SUGGESTED), session.scalar(latest)
+    return Suggestions(deck_tree.titles(database, learner), in_use, last_deck)
 
 
 def add(

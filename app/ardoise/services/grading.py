@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError
 from ardoise.services.learners import Learner
-from ardoise.store import due, log
-from ardoise.store.tables import CardRow, EventRow, NoteRow
+from ardoise.store import due, log, notes
+from ardoise.store.tables import CardRow, EventRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import scheduler
 from ardoise_cards.scheduling.history import days_since
@@ -61,7 +61,7 @@ def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:
 
 
 def require_cards(session: Session, learner: Learner, card_ids: Sequence[int]) -> None:
-    is_visible = NoteRow.owner_id.is_(None) | (NoteRow.owner_id == learner.id)
+    is_visible = notes.is_visible(learner.id)
     found = session.scalars(select(CardRow.id).join(CardRow.note).where(CardRow.id.in_(card_ids), is_visible))
     if missing := set(card_ids).difference(found):
         raise NotFoundError("There is no card %(id)s.", id=min(missing))

@@ -15,7 +15,7 @@ from ardoise.store import imports
 from ardoise.store.database import Database
 from ardoise.store.shelf import Changes
 from ardoise.store.tables import CardRow, DeckRow, ImportRow
-from ardoise_cards.exchange.messages import FileError, Skipped
+from ardoise_cards.exchange.messages import FileError, Reason, Skipped
 from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.note import Kind
 
@@ -51,6 +51,13 @@ class Report(Changes):
     """None if nothing was saved."""
     course_notes: str = ""
     """Their text, if that is what the file held."""
+
+    @property
+    def skipped_by_reason(self) -> dict[Reason, list[str]]:
+        grouped: dict[Reason, list[str]] = {}
+        for each in self.skipped:
+            grouped.setdefault(each.reason, []).append(each.what)
+        return grouped
 
     @property
     def counts(self) -> dict[str, int]:

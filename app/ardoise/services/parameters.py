@@ -10,7 +10,7 @@ from ardoise.services.learners import Learner
 from ardoise.store import reviews
 from ardoise.store.database import Database
 from ardoise.store.tables import FitRow, UserRow
-from ardoise_cards.scheduling import fitting
+from ardoise_cards.scheduling import fitting, memory
 from ardoise_cards.scheduling.fitting import LEAST_SCORED_REVIEWS, Trial
 from ardoise_cards.scheduling.history import scored_moments
 
@@ -38,7 +38,7 @@ def situation(database: Database, learner: Learner) -> Situation:
             select(FitRow).filter_by(user_id=learner.id).order_by(FitRow.id.desc()).limit(1)
         )
     return Situation(
-        in_force=learner.policy.fsrs_parameters or fitting.DEFAULTS,
+        in_force=memory.parameters(learner.policy),
         is_personal=learner.policy.fsrs_parameters is not None,
         reviews_needed=LEAST_SCORED_REVIEWS,
         reviews_missing=LEAST_SCORED_REVIEWS - scored,

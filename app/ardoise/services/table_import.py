@@ -14,7 +14,7 @@ from ardoise.store import new_notes, notes, overlays
 from ardoise.store.database import Database
 from ardoise.store.new_notes import NewNote
 from ardoise.store.tables import NoteRow
-from ardoise_cards.exchange.messages import FileError, Reason, Skipped
+from ardoise_cards.exchange.messages import DELETED, FileError, Reason, Skipped
 from ardoise_cards.exchange.tables import anki_rows, entries
 from ardoise_cards.exchange.tables.columns import Layout, layout_of
 from ardoise_cards.exchange.tables.delimited import is_table
@@ -128,7 +128,7 @@ class _Importer:
         if match.identity in self._seen:
             return entries.TWICE
         if note and note.retired_at:
-            return entries.DELETED
+            return DELETED
         if note and note.kind in (Kind.ANKI, Kind.EXERCISE):
             is_same = note.kind == Kind.ANKI and _reads_as(
                 row.entry, note, anki_cells(self._session, note)[1]

@@ -125,6 +125,7 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
         misses = Counter(event.card_id for event in events if event.rating == Rating.AGAIN)
         weak = [session.get_one(CardRow, card_id) for card_id, _ in misses.most_common(_WEAK_POINTS)]
         left = queue.waiting(today, Selection())
+        selected = left if selection == Selection() else queue.waiting(today, selection)
         ready = len(queue.ordered(today, left, now))
         return Summary(
             answers=len(events),
@@ -132,7 +133,7 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
             weak_points=[contents.card_faces(session, learner, card).front for card in weak],
             returning_soon=len(left.learning) + len(left.reviews) + len(left.new) - ready,
             left_elsewhere=ready,
-            held_back=_held_back(today, selection, queue.waiting(today, selection)),
+            held_back=_held_back(today, selection, selected),
             tomorrow=_workload(tomorrow, queue.waiting(tomorrow, Selection())),
             undo_event_id=study.undoable_today(session, learner, now),
         )

@@ -1,16 +1,15 @@
 """Notes in Anki's HTML format: their types, their cards and the names of their files."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from ardoise.store import notes
-from ardoise.store.overlays import Wording
+from ardoise.store import new_notes, notes
 from ardoise.store.tables import CardRow, MediaNameRow, NoteRow, NoteTypeRow
 from ardoise_cards.exchange.anki import schema_11
 from ardoise_cards.exchange.anki.model import AnkiNote, NoteType, origin
@@ -18,9 +17,6 @@ from ardoise_cards.notes.note import ANY_LANGUAGE, Fields, Kind, field_text
 
 # No deck file can name it.
 _NAMESPACE = "anki:"
-
-Place = tuple[int, int]
-"""A card's deck and position."""
 
 
 def note_type(session: Session, note: NoteRow) -> NoteType:
@@ -85,36 +81,14 @@ def add(
     session: Session, user_id: int, import_id: int, added: Sequence[tuple[AnkiNote, int]]
 ) -> dict[str, int]:
     """Each comes with its type's id. Returns their own ids, by guid."""
-    if not added:
-        return {}
-    shared = {"owner_id": user_id, "import_id": import_id, "format": "anki", "kind": Kind.ANKI, "needs": []}
-    rows: list[dict[str, Any]] = [
-        shared
+    rows = [
+        {"format": "anki", "kind": Kind.ANKI, "anki_guid": note.guid}
         | content(note, note_type_id)
-        | dict(zip(("namespace", "permanent_id"), identity(note.guid), strict=True), anki_guid=note.guid)
+        | dict(zip(("namespace", "permanent_id"), identity(note.guid), strict=True))
         for note, note_type_id in added
     ]
-    inserted = session.connection().execute(insert(NoteRow).returning(NoteRow.anki_guid, NoteRow.id), rows)
-    ids = {str(guid): note_id for guid, note_id in inserted}
-    wordings = (
-        Wording(ids[r["anki_guid"]], None, r["fields"], r["tags"], r["revised_at"], is_html=True)
-        for r in rows
-    )
-    notes.index(session, list(wordings))
-    return ids
-
-
-def add_cards(
-    session: Session, import_id: int, places: Mapping[tuple[int, str], Place]
-) -> dict[tuple[int, str], int]:
-    """Both are by note and slot."""
-    rows = [
-        {"note_id": note_id, "slot": slot, "deck_id": deck_id, "position": position, "import_id": import_id}
-        for (note_id, slot), (deck_id, position) in places.items()
-    ]
-    query = insert(CardRow).returning(CardRow.note_id, CardRow.slot, CardRow.id)
-    inserted = session.connection().execute(query, rows).all() if rows else []
-    return {(note_id, slot): card_id for note_id, slot, card_id in inserted}
+    ids = new_notes.add_rows(session, user_id, import_id, rows)
+    return {note.guid: note_id for (note, _), note_id in zip(added, ids, strict=True)}
 
 
 def follow_edit(note: NoteRow, slots_before: Sequence[str], slots_now: Sequence[str], now: datetime) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from ardoise.store.tables import DeckRow, DeckSettingRow
@@ -18,12 +18,14 @@ def levels_of(names: Iterable[str]) -> set[str]:
     return {level for name in names for level in levels(name)}
 
 
+def is_visible(user_id: int) -> ColumnElement[bool]:
+    return DeckRow.owner_id.is_(None) | (DeckRow.owner_id == user_id)
+
+
 def live(session: Session, user_id: int) -> Sequence[DeckRow]:
     """The course's and the learner's, oldest first."""
-    is_visible = DeckRow.owner_id.is_(None) | (DeckRow.owner_id == user_id)
-    return session.scalars(
-        select(DeckRow).where(is_visible, DeckRow.retired_at.is_(None)).order_by(DeckRow.id)
-    ).all()
+    query = select(DeckRow).where(is_visible(user_id), DeckRow.retired_at.is_(None))
+    return session.scalars(query.order_by(DeckRow.id)).all()
 
 
 def forget_former_settings(session: Session, user_id: int, names: Iterable[str]) -> None:

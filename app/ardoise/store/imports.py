@@ -91,9 +91,9 @@ def undo(session: Session, record: ImportRow) -> None:
     # A deck or an image that the learner has used since stays.
     holds_cards = exists().where(CardRow.deck_id == DeckRow.id)
     session.execute(delete(DeckRow).where(DeckRow.import_id == record.id, ~holds_cards))
-    is_studied = holds_cards.where(CardRow.retired_at.is_(None))
+    holds_live_cards = holds_cards.where(CardRow.retired_at.is_(None))
     session.execute(
-        update(DeckRow).where(DeckRow.owner_id == record.user_id, is_studied).values(retired_at=None)
+        update(DeckRow).where(DeckRow.owner_id == record.user_id, holds_live_cards).values(retired_at=None)
     )
     in_use = _images_used_since(session, record)
     session.execute(delete(MediaRow).where(MediaRow.import_id == record.id, MediaRow.name.not_in(in_use)))

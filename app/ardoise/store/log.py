@@ -87,8 +87,9 @@ def add_pasts(
             session.connection().execute(query, rows)
 
 
-def with_events(session: Session, user_id: int, card_ids: Sequence[int]) -> set[int]:
-    return set(_state_rows(session, user_id, card_ids))
+def stored_states(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, State]:
+    """Only of the cards that have an event."""
+    return {card_id: state_in(row) for card_id, row in _state_rows(session, user_id, card_ids).items()}
 
 
 def hand_over(session: Session, user_id: int, card_id: int, heir_id: int) -> None:

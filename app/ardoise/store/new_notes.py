@@ -1,17 +1,21 @@
-"""Adding many Markdown notes at once, without the cost of an object for each."""
+"""Adding many notes and cards at once, without the cost of an object for each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from ardoise.store import anki_notes, notes
+from ardoise.store import notes
 from ardoise.store.overlays import Wording
-from ardoise.store.tables import NoteRow
+from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.draft import Draft
-from ardoise_cards.notes.note import slots_of
+from ardoise_cards.notes.note import Kind, slots_of
+
+Place = tuple[int, int]
+"""A card's deck and position."""
 
 
 @dataclass(frozen=True)
@@ -23,24 +27,45 @@ class NewNote:
 
 
 def add(session: Session, user_id: int, import_id: int, added: Sequence[NewNote], now: datetime) -> int:
-    """Their cards queue last. Returns how many there are."""
-    if not added:
-        return 0
-    shared = {"owner_id": user_id, "import_id": import_id, "needs": [], "revised_at": now}
+    """Of Markdown notes, whose cards queue last. Returns how many there are."""
     rows = [
-        shared
-        | {"namespace": note.namespace, "permanent_id": note.permanent_id, "kind": note.draft.kind}
-        | {"fields": dict(note.draft.fields), "tags": list(note.draft.tags)}
+        {"namespace": note.namespace, "permanent_id": note.permanent_id, "kind": note.draft.kind}
+        | {"fields": dict(note.draft.fields), "tags": list(note.draft.tags), "revised_at": now}
         for note in added
     ]
-    query = insert(NoteRow).returning(NoteRow.namespace, NoteRow.permanent_id, NoteRow.id)
-    ids = {(namespace, name): key for namespace, name, key in session.connection().execute(query, rows)}
-    position, places, wordings = notes.next_position(session), {}, []
-    for note in added:
-        note_id, draft = ids[note.namespace, note.permanent_id], note.draft
-        wordings.append(Wording(note_id, None, draft.fields, list(draft.tags), now))
-        for slot in slots_of(draft.kind, draft.fields):
+    position, places = notes.next_position(session), {}
+    for note, note_id in zip(added, add_rows(session, user_id, import_id, rows), strict=True):
+        for slot in slots_of(note.draft.kind, note.draft.fields):
             places[note_id, slot] = note.deck_id, position
             position += 1
+    return len(add_cards(session, import_id, places))
+
+
+def add_rows(session: Session, user_id: int, import_id: int, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Inserts and indexes notes given as columns. Returns their ids, in order."""
+    if not rows:
+        return []
+    shared = {"owner_id": user_id, "import_id": import_id, "needs": []}
+    query = insert(NoteRow).returning(NoteRow.namespace, NoteRow.permanent_id, NoteRow.id)
+    inserted = session.connection().execute(query, [{**shared, **row} for row in rows])
+    by_identity = {(namespace, name): note_id for namespace, name, note_id in inserted}
+    ids = [by_identity[row["namespace"], row["permanent_id"]] for row in rows]
+    wordings = [
+        Wording(key, None, row["fields"], row["tags"], row["revised_at"], is_html=row["kind"] == Kind.ANKI)
+        for key, row in zip(ids, rows, strict=True)
+    ]
     notes.index(session, wordings)
-    return len(anki_notes.add_cards(session, import_id, places))
+    return ids
+
+
+def add_cards(
+    session: Session, import_id: int, places: Mapping[tuple[int, str], Place]
+) -> dict[tuple[int, str], int]:
+    """Both are by note and slot."""
+    rows = [
+        {"note_id": note_id, "slot": slot, "deck_id": deck_id, "position": position, "import_id": import_id}
+        for (note_id, slot), (deck_id, position) in places.items()
+    ]
+    query = insert(CardRow).returning(CardRow.note_id, CardRow.slot, CardRow.id)
+    inserted = session.connection().execute(query, rows).all() if rows else []
+    return {(note_id, slot): card_id for note_id, slot, card_id in inserted}

@@ -27,6 +27,9 @@ class Reason:
         return self.template % dict(self.values)
 
 
+DELETED = Reason("You have deleted this note here. Restore it from Cards to get it back.")
+
+
 @dataclass(frozen=True)
 class Skipped:
     what: str

@@ -40,10 +40,10 @@ def find_spans(text: str) -> Iterator[Span]:
             yield Span("inline", *found.span(), formula)
 
 
-def prose(text: str) -> str:
+def prose(text: str, filler: str = " ") -> str:
     """The text with its code and maths blanked out, so that offsets still hold."""
     pieces, position = [], 0
     for span in find_spans(text):
-        pieces += [text[position : span.start], " " * (span.end - span.start)]
+        pieces += [text[position : span.start], filler * (span.end - span.start)]
         position = span.end
     return "".join(pieces) + text[position:]

@@ -6,14 +6,13 @@ from datetime import datetime
 from importlib.util import find_spec
 from itertools import takewhile
 
-from fsrs.scheduler import DEFAULT_PARAMETERS, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
+from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from ardoise_cards.scheduling.accuracy import log_loss
 from ardoise_cards.scheduling.history import History, held_out_from, predictions, scored_moments
 from ardoise_cards.scheduling.policy import Policy
 
 LEAST_SCORED_REVIEWS = 400
-DEFAULTS = tuple(DEFAULT_PARAMETERS)
 _DECIMALS = 4
 
 

@@ -29,6 +29,12 @@ def typed(**options: Any) -> fields.Raw:
     return fields.Raw(validate=_text_or_cells, metadata=described, **options)
 
 
+def valid_unicode(text: str) -> None:
+    # JSON can hold half of a character, which no page could then show.
+    if re.search("[\ud800-\udfff]", text):
+        raise ValidationError("Must be valid Unicode.")
+
+
 def _printable(text: str) -> None:
     if not text.isprintable():
         raise ValidationError("Must hold printable characters only.")
@@ -38,9 +44,7 @@ def _text_or_cells(value: object) -> None:
     cells = value if isinstance(value, list) else [value]
     if len(cells) > _MAX_CELLS or not all(isinstance(cell, str) for cell in cells):
         raise ValidationError(f"Must be a string, or a list of at most {_MAX_CELLS} strings.")
-    # JSON can hold half of a character, which no page could then show.
-    if re.search("[\ud800-\udfff]", "".join(map(str, cells))):
-        raise ValidationError("Must be valid Unicode.")
+    valid_unicode("".join(map(str, cells)))
 
 
 class LanguageQuery(Schema):

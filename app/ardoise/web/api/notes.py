@@ -1,6 +1,5 @@
 """Writing notes, and their images."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -21,18 +20,12 @@ from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Kind
 routes = Routes("notes", "Writing notes, and their images")
 
 
-def _whole(text: str) -> None:
-    # JSON can hold half of a character, which no page could then show.
-    if re.search("[\ud800-\udfff]", text):
-        raise ValidationError("Must be valid Unicode.")
-
-
 def _texts(**options: Any) -> fields.Dict:
     return fields.Dict(
-        keys=fields.String(validate=_whole),
+        keys=fields.String(validate=common.valid_unicode),
         values=fields.Dict(
             keys=fields.String(validate=validate.OneOf([*LANGUAGES, ANY_LANGUAGE])),
-            values=fields.String(validate=_whole),
+            values=fields.String(validate=common.valid_unicode),
         ),
         metadata={
             "description": "Markdown by field, then by language: fr, en, or * for both. HTML for Anki's."
@@ -44,7 +37,7 @@ def _texts(**options: Any) -> fields.Dict:
 class DraftBody(Schema):
     kind = fields.Enum(Kind, by_value=True, required=True)
     texts = _texts(required=True, data_key="fields")
-    tags = fields.List(fields.String(validate=_whole), load_default=list)
+    tags = fields.List(fields.String(validate=common.valid_unicode), load_default=list)
 
     @validates_schema
     def known_fields(self, body: Asked, **_: object) -> None:

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import editing, notes_import
+from ardoise.services import deck_tree, notes_import
 from ardoise.services.import_job import Request
 from ardoise.services.notes_import import Choice, Review
 from ardoise.web import faults, uploads
@@ -53,7 +53,7 @@ def _page(review: Review | None, refusal: str = "", unshown: dict[str, Choice] |
         review=review,
         refusal=refusal,
         unshown=unshown or {},
-        decks=editing.suggestions(database(), learner()).decks,
+        decks=deck_tree.titles(database(), learner()),
         fields_of=FIELDS_OF,
         reason=uploads.wording,
         sentence=faults.sentence,

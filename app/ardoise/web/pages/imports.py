@@ -1,7 +1,6 @@
 """Importing. The file is sent for a preview, then again to confirm, so nothing waits on the server."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -10,7 +9,7 @@ from flask import Blueprint, Response, redirect, render_template, request, strea
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import editing, imports
+from ardoise.services import deck_tree, imports
 from ardoise.services.import_job import Report, Request
 from ardoise.web import uploads
 from ardoise.web.context import database, learner, now
@@ -26,8 +25,7 @@ def show(refusal: str = "") -> str:
     return render_template(
         "import.html",
         past=imports.latest(database(), learner()),
-        decks=editing.suggestions(database(), learner()).decks,
-        suffixes=imports.SUFFIXES,
+        decks=deck_tree.titles(database(), learner()),
         most_bytes=imports.MAX_FILE_BYTES,
         refusal=refusal,
     )
@@ -67,10 +65,5 @@ def undo(import_id: int) -> ResponseReturnValue:
 
 
 def report_html(report: Report, is_preview: bool) -> str:
-    by_reason = defaultdict(list)
-    for skipped in report.skipped:
-        by_reason[skipped.reason].append(skipped.what)
-    skipped_by_reason = {uploads.wording(reason): names for reason, names in by_reason.items()}
-    return render_template(
-        "import_report.html", report=report, skipped=skipped_by_reason, is_preview=is_preview
-    )
+    skipped = {uploads.wording(reason): names for reason, names in report.skipped_by_reason.items()}
+    return render_template("import_report.html", report=report, skipped=skipped, is_preview=is_preview)

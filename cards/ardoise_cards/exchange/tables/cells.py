@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ardoise_cards.notes.spans import find_spans
+from ardoise_cards.notes.spans import prose
 
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 _LIST_MARKER = re.compile(r"^ {0,3}(?:[0-9]{1,9}(?P<stop>[.)])|(?P<bullet>[-+*]))(?= |$)", re.MULTILINE)
@@ -37,8 +37,8 @@ def as_markdown(cell: str) -> str:
 def as_cell(markdown: str) -> str:
     """Without the escapes that `as_markdown` would put back."""
     typed = markdown.replace(r"\$\$", "$$")
-    prose = _masked(typed)  # In a formula, a backslash is TeX.
-    typed = re.sub(r"\\([-+*_#>=<.)])", lambda sign: sign[prose[sign.start()] == "\\"], typed)
+    masked = _masked(typed)  # In a formula, a backslash is TeX.
+    typed = re.sub(r"\\([-+*_#>=<.)])", lambda sign: sign[masked[sign.start()] == "\\"], typed)
     for sign, entity in _ENTITIES.items():
         typed = typed.replace(entity, sign)
     return typed if typed == markdown or as_markdown(typed) == markdown else markdown
@@ -55,11 +55,7 @@ def unguarded(cell: str) -> str:
 
 def _masked(text: str) -> str:
     """Code and formulas become words of the same length."""
-    pieces, position = [], 0
-    for span in find_spans(text):
-        pieces += [text[position : span.start], "X" * (span.end - span.start)]
-        position = span.end
-    return "".join(pieces) + text[position:]
+    return prose(text, filler="X")
 
 
 def _plain_offsets(text: str) -> Iterator[int]:

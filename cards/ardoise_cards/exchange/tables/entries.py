@@ -20,7 +20,6 @@ from ardoise_cards.notes.section_reader import MAX_FIELD_CHARACTERS
 NO_QUESTION = Reason("This row has no question.")
 NO_ANSWER = Reason("This row has no answer, and no gap such as {{c1::…}}.")
 TWICE = Reason("An earlier row has the same question or id, and is kept in place of this one.")
-DELETED = Reason("You have deleted this note here. Restore it from Cards to get it back.")
 _TOO_WIDE = Reason("This row has too many cells. Put quotation marks around a cell that holds the separator.")
 _UNREADABLE = Reason("A cell of this row holds an error, or a formula that was saved without its value.")
 _UNKNOWN_KIND = Reason("This row’s kind is not basic, reversed, cloze, choice or chain.")
