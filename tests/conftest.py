@@ -1,9 +1,37 @@
+from contextlib import ExitStack
+
 import pytest
 from anki.collection import Collection
 from hypothesis import settings
 
+from tests.postgresql import scratch_database
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    about = "Run the service on the PostgreSQL server that PGHOST and its kin name, not on SQLite."
+    parser.addoption("--postgresql", action="store_true", help=about)
+
+
+def pytest_runtest_setup(item):
+    is_on_postgresql = item.config.getoption("postgresql")
+    if item.get_closest_marker("postgresql") and not is_on_postgresql:
+        pytest.skip("needs PostgreSQL: run `make test-postgresql`")
+    if item.get_closest_marker("sqlite") and is_on_postgresql:
+        pytest.skip("is about SQLite alone")
+
+
+@pytest.fixture
+def new_database(request):
+    """Makes a database, and returns its URL; or None, which stands for SQLite, without --postgresql."""
+    with ExitStack() as made:
+        yield (
+            lambda like=None: (
+                made.enter_context(scratch_database(like)) if request.config.getoption("postgresql") else None
+            )
+        )
 
 
 @pytest.fixture

@@ -9,9 +9,8 @@ import sys
 from pathlib import Path
 
 from ardoise.services import library
-from ardoise.store.database import Database
-from ardoise.web.app import create_app
 from ardoise_cards.notes.spans import prose
+from tests.app.installation import Installation
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -50,7 +49,7 @@ def test_the_example_family_passes_the_shared_tests_and_works_in_a_quiz_with_no_
 
 
 def test_the_routes_in_the_manual_are_those_of_the_api(tmp_path):
-    rules = create_app(Database(tmp_path)).url_map.iter_rules()
+    rules = Installation(tmp_path).app.url_map.iter_rules()
     served = {
         (method, re.sub("<.*?>", "{id}", rule.rule.removeprefix("/api/v1")))
         for rule in rules

@@ -1,14 +1,43 @@
-"""Where things are on this machine."""
+"""How this installation is set up, and where things are on this machine."""
 
 import os
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
+from ardoise.errors import RefusalError
 
-def data_folder() -> Path:
-    chosen = os.environ.get("ARDOISE_DATA")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("ardoise", appauthor=False)
+_SWITCH = dict.fromkeys(("on", "1", "true", "yes"), True) | dict.fromkeys(
+    ("off", "0", "false", "no", ""), False
+)
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path
+    database_url: str | None = field(default=None, repr=False)
+    """Of PostgreSQL. With none, the database is a SQLite file in the folder."""
+    has_accounts: bool = False
+    public_url: str | None = None
+    """Where a reverse proxy serves Ardoise, written as a browser writes an Origin."""
+
+
+def from_environment() -> Config:
+    folder, switch = os.environ.get("ARDOISE_DATA"), os.environ.get("ARDOISE_ACCOUNTS", "")
+    has_accounts, public_url = _SWITCH.get(switch.strip().lower()), os.environ.get("ARDOISE_URL", "").strip()
+    if has_accounts is None:
+        raise RefusalError("ARDOISE_ACCOUNTS must be on or off, not “%(text)s”.", text=switch)
+    if public_url and not has_accounts:
+        raise RefusalError("ARDOISE_URL opens Ardoise to other people, so it needs ARDOISE_ACCOUNTS=on.")
+    return Config(
+        Path(folder).expanduser() if folder else platformdirs.user_data_path("ardoise", appauthor=False),
+        os.environ.get("ARDOISE_DATABASE_URL", "").strip() or None,
+        has_accounts,
+        _origin(public_url) if public_url else None,
+    )
 
 
 def bundled(path: str) -> Path:
@@ -16,3 +45,13 @@ def bundled(path: str) -> Path:
     package = Path(__file__).parent
     installed = package / "_bundled" / path
     return installed if installed.exists() else package.parents[1] / path
+
+
+def _origin(url: str) -> str:
+    origin = url.lower().rstrip("/")
+    if not _ORIGIN.fullmatch(origin):
+        raise RefusalError(
+            "ARDOISE_URL must be an address with no path, such as https://cards.example.org, not “%(text)s”.",
+            text=url,
+        )
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")

@@ -18,5 +18,13 @@ class ConflictError(RefusalError):
     """The request was made against a state that has since changed."""
 
 
+class ForbiddenError(RefusalError):
+    pass
+
+
+class ThrottledError(RefusalError):
+    """Its values include the `minutes` to wait."""
+
+
 class StorageError(RefusalError):
     pass

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 
 def bring(ardoise, notes, deck="mine"):
-    path = ardoise.database.path.with_name("mine.md")
+    path = ardoise.folder / "mine.md"
     path.write_text(f'+++\ndeck = "{deck}"\n+++\n{notes}', "utf-8")
     ardoise.bring(path)
 

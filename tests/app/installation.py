@@ -1,8 +1,12 @@
+from copy import copy
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from random import Random
+from types import SimpleNamespace
 from uuid import uuid4
 
-from ardoise.services import imports, learners, startup
+from ardoise.config import Config
+from ardoise.services import administration, imports, startup
 from ardoise.services.import_job import Request
 from ardoise.store import log
 from ardoise.store.tables import QuestionRow
@@ -10,20 +14,56 @@ from ardoise.web.app import create_app
 from ardoise_cards.scheduling.state import replay
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+PASSWORD = "craie et éponge"
 
 
 class Installation:
     """A data folder and its service, with a clock that the test moves."""
 
-    def __init__(self, folder):
-        self.now = START
-        self.database = startup.open_data(folder, self.now)
-        self.app = create_app(self.database, lambda: self.now, Random(1))
+    def __init__(self, folder, database_url=None, **config):
+        self.folder, self._clock, self.name = folder, SimpleNamespace(now=START), None
+        folder.mkdir(exist_ok=True)
+        self.config = Config(folder, database_url, **config)
+        self.database = startup.open_data(self.config, self.now)
+        self.app = create_app(self.config, self.database, lambda: self.now, Random(1))
         self.client = self.app.test_client()
 
     @property
+    def now(self):
+        return self._clock.now
+
+    @now.setter
+    def now(self, moment):
+        self._clock.now = moment
+
+    @property
     def learner(self):
-        return learners.solo(self.database)
+        return administration.learner_named(self.database, self.name)
+
+    def with_accounts(self, **config):
+        """The same data with accounts on, in the browser of the solo learner, who is now "admin"."""
+        admin = copy(self)
+        admin.config = replace(self.config, has_accounts=True, **config)
+        admin.app = create_app(admin.config, self.database, lambda: self.now, Random(1))
+        secret = administration.reset_link(self.database, self.learner, self.learner.id, self.now)
+        return admin.visitor().join(secret, "admin")
+
+    def visitor(self):
+        """Another browser."""
+        other = copy(self)
+        other.client, other.name = self.app.test_client(), None
+        return other
+
+    def join(self, secret, name):
+        self.submit_form(f"/join/{secret}", name=name, password=PASSWORD)
+        self.name = name
+        self.settle(time_zone="UTC")
+        return self
+
+    def invited(self, name):
+        return self.visitor().join(
+            administration.invite(self.database, self.learner, name, 1, self.now), name
+        )
 
     def wait(self, **duration):
         self.now += timedelta(**duration)
@@ -111,7 +151,7 @@ class Installation:
         sections = "".join(
             f"## {name.replace(':', '')}.{n}\n{note.replace('{n}', str(n))}\n" for n in range(count)
         )
-        file = self.database.path.with_name("own.md")
+        file = self.folder / "own.md"
         file.write_text(f'+++\ndeck = "{name}"\n+++\n{sections}', "utf-8")
         self.bring(file)
 
@@ -124,18 +164,20 @@ class Installation:
             return reply.data
 
     def saved_package(self, **query):
-        path = self.database.path.with_name("saved.apkg")
+        path = self.folder / "saved.apkg"
         path.write_bytes(self.package(**query))
         return path
 
     def agrees_with_its_log(self):
-        cards = self.sql("SELECT id FROM cards")
+        cards, user_id = self.sql("SELECT id FROM cards"), self.learner.id
         with self.database.reading() as session:
             for (card_id,) in cards:
-                history = log.history(session, 1, card_id)
-                assert (len(history), replay(history)) == log.current(session, 1, card_id)
+                history = log.history(session, user_id, card_id)
+                assert (len(history), replay(history)) == log.current(session, user_id, card_id)
 
     def sql(self, statement, *values):
-        with self.database.writer.begin() as connection:
+        if self.config.database_url:
+            statement = statement.replace("%", "%%").replace("?", "%s")
+        with self.database.writer().begin() as connection:
             result = connection.exec_driver_sql(statement, values)
             return [tuple(row) for row in result] if result.returns_rows else None

@@ -8,7 +8,16 @@ import ardoise
 from ardoise_cards import exchange
 
 SOURCE = Path(ardoise.__file__).parent
-REFUSALS = ("RefusalError", "NotFoundError", "ConflictError", "StorageError", "FileError", "Reason")
+REFUSALS = (
+    "RefusalError",
+    "NotFoundError",
+    "ConflictError",
+    "StorageError",
+    "ForbiddenError",
+    "ThrottledError",
+    "FileError",
+    "Reason",
+)
 
 
 def source_messages():

@@ -114,7 +114,7 @@ def test_the_command_writes_images_beside_the_file_and_an_edit_of_it_keeps_the_h
     image = upload(ardoise, PNG)["name"]
     note = add(ardoise, basic(f"zebra ![]({image})"))
     ardoise.answer(ardoise.next(deck="mine"), rating=3)
-    out, environment = tmp_path / "mine.md", {"ARDOISE_DATA": str(ardoise.database.path.parent)}
+    out, environment = tmp_path / "mine.md", {"ARDOISE_DATA": str(ardoise.folder)}
     assert CliRunner().invoke(cli.main, ["export", str(out)], env=environment).exit_code == 0
     assert (tmp_path / image).read_bytes() == PNG
     out.write_text(out.read_text("utf-8").replace("zebra", "gnu"), "utf-8")

@@ -241,10 +241,11 @@ def test_the_page_imports_no_sympy_even_to_word_a_mistake(ardoise):
         "from ardoise.store.database import Database\n"
         "from ardoise.web.app import create_app\n"
         "now = datetime.datetime.fromisoformat(sys.argv[2])\n"
-        "client = create_app(Database(pathlib.Path(sys.argv[1])), lambda: now).test_client()\n"
+        "from ardoise.config import Config; config = Config(pathlib.Path(sys.argv[1]))\n"
+        "client = create_app(config, Database(config.folder), lambda: now).test_client()\n"
         "print('family:line-mse' in client.get('/statistics').text, 'sympy' in sys.modules)"
     )
-    command = [sys.executable, "-c", script, ardoise.database.path.parent, ardoise.now.isoformat()]
+    command = [sys.executable, "-c", script, ardoise.folder, ardoise.now.isoformat()]
     assert subprocess.check_output(command, text=True).split() == ["True", "False"]
 
 

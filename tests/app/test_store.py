@@ -15,7 +15,12 @@ from tests.app.installation import Installation
 
 def test_the_migrations_build_exactly_the_declared_tables(ardoise):
     with ardoise.database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        # The search index is no ordinary table, and differs between the databases.
+        options = {
+            "include_name": lambda name, *_: "note_words" not in (name or ""),
+            "compare_server_default": True,
+        }
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), Base.metadata) == []
 
 
 def test_a_database_of_the_first_schema_opens_whole(tmp_path):

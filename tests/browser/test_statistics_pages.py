@@ -30,7 +30,7 @@ def studied_folder(browser, tmp_path_factory):
     ardoise.now = datetime.now(UTC) - timedelta(DAYS)
     study_for_months(ardoise, DAYS)
     ardoise.database.close()
-    return ardoise.database.path.parent
+    return ardoise.folder
 
 
 @pytest.fixture

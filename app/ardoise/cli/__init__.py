@@ -3,20 +3,17 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ardoise.config import data_folder
+from ardoise import config
+from ardoise.cli import accounts
+from ardoise.cli.opening import DEFAULT_PORT, open_data, open_for, user_option
 from ardoise.errors import RefusalError
 from ardoise_cards.notes.deck_file import DeckFileError
 from ardoise_cards.notes.note import LANGUAGES, slots
 
-if TYPE_CHECKING:
-    from ardoise.services.learners import Learner
-    from ardoise.store.database import Database
-
-DEFAULT_PORT = 8642
 _MAX_PROBLEMS_SHOWN = 50
 
 _language_option = click.option(
@@ -72,13 +69,13 @@ def serve(port: int, no_browser: bool) -> None:
     from ardoise.web import server
 
     with server.listen(port) as listener:
-        database, _ = _open()
+        database = open_data()
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        click.echo(f"Ardoise is at {address} (Ctrl+C stops it). Your data is in {database.path.parent}.")
+        click.echo(f"Ardoise is at {address} (Ctrl+C stops it). Your data is in {database.name}.")
         if not no_browser:
             # In a thread, as some browsers return only when they are closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run(database, listener)
+        server.run(config.from_environment(), database, listener)
 
 
 @main.command()
@@ -86,11 +83,12 @@ def serve(port: int, no_browser: bool) -> None:
 @click.option("--deck", help="One deck and those below it; by default, all.")
 @_language_option
 @click.option("--with-progress", is_flag=True, help="Add history, due dates and settings to an Anki package.")
-def export(out: Path, deck: str | None, lang: str | None, with_progress: bool) -> None:
+@user_option
+def export(out: Path, deck: str | None, lang: str | None, with_progress: bool, user: str | None) -> None:
     """Write decks to OUT: an Anki package (.apkg), a spreadsheet (.csv), or your own as a deck file (.md)."""
     from ardoise.cli import transfer
 
-    transfer.export(*_open(lang), out, deck, with_progress)
+    transfer.export(*open_for(user, lang), out, deck, with_progress)
 
 
 @main.command("import")
@@ -99,21 +97,25 @@ def export(out: Path, deck: str | None, lang: str | None, with_progress: bool) -
 @click.option("--no-history", is_flag=True, help="Take an Anki package's cards as new.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-def import_(file: Path, deck: str | None, no_history: bool, dry_run: bool, as_json: bool) -> None:
+@user_option
+def import_(
+    file: Path, deck: str | None, no_history: bool, dry_run: bool, as_json: bool, user: str | None
+) -> None:
     """Add or update notes from an Anki package, a table, course notes, or deck files. All or nothing."""
     from ardoise.cli import transfer
     from ardoise.services.import_job import Request
 
     request = Request(file.name, datetime.now(UTC), dry_run, deck, with_history=not no_history)
-    transfer.import_(*_open(), file, request, as_json)
+    transfer.import_(*open_for(user), file, request, as_json)
 
 
 @main.command("undo-import")
-def undo_import() -> None:
+@user_option
+def undo_import(user: str | None) -> None:
     """Undo the latest import, unless you have studied or edited its cards."""
     from ardoise.cli import transfer
 
-    transfer.undo_import(*_open())
+    transfer.undo_import(*open_for(user))
 
 
 @main.command()
@@ -148,7 +150,7 @@ def question(
     if family is None:
         raise click.UsageError("Name a family; `ardoise question --list` prints them.")
     first = secrets.randbelow(10**6) if seed is None else seed
-    language = lang or samples.study_language(data_folder(), datetime.now(UTC))
+    language = lang or samples.study_language(config.from_environment(), datetime.now(UTC))
     for each in range(first, first + count):
         drawn = quiz_plan.from_seed(family, each)
         click.echo(
@@ -156,12 +158,5 @@ def question(
         )
 
 
-def _open(language: str | None = None) -> tuple["Database", "Learner"]:
-    from dataclasses import replace
-
-    from ardoise.services import learners, startup
-
-    database = startup.open_data(data_folder(), datetime.now(UTC))
-    click.get_current_context().call_on_close(database.close)
-    learner = learners.solo(database)
-    return database, replace(learner, language=language or learner.language)
+for _command in (accounts.users, accounts.invite, accounts.reset_password):
+    main.add_command(_command)

@@ -111,7 +111,7 @@ def matching(session: Session, learner: Learner, wanted: Filter, now: datetime) 
         conditions.append(tags.has_tag(learner.id, wanted.tag))
     if wanted.q.strip():
         titles = {name: f"{family.title.fr} {family.title.en}" for name, family in catalogue().items()}
-        conditions.append(search.holds(learner.id, wanted.q, titles))
+        conditions.append(search.holds(session, learner.id, wanted.q, titles))
     return conditions
 
 

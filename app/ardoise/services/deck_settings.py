@@ -73,7 +73,7 @@ def change(
     for limit in (new_per_day, reviews_per_day):
         settings.require_daily_limit(limit)
     today = learner.policy.day(now)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         decks.ids_under(session, learner, name)
         row = session.get(DeckSettingRow, (learner.id, name)) or DeckSettingRow(user_id=learner.id, deck=name)
         if exam_day and exam_day != row.exam_day:

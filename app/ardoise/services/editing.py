@@ -77,7 +77,7 @@ def add(
         )
     name = sound_deck_name(deck)
     drafts.require_sound(database, learner, draft)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         row, name = _made_by(session, learner, request_id), deck_tree.meant_by(session, learner, name)
         row = row or notes.add(session, learner.id, _permanent_id(request_id), draft, name, now)
         return _note(session, learner, row)
@@ -95,7 +95,7 @@ def edit(
     """The result is another note, if a note of the course had to be copied."""
     name = sound_deck_name(deck)
     drafts.require_sound(database, learner, draft)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         row, name = _find(session, learner, note_id), deck_tree.meant_by(session, learner, name)
         # A copy is named after the version that it replaces, so a repeated request finds it.
         origin = f"{note_id}/{version}"
@@ -149,7 +149,7 @@ def twin(database: Database, learner: Learner, note_id: int | None, draft: Draft
 
 def revert(database: Database, learner: Learner, note_id: int, version: str, now: datetime) -> Note:
     """Back to the course's text and tags."""
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         row = _find(session, learner, note_id)
         note = _note(session, learner, row)
         if note.is_own:

@@ -20,7 +20,7 @@ def hand_in(database: Database, learner: Learner, quiz_id: int, now: datetime) -
     with database.reading() as session:
         rows = _open_questions(session, learner, quiz_id)
     drafts = {row.id: attempts.mark_draft(row) for row in rows}
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         for row in _open_questions(session, learner, quiz_id):
             tries = attempts.record_draft(row, drafts[row.id], now)
             outcome = final_standing(from_stored(row.content), tries, row.hints_used > 0)

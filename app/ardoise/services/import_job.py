@@ -89,7 +89,7 @@ def running(database: Database, learner: Learner, request: Request) -> Iterator[
 
     Existing rows must be changed through the session's objects, for an undo to find their former values.
     """
-    with refusing_bad_files(), database.writing() as session:
+    with refusing_bad_files(), database.writing(learner.id) as session:
         record = ImportRow(user_id=learner.id, file_name=request.file_name, created_at=request.now)
         session.add(record)
         session.flush()

@@ -67,7 +67,7 @@ def latest(database: Database, learner: Learner) -> list[PastImport]:
 
 
 def undo(database: Database, learner: Learner, import_id: int) -> None:
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         own = select(ImportRow).filter_by(user_id=learner.id)
         record = session.scalar(own.filter_by(id=import_id))
         if record is None or record.replaced is None:

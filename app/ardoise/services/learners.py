@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import tzlocal
 from sqlalchemy import select
 
-from ardoise.store.database import Database
+from ardoise.store.database import ACCOUNTS, Database
 from ardoise.store.tables import UserRow
 from ardoise_cards.scheduling.policy import Policy
 
@@ -38,22 +38,31 @@ class Learner:
     namespace: str
     language: str
     policy: Policy
+    name: str | None
+    is_admin: bool
     has_language: bool
     has_time_zone: bool
     more: More | None
     catch_up: CatchUpPlan | None
 
 
+def new_user(now: datetime, is_admin: bool) -> UserRow:
+    return UserRow(created_at=now, namespace=secrets.token_hex(8), is_admin=is_admin)
+
+
 def ensure_solo(database: Database, now: datetime) -> None:
-    with database.writing() as session:
+    with database.writing(ACCOUNTS) as session:
         if session.scalar(select(UserRow.id).limit(1)) is None:
-            session.add(UserRow(created_at=now, namespace=secrets.token_hex(8)))
+            session.add(new_user(now, is_admin=True))
 
 
 def solo(database: Database) -> Learner:
     """The one user of an installation without accounts."""
     with database.reading() as session:
-        user = session.scalars(select(UserRow).order_by(UserRow.id).limit(1)).one()
+        return of(session.scalars(select(UserRow).order_by(UserRow.id).limit(1)).one())
+
+
+def of(user: UserRow) -> Learner:
     policy = Policy(
         zone=ZoneInfo(user.time_zone) if user.time_zone else _machine_zone(),
         fsrs_parameters=tuple(user.fsrs_parameters) if user.fsrs_parameters else None,
@@ -65,6 +74,8 @@ def solo(database: Database) -> Learner:
         namespace=user.namespace,
         language=user.language or machine_language(),
         policy=policy,
+        name=user.name,
+        is_admin=user.is_admin,
         has_language=bool(user.language),
         has_time_zone=bool(user.time_zone),
         more=More(more_day, user.more_new_until or 0, user.more_reviews_until or 0) if more_day else None,

@@ -22,7 +22,7 @@ _IDS_AT_ONCE = 500
 def move(database: Database, learner: Learner, note_ids: Collection[int], deck: str, now: datetime) -> int:
     """The deck is made if need be. The course's notes stay where they are."""
     name = sound_deck_name(deck)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and not row.retired_at]
         if not rows:
             return 0
@@ -36,7 +36,7 @@ def move(database: Database, learner: Learner, note_ids: Collection[int], deck: 
 
 def delete(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
     """The history stays, for `restore`. The course's notes can only be suspended."""
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and not row.retired_at]
         for row in rows:
             notes.retire(row, now)
@@ -45,7 +45,7 @@ def delete(database: Database, learner: Learner, note_ids: Collection[int], now:
 
 def restore(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
     """A deleted deck comes back with its note."""
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         rows = [row for row in _rows(session, learner, note_ids) if row.owner_id]
         rows = [row for row in rows if any(map(notes.can_be_restored, row.cards))]
         notes.restore(*rows)
@@ -63,7 +63,7 @@ def retag(
     """On a note of the course, the new tags are an overlay."""
     added, removed = draft.tidy_tags(add), draft.tidy_tags(remove)
     changed = []
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         for row in _rows(session, learner, note_ids):
             seen = overlays.seen_by(session, learner.id, row)
             tags = [tag for tag in dict.fromkeys([*seen.tags, *added]) if tag not in removed]

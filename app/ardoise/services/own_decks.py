@@ -59,13 +59,13 @@ def under(session: Session, learner: Learner, name: str | None) -> list[DeckRow]
 def create(database: Database, learner: Learner, name: str) -> None:
     """Asking twice makes one."""
     name = sound_deck_name(name)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         notes.deck_named(session, learner.id, deck_tree.meant_by(session, learner, name))
 
 
 def rename(database: Database, learner: Learner, old: str, new: str) -> None:
     new = sound_deck_name(new)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         rows = under(session, learner, old)
         new = new if new == old else deck_tree.meant_by(session, learner, new, apart_from=rows)
         if new == old:
@@ -90,7 +90,7 @@ def rename(database: Database, learner: Learner, old: str, new: str) -> None:
 
 def delete(database: Database, learner: Learner, name: str, now: datetime) -> int:
     """Returns how many notes went with it. Each can be restored."""
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         rows = under(session, learner, name)
         inside = notes_in(session, rows)
         deck_ids = {row.id for row in rows}

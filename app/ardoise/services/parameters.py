@@ -61,7 +61,7 @@ def fit(database: Database, learner: Learner, now: datetime) -> Trial:
             scored=scored,
         )
     trial = fitting.trial(histories, learner.policy)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         if tuple(user.fsrs_parameters or ()) != (learner.policy.fsrs_parameters or ()):
             raise ConflictError("Your parameters changed while this fit was running. Start it again.")
@@ -72,7 +72,7 @@ def fit(database: Database, learner: Learner, now: datetime) -> Trial:
 
 
 def restore_defaults(database: Database, learner: Learner) -> None:
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         session.get_one(UserRow, learner.id).fsrs_parameters = None
 
 

@@ -61,7 +61,7 @@ def add(database: Database, learner: Learner, content: bytes) -> str:
     if suffix is None:
         raise RefusalError("This file is not a PNG, JPEG, GIF, WebP or SVG image.")
     name = images.stored_name(content, suffix)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         if not session.scalar(select(MediaRow.id).filter_by(name=name, owner_id=learner.id)):
             session.add(MediaRow(owner_id=learner.id, name=name, content=content))
     return name

@@ -81,7 +81,7 @@ def catch_up(database: Database, learner: Learner, minutes: int, now: datetime) 
     with database.reading() as session:
         today = queue.Day(session, learner, now)
         days = next(_catch_ups(today, [minutes])).days or MOST_CATCH_UP_DAYS
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         user.catch_up_minutes = minutes or None
         user.catch_up_last_day = today.date + timedelta(ceil(_MARGIN * days) + 1) if minutes else None
@@ -130,7 +130,7 @@ def raise_limits(database: Database, learner: Learner, deck: str, now: datetime)
     if plan is None:
         return
     related = [each.name for each in today.settings if _overlap(each.name, deck)]
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         rows = [session.get_one(DeckSettingRow, (learner.id, name)) for name in related]
         for name in ("new_per_day", "reviews_per_day"):

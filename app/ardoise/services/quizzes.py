@@ -94,7 +94,7 @@ def start(
     for position, question in enumerate(quiz_plan.questions(database, learner, scope, set_up.length, rng)):
         quiz.questions.append(exercises.new_row(learner, question, now))
         quiz.questions[-1].position = position
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         if quiz_id := session.scalar(same_request):
             return quiz_id
         session.add(quiz)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from random import Random
 from typing import Any
 
+from ardoise.config import Config
 from ardoise.services import learners, question_view, quiz_plan, startup
 from ardoise.services.learners import Learner
 from ardoise.services.question_view import PartView
@@ -27,11 +27,11 @@ def families() -> list[str]:
     return list(catalogue())
 
 
-def study_language(folder: Path, now: datetime) -> str:
+def study_language(config: Config, now: datetime) -> str:
     """Without creating a data folder for the sake of one question."""
-    if not (folder / FILE_NAME).exists():
+    if not config.database_url and not (config.folder / FILE_NAME).exists():
         return learners.machine_language()
-    database = startup.open_data(folder, now)
+    database = startup.open_data(config, now)
     try:
         return learners.solo(database).language
     finally:

@@ -42,7 +42,7 @@ def in_force(learner: Learner) -> Settings:
 def change(database: Database, learner: Learner, changed: Settings) -> None:
     """Dates already given to cards stay as they are."""
     _check(changed)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         for field in fields(changed):
             if (value := getattr(changed, field.name)) is not None:

@@ -25,7 +25,7 @@ MAX_CARDS_AT_ONCE = 10_000
 def rate(
     database: Database, learner: Learner, card_id: int, seq: int, rating: int, action: Action
 ) -> Receipt:
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         event = grading.already_done(session, learner, action, EventKind.REVIEW, card_id)
         if event is None:
             card = grading.find_card(session, learner, card_id)
@@ -38,7 +38,7 @@ def rate(
 
 def cram(database: Database, learner: Learner, card_id: int, rating: int, action: Action) -> Receipt:
     """Logged, with no effect on the card."""
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         event = grading.already_done(session, learner, action, EventKind.CRAM, card_id)
         if event is None:
             grading.find_card(session, learner, card_id)
@@ -60,7 +60,7 @@ def change(
     card_ids, today = list(dict.fromkeys(card_ids)), learner.policy.day(action.now)
     if not 1 <= len(card_ids) <= MAX_CARDS_AT_ONCE:
         raise RefusalError("Choose from 1 to %(most)s cards.", most=MAX_CARDS_AT_ONCE)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         if done := grading.already_done(session, learner, action, kind, card_ids[0]):
             return grading.receipt(done)
         last_day = today + timedelta(LONGEST_INTERVAL_DAYS)
@@ -89,7 +89,7 @@ def resume_all(database: Database, learner: Learner, action: Action) -> None:
 def allow_more(database: Database, learner: Learner, new: int, reviews: int, now: datetime) -> None:
     """That many beyond what has been answered today, whatever the limits. Asking twice gives no more."""
     today = learner.policy.day(now)
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         user, answered = session.get_one(UserRow, learner.id), due.answered(session, learner.id, today)
         user.more_day = today
         user.more_new_until = answered[Phase.NEW].total() + new
@@ -97,7 +97,7 @@ def allow_more(database: Database, learner: Learner, new: int, reviews: int, now
 
 
 def undo(database: Database, learner: Learner, action: Action, event_id: int | None = None) -> Receipt:
-    with database.writing() as session:
+    with database.writing(learner.id) as session:
         event = grading.already_done(session, learner, action, EventKind.UNDO, None)
         if event is None:
             undone = _last_action(session, learner) if event_id is None else session.get(EventRow, event_id)

@@ -19,11 +19,12 @@ def alembic_config(connection: Connection) -> Config:
 
 def migrate(database: Database) -> None:
     """All pending migrations, in one transaction."""
-    with database.explaining_failures(), database.writer.connect() as connection:
-        # Altering a SQLite table rebuilds it, which foreign keys would take for deleting its rows.
-        # The pragma only works outside a transaction, and this connection is not used again.
-        connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
-        connection.detach()
+    with database.explaining_failures(), database.writer().connect() as connection:
+        if database.path:
+            # Altering a SQLite table rebuilds it, which foreign keys would take for deleting its rows.
+            # The pragma only works outside a transaction, and this connection is not used again.
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+            connection.detach()
         with connection.begin():
             config = alembic_config(connection)
             scripts = ScriptDirectory.from_config(config)
@@ -36,12 +37,12 @@ def migrate(database: Database) -> None:
                 raise StorageError(
                     "The database %(path)s comes from a newer release of Ardoise, and was left as it is. "
                     "Upgrade Ardoise to open it.",
-                    path=database.path,
+                    path=database.name,
                 )
             command.upgrade(config, "head")
-            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(
                     "Upgrading the database %(path)s would break links between its rows, "
                     "so it was left as it is.",
-                    path=database.path,
+                    path=database.name,
                 )

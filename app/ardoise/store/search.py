@@ -1,131 +1,126 @@
-"""The full-text index, on SQLite's FTS5. Texts and queries are cut into words here, not by SQLite."""
+"""The full-text index: FTS5 on SQLite, and a GIN index on PostgreSQL. Both hold the same words."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import (
-    Column,
+    BigInteger,
     ColumnElement,
     Connection,
-    Integer,
-    LargeBinary,
     Select,
-    Table,
+    Text,
+    and_,
     bindparam,
+    cast,
     column,
     false,
     func,
+    or_,
     select,
     table,
 )
+from sqlalchemy.orm import Session
 
 from ardoise.store import overlays
-from ardoise.store.base import Base
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow
+from ardoise.store.words import cut
 from ardoise_cards.exchange.anki.templates import plain_text
-from ardoise_cards.notes.images import STORED_NAME
 from ardoise_cards.notes.note import field_text
-
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
-    "upsilon phi chi psi omega"
-)
-_NAMES = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK.split(), strict=True)) | {
-    "∑": "sum",
-    "∏": "prod",
-    "∫": "int",
-    "∇": "nabla",
-    "∂": "partial",
-    "√": "sqrt",
-    "∞": "infty",
-}
-_SIGNS = {name: sign for sign, name in _NAMES.items()}
-_COMMAND = re.compile(rf"\\(?:var)?({'|'.join(_SIGNS)})(?![a-z])")
-_WORD = re.compile(rf"[{''.join(_NAMES)}]|[^\W\d_{''.join(_NAMES)}]+|\d+")
-_UNREAD = re.compile(rf"[*`]|\{{\{{c?[0-9]+::|{STORED_NAME.pattern}")
-_SPELLINGS = str.maketrans({"ʼ": "'", "œ": "oe", "æ": "ae"})
 
 # A row's id is its note's, plus this many times the id of the learner whose overlay it holds.
 _PER_USER = 2**32
-_INDEX = table("note_words", column("rowid", Integer), column("words"))
+# PostgreSQL indexes at most a megabyte of one row.
+_MOST_CHARACTERS = 200_000
 
-# FTS5 makes these tables itself. Declared, they are not taken for leftovers when Alembic compares schemas.
-Table("note_words", Base.metadata, Column("words"))
-Table(
-    "note_words_content", Base.metadata, Column("id", Integer, primary_key=True, nullable=True), Column("c0")
-)
-Table("note_words_config", Base.metadata, Column("k", primary_key=True), Column("v"))
-Table(
-    "note_words_data",
-    Base.metadata,
-    Column("id", Integer, primary_key=True, nullable=True),
-    Column("block", LargeBinary),
-)
-Table(
-    "note_words_idx",
-    Base.metadata,
-    Column("segid", primary_key=True),
-    Column("term", primary_key=True),
-    Column("pgno"),
-)
+INDEX = table("note_words", column("rowid", BigInteger), column("words", Text))
+_CREATION = {
+    "sqlite": ["CREATE VIRTUAL TABLE note_words USING fts5(words, tokenize = ascii, columnsize = 0)"],
+    "postgresql": [
+        "CREATE TABLE note_words (rowid bigint PRIMARY KEY, words text NOT NULL, lexemes tsvector "
+        "GENERATED ALWAYS AS (array_to_tsvector(string_to_array(words, ' '))) STORED)",
+        "CREATE INDEX ix_note_words_lexemes ON note_words USING gin (lexemes)",
+    ],
+}
+
+
+@dataclass(frozen=True)
+class _Term:
+    """Met by the phrase, whose last word may go on, with the signs; or by one of the families."""
+
+    phrase: str
+    signs: Sequence[str]
+    families: Sequence[str]
 
 
 def create(connection: Connection) -> None:
-    connection.exec_driver_sql(
-        "CREATE VIRTUAL TABLE note_words USING fts5(words, tokenize = ascii, columnsize = 0)"
-    )
+    for statement in _CREATION[connection.dialect.name]:
+        connection.exec_driver_sql(statement)
 
 
 def index(connection: Connection, wordings: Sequence[Wording]) -> None:
     rows = [{"id": (w.user_id or 0) * _PER_USER + w.note_id, "text": _indexed_text(w)} for w in wordings]
-    connection.execute(_INDEX.delete().where(_INDEX.c.rowid == bindparam("id")), rows)
-    connection.execute(_INDEX.insert().values(rowid=bindparam("id"), words=bindparam("text")), rows)
+    connection.execute(INDEX.delete().where(INDEX.c.rowid == bindparam("id")), rows)
+    connection.execute(INDEX.insert().values(rowid=bindparam("id"), words=bindparam("text")), rows)
 
 
 def forget(connection: Connection, note_ids: Select[int]) -> None:
-    connection.execute(_INDEX.delete().where(_INDEX.c.rowid.in_(note_ids)))
+    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(note_ids)))
 
 
-def holds(user_id: int, query: str, family_titles: Mapping[str, str]) -> ColumnElement[bool]:
+def holds(
+    session: Session, user_id: int, query: str, family_titles: Mapping[str, str]
+) -> ColumnElement[bool]:
     """True of a card whose note holds the beginning of every word of the query.
 
     Families' titles are code, which changes without the notes: they are matched here, and not indexed.
     """
-    titles = {_family_word(family): f" {_cut(title)[0]}" for family, title in family_titles.items()}
-    terms = []
-    for phrase, signs in dict.fromkeys(map(_cut, query.split())):
-        if phrase:
-            # Only letters, digits and signs are left, so nothing typed can be read as an operator.
-            in_text = " AND ".join([f'"{phrase}"*', *(f'"{sign}"' for sign in signs)])
-            families = [f'"{family}"' for family, title in titles.items() if f" {phrase}" in title]
-            terms.append(" OR ".join([f"({in_text})", *([] if signs else families)]))
+    titles = {_family_word(family): f" {cut(title)[0]}" for family, title in family_titles.items()}
+    # Only letters, digits and signs are left, so nothing typed can be read as an operator.
+    terms = [
+        _Term(phrase, signs, [word for word, title in titles.items() if f" {phrase}" in title and not signs])
+        for phrase, signs in dict.fromkeys(map(cut, query.split()))
+        if phrase
+    ]
     if not terms:
         return false()
-    note_id, indexed_for = _INDEX.c.rowid % _PER_USER, func.nullif(_INDEX.c.rowid // _PER_USER, 0)
-    matches = _INDEX.c.words.match(" AND ".join(f"({term})" for term in terms))
+    matches = _on_sqlite(terms) if session.get_bind().dialect.name == "sqlite" else _on_postgresql(terms)
+    note_id, indexed_for = INDEX.c.rowid % _PER_USER, func.nullif(INDEX.c.rowid // _PER_USER, 0)
     return CardRow.note_id.in_(
         select(note_id).where(matches, overlays.applies(user_id, note_id, indexed_for))
     )
 
 
+def _on_sqlite(terms: Sequence[_Term]) -> ColumnElement[bool]:
+    def written(term: _Term) -> str:
+        in_text = " AND ".join([f'"{term.phrase}"*', *(f'"{sign}"' for sign in term.signs)])
+        return " OR ".join([f"({in_text})", *(f'"{family}"' for family in term.families)])
+
+    return INDEX.c.words.match(" AND ".join(f"({written(term)})" for term in terms))
+
+
+def _on_postgresql(terms: Sequence[_Term]) -> ColumnElement[bool]:
+    """The index finds the words, and the text shows whether they follow each other."""
+    from sqlalchemy.dialects.postgresql import TSQUERY
+
+    def has(query: str) -> ColumnElement[bool]:
+        return column("lexemes").bool_op("@@")(cast(query, TSQUERY))
+
+    def found(term: _Term) -> ColumnElement[bool]:
+        words = " & ".join(f"'{word}'" for word in [*term.signs, *term.phrase.split()])
+        in_text = has(f"{words}:*") & (" " + INDEX.c.words).contains(f" {term.phrase}")
+        return or_(in_text, *(has(f"'{family}'") for family in term.families))
+
+    return and_(*map(found, terms))
+
+
 def _indexed_text(wording: Wording) -> str:
     text = "\n".join(text for texts in wording.fields.values() for text in texts.values())
-    words, signs = _cut("\n".join([*wording.tags, plain_text(text) if wording.is_html else text]))
+    words, signs = cut("\n".join([*wording.tags, plain_text(text) if wording.is_html else text]))
     family = "" if wording.is_html else field_text(wording.fields, "family", "")
-    return " ".join([words, *signs, family and _family_word(family)])
-
-
-def _cut(text: str) -> tuple[str, tuple[str, ...]]:
-    """The words, without case or accents and with each sign spelt out; then the signs themselves.
-
-    So `eta` finds η as well as « état », while `η` and `\\eta` find the letter alone.
-    """
-    letters = unicodedata.normalize("NFKD", _UNREAD.sub("", text)).casefold().translate(_SPELLINGS)
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    words = _WORD.findall(_COMMAND.sub(lambda command: _SIGNS[command[1]], plain))
-    return " ".join(_NAMES.get(word, word) for word in words), tuple(sorted(_NAMES.keys() & words))
+    parts = [words[:_MOST_CHARACTERS].rstrip(), *signs, family and _family_word(family)]
+    return " ".join(filter(None, parts))
 
 
 def _family_word(family: str) -> str:

@@ -6,9 +6,12 @@ from random import Random, SystemRandom
 
 from flask import Flask
 
+from ardoise.config import Config
 from ardoise.store.database import Database
-from ardoise.web import api, context, failures, guard, languages
+from ardoise.web import api, context, failures, guard, identity, languages
 from ardoise.web.pages import (
+    account,
+    administration,
     cards,
     course,
     course_notes,
@@ -22,6 +25,7 @@ from ardoise.web.pages import (
     review,
     selection_query,
     settings,
+    sign_in,
     statistics,
     today,
     worksheet,
@@ -31,17 +35,22 @@ MAX_REQUEST_BYTES = 1_000_000
 
 
 def create_app(
-    database: Database, clock: Callable[[], datetime] = lambda: datetime.now(UTC), rng: Random | None = None
+    config: Config,
+    database: Database,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    rng: Random | None = None,
 ) -> Flask:
     app = Flask("ardoise.web")
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     guard.install(app)
-    context.install(app, context.Surroundings(database, clock, rng or SystemRandom()))
+    context.install(app, context.Surroundings(config, database, clock, rng or SystemRandom()))
+    identity.install(app, config, database)
     languages.install(app)
     app.jinja_env.globals.update(selection_query=selection_query)
     studying = (today, review, question, quiz, worksheet, course, settings, statistics, parameters)
-    for page in (*studying, cards, editor, own_decks, imports, course_notes, export):
+    writing = (cards, editor, own_decks, imports, course_notes, export)
+    for page in (*studying, *writing, sign_in, account, administration):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
 from flask import Flask, current_app, g, request
 from werkzeug.routing import IntegerConverter
 
-from ardoise.services import learners, settings
+from ardoise.config import Config
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise_cards.notes.note import LANGUAGES
@@ -20,6 +20,7 @@ REQUEST_ID = re.compile(r"[ -~]{1,100}$(?!\n)")
 
 @dataclass(frozen=True)
 class Surroundings:
+    config: Config
     database: Database
     clock: Callable[[], datetime]
     rng: Random
@@ -32,7 +33,10 @@ class _IdConverter(IntegerConverter):
 def install(app: Flask, surroundings: Surroundings) -> None:
     app.extensions["ardoise"] = surroundings
     app.url_map.converters["int"] = _IdConverter
-    app.before_request(_identify)
+
+
+def config() -> Config:
+    return _surroundings().config
 
 
 def database() -> Database:
@@ -54,7 +58,15 @@ def learner() -> Learner:
 
 def language() -> str:
     """Also when the request failed before the learner was known."""
-    return learner().language if "learner" in g else _browser_language() or "en"
+    if "learner" in g:
+        return learner().language
+    chosen = request.args.get("lang", "")
+    return chosen if chosen in LANGUAGES else browser_language() or "en"
+
+
+def origin() -> str:
+    """Ardoise's address, as the browser knows it."""
+    return config().public_url or f"{request.scheme}://{request.host}"
 
 
 def is_api() -> bool:
@@ -66,18 +78,7 @@ def _surroundings() -> Surroundings:
     return surroundings
 
 
-def _browser_language() -> str | None:
+def browser_language() -> str | None:
     """The first of ours that the browser names, else English if it names any."""
     codes = [tag.lower()[:2] for tag in request.accept_languages.values() if tag != "*"]
     return next((code for code in codes if code in LANGUAGES), "en" if codes else None)
-
-
-def _identify() -> None:
-    if request.endpoint == "static":
-        return
-    found = learners.solo(database())
-    if is_api():
-        chosen = request.args.get("lang")
-    elif chosen := None if found.has_language else _browser_language():
-        settings.change(database(), found, settings.Settings(language=chosen))
-    g.learner = replace(found, language=chosen) if chosen in LANGUAGES else found

@@ -6,11 +6,24 @@ from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from ardoise.errors import ConflictError, NotFoundError, RefusalError, StorageError
+from ardoise.errors import (
+    ConflictError,
+    ForbiddenError,
+    NotFoundError,
+    RefusalError,
+    StorageError,
+    ThrottledError,
+)
 from ardoise.web import context
 from ardoise.web.languages import gettext
 
-_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+_STATUSES = {
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    ThrottledError: 429,
+    StorageError: 503,
+}
 
 
 def install(app: Flask) -> None:
@@ -22,15 +35,19 @@ def wording(error: RefusalError) -> str:
     return gettext(error.template) % error.values
 
 
+def status_of(error: RefusalError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+
+
 def _refusal(error: RefusalError) -> ResponseReturnValue:
-    return _reply(_STATUSES.get(type(error), 422), wording(error), {})
+    return _reply(status_of(error), wording(error), {})
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     messages = {
         400: gettext("This request could not be read."),
-        403: gettext("Ardoise only answers its own pages, and programs on this computer."),
+        401: gettext("You are not signed in. Sign in again or, from a program, send a valid token."),
         404: gettext("There is nothing at this address."),
         405: gettext("This address does not take that kind of request."),
         413: gettext("This request is over the limit of %(size)s bytes.")
@@ -42,6 +59,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     by_location = getattr(error, "data", {}).get("messages", {})
     causes = [cause for problems in by_location.values() for cause in _flatten(problems)]
     headers = {"Allow": ", ".join(error.valid_methods or ())} if isinstance(error, MethodNotAllowed) else {}
+    headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return _reply(status, " ".join([messages.get(status, messages[400]), *causes]), headers)
 
 
@@ -55,6 +73,6 @@ def _flatten(problems: object, path: str = "") -> Iterator[str]:
 
 
 def _reply(status: int, message: str, headers: dict[str, str]) -> ResponseReturnValue:
-    if context.is_api():
+    if context.is_api() or status == 401:
         return jsonify(error={"status": status, "message": message}), status, headers
     return render_template("error.html", message=message), status, headers

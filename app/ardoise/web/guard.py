@@ -1,13 +1,15 @@
-"""Keeping other websites out. There is no login, so the browser's own word on origins is the defence."""
+"""Keeping other websites out, on the browser's own word on origins; and in solo mode, other computers."""
 
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import Forbidden
 
+from ardoise.errors import ForbiddenError
 from ardoise.web import context
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 _POLICY = "; ".join(
     [
         "default-src 'self'",
@@ -29,10 +31,12 @@ def install(app: Flask) -> None:
 
 
 def _refuse_strangers() -> None:
-    # A site can point its own name at 127.0.0.1, but it cannot change the Host that the browser sends.
-    if urlsplit(f"//{request.host}").hostname not in _LOOPBACK_NAMES:
-        raise Forbidden
-    own_origin = f"{request.scheme}://{request.host}"
+    if not (context.config().has_accounts or _is_from_this_computer()):
+        raise ForbiddenError(
+            "Without accounts, Ardoise only answers this computer, at 127.0.0.1 or localhost. "
+            "To reach it from elsewhere, start it with ARDOISE_ACCOUNTS=on."
+        )
+    own_origin = context.origin()
     site = request.headers.get("Sec-Fetch-Site", "none")
     is_foreign = request.headers.get("Origin", own_origin) != own_origin or site not in (
         "none",
@@ -40,7 +44,17 @@ def _refuse_strangers() -> None:
     )
     follows_a_link = request.method == "GET" and request.headers.get("Sec-Fetch-Mode") == "navigate"
     if is_foreign and (not follows_a_link or context.is_api()):
-        raise Forbidden
+        raise ForbiddenError(
+            "Ardoise takes no request from another website. Its own address is %(address)s.",
+            address=own_origin,
+        )
+
+
+def _is_from_this_computer() -> bool:
+    # A site can point its own name at 127.0.0.1, but it cannot change the Host that the browser sends.
+    is_named_so = urlsplit(f"//{request.host}").hostname in _LOOPBACK_NAMES
+    is_relayed = any(name in request.headers for name in _PROXY_HEADERS)
+    return is_named_so and not is_relayed and ip_address(request.remote_addr or "0.0.0.0").is_loopback
 
 
 def _protect(response: Response) -> Response:

@@ -7,6 +7,7 @@ import socket
 
 import waitress
 
+from ardoise.config import Config
 from ardoise.errors import RefusalError
 from ardoise.services.imports import MAX_FILE_BYTES
 from ardoise.store.database import Database
@@ -25,10 +26,10 @@ def listen(port: int) -> socket.socket:
         ) from None
 
 
-def run(database: Database, listener: socket.socket) -> None:
+def run(config: Config, database: Database, listener: socket.socket) -> None:
     """Until Ctrl+C or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A browser fetches more files at once than there are threads; that is no cause for alarm.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Flask words the refusal of a large body; waitress only has to stop a huge one from reaching the disk.
-    waitress.serve(create_app(database), sockets=[listener], max_request_body_size=2 * MAX_FILE_BYTES)
+    waitress.serve(create_app(config, database), sockets=[listener], max_request_body_size=2 * MAX_FILE_BYTES)

@@ -1,5 +1,6 @@
 """The tables, as migrations create them. No foreign key cascades: nothing may erase the log by accident."""
 
+from ardoise.store.tables.access import CredentialRow, FactRow, GuessRow
 from ardoise.store.tables.content import (
     CardRow,
     DeckRow,
@@ -18,10 +19,13 @@ from ardoise.store.tables.users import DeckSettingRow, ImportRow, UserRow
 __all__ = [
     "AttemptRow",
     "CardRow",
+    "CredentialRow",
     "DeckRow",
     "DeckSettingRow",
     "EventRow",
+    "FactRow",
     "FitRow",
+    "GuessRow",
     "ImportRow",
     "MediaNameRow",
     "MediaRow",

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.store.base import Base
@@ -18,6 +18,11 @@ class UserRow(Base):
     created_at: Mapped[datetime]
     # Random, for notes whose file names none: two people's "q1" must not collide in Anki.
     namespace: Mapped[str] = mapped_column(unique=True)
+    # Null until the solo learner takes an account. The key is the name without case or accents.
+    name: Mapped[str | None]
+    name_key: Mapped[str | None] = mapped_column(unique=True, index=True)
+    password_hash: Mapped[str | None]
+    is_admin: Mapped[bool] = mapped_column(server_default=false())
     language: Mapped[str | None]
     time_zone: Mapped[str | None]
     rollover_hour: Mapped[int | None]

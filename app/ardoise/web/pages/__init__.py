@@ -8,6 +8,7 @@ from flask import abort, request
 
 from ardoise.errors import RefusalError
 from ardoise.services.grading import Action
+from ardoise.services.passwords import Guess
 from ardoise.services.queue import Selection
 from ardoise.services.quiz_plan import Scope
 from ardoise.web import context
@@ -23,6 +24,10 @@ def form_request_id() -> str:
 def form_action() -> Action:
     duration_ms = request.form.get("duration_ms", type=int)
     return Action(form_request_id(), context.now(), None if duration_ms is None else max(0, duration_ms))
+
+
+def form_guess() -> Guess:
+    return Guess(request.form["password"], request.remote_addr or "", context.now())
 
 
 def form_id(name: str) -> int:

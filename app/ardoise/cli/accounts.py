@@ -1,0 +1,50 @@
+"""Looking after accounts from the server's own terminal, as when the administrator is locked out."""
+
+from datetime import UTC, datetime
+
+import click
+
+from ardoise import config
+from ardoise.cli.opening import DEFAULT_PORT, open_data
+
+
+@click.command()
+def users() -> None:
+    """List the accounts."""
+    from ardoise.services import administration
+
+    database = open_data()
+    for person in administration.people(database, administration.first_admin(database)):
+        click.echo((person.name or "(no name yet)") + ("\tadministrator" if person.is_admin else ""))
+
+
+@click.command()
+@click.option("--people", type=int, default=1, show_default=True, help="How many can join by this link.")
+def invite(people: int) -> None:
+    """Print a link by which to make an account."""
+    from ardoise.services import administration
+
+    address, database = _address(), open_data()
+    admin = administration.first_admin(database)
+    secret = administration.invite(database, admin, "ardoise invite", people, datetime.now(UTC))
+    click.echo(administration.link(address, secret))
+
+
+@click.command("reset-password")
+@click.argument("name", required=False)
+def reset_password(name: str | None) -> None:
+    """Print a link by which NAME chooses a new password; by default, the first administrator."""
+    from ardoise.services import administration
+
+    address, database = _address(), open_data()
+    admin = administration.first_admin(database)
+    user = admin if name is None else administration.learner_named(database, name)
+    secret = administration.reset_link(database, admin, user.id, datetime.now(UTC))
+    click.echo(administration.link(address, secret))
+
+
+def _address() -> str:
+    chosen = config.from_environment()
+    if not chosen.has_accounts:
+        raise click.ClickException("Accounts are off. Set ARDOISE_ACCOUNTS=on, here and for the service.")
+    return chosen.public_url or f"http://127.0.0.1:{DEFAULT_PORT}"

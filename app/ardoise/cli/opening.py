@@ -1,0 +1,33 @@
+"""Opening the installation for the length of a command."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from ardoise import config
+
+if TYPE_CHECKING:
+    from ardoise.services.learners import Learner
+    from ardoise.store.database import Database
+
+DEFAULT_PORT = 8642
+
+user_option = click.option("--user", help="Whose cards, when several people have an account.")
+
+
+def open_data() -> "Database":
+    from ardoise.services import startup
+
+    database = startup.open_data(config.from_environment(), datetime.now(UTC))
+    click.get_current_context().call_on_close(database.close)
+    return database
+
+
+def open_for(user: str | None, language: str | None = None) -> tuple["Database", "Learner"]:
+    from ardoise.services import administration
+
+    database = open_data()
+    learner = administration.learner_named(database, user)
+    return database, replace(learner, language=language or learner.language)

@@ -1,0 +1,112 @@
+"""Who has an account: inviting people, resetting their passwords, and naming administrators."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import ForbiddenError, NotFoundError, RefusalError
+from ardoise.services import accounts, credentials, learners
+from ardoise.services.credentials import Kind
+from ardoise.services.learners import Learner
+from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.tables import UserRow
+
+INVITATION_DAYS = 14
+RESET_DAYS = 2
+MOST_INVITED = 1000
+LINK_PATH = "/join/"
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str | None
+    is_admin: bool
+    created_at: datetime
+
+
+def require_admin(learner: Learner) -> None:
+    if not learner.is_admin:
+        raise ForbiddenError("Only an administrator can do this.")
+
+
+def people(database: Database, admin: Learner) -> list[Person]:
+    require_admin(admin)
+    with database.reading() as session:
+        users = sorted(
+            session.scalars(select(UserRow)), key=lambda user: (not user.is_admin, user.name_key or "")
+        )
+    return [Person(user.id, user.name, user.is_admin, user.created_at) for user in users]
+
+
+def invite(database: Database, admin: Learner, label: str, people: int, now: datetime) -> str:
+    require_admin(admin)
+    if not 1 <= people <= MOST_INVITED:
+        raise RefusalError("An invitation is for 1 to %(most)s people.", most=MOST_INVITED)
+    label = credentials.sound_label(label)
+    with database.writing(ACCOUNTS) as session:
+        return credentials.issue(
+            session, admin.id, Kind.INVITATION, now, days=INVITATION_DAYS, label=label, uses=people
+        )
+
+
+def reset_link(database: Database, admin: Learner, user_id: int, now: datetime) -> str:
+    """It replaces any earlier one. The old password works until the link is used."""
+    require_admin(admin)
+    with database.writing(ACCOUNTS) as session:
+        credentials.revoke_all(session, find_user(session, user_id).id, [Kind.RESET])
+        return credentials.issue(session, user_id, Kind.RESET, now, days=RESET_DAYS)
+
+
+def link(origin: str, secret: str) -> str:
+    return f"{origin}{LINK_PATH}{secret}"
+
+
+def set_admin(database: Database, admin: Learner, user_id: int, is_admin: bool) -> None:
+    require_admin(admin)
+    with database.writing(ACCOUNTS) as session:
+        user = find_user(session, user_id)
+        if not is_admin:
+            require_successor(session, user)
+            credentials.revoke_all(session, user.id, [Kind.INVITATION])
+        user.is_admin = is_admin
+
+
+def require_successor(session: Session, user: UserRow) -> None:
+    if not session.scalar(select(UserRow.id).where(UserRow.is_admin, UserRow.id != user.id).limit(1)):
+        raise RefusalError("Ardoise needs an administrator. Name another one first.")
+
+
+def find_user(session: Session, user_id: int) -> UserRow:
+    user = session.get(UserRow, user_id)
+    if user is None:
+        raise NotFoundError("This account no longer exists.")
+    return user
+
+
+def first_admin(database: Database) -> Learner:
+    """The command line acts as this user: whoever runs it holds the database anyway."""
+    with database.reading() as session:
+        return learners.of(
+            session.scalars(select(UserRow).where(UserRow.is_admin).order_by(UserRow.id).limit(1)).one()
+        )
+
+
+def learner_named(database: Database, name: str | None) -> Learner:
+    """No name is needed while there is one user."""
+    if name is None:
+        if headcount(database) > 1:
+            raise RefusalError("Several people have an account here. Name one with --user.")
+        return learners.solo(database)
+    with database.reading() as session:
+        user = accounts.named(session, name)
+    if user is None:
+        raise NotFoundError("Nobody here is named “%(name)s”.", name=name)
+    return learners.of(user)
+
+
+def headcount(database: Database) -> int:
+    with database.reading() as session:
+        return session.execute(select(func.count()).select_from(UserRow)).scalar_one()

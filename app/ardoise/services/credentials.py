@@ -1,0 +1,163 @@
+"""Secrets that let their holder in. Each is shown once, and only its hash is kept."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError, RefusalError
+from ardoise.services import learners
+from ardoise.services.learners import Learner
+from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.tables import CredentialRow, FactRow, UserRow
+
+SESSION_IDLE_DAYS = 90
+MOST_TOKENS = 50
+MAX_LABEL_CHARACTERS = 100
+
+
+class Kind(StrEnum):
+    SESSION = "session"
+    TOKEN = "token"
+    INVITATION = "invitation"
+    RESET = "reset"
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: int
+    label: str
+    created_at: datetime
+    expires_at: datetime | None
+    used_at: datetime | None
+    uses_left: int | None
+
+
+def secret_key(database: Database) -> str:
+    """It signs cookies. The first process that needs it makes it."""
+    with database.writing(ACCOUNTS) as session:
+        row = session.get(FactRow, "secret_key") or FactRow(name="secret_key", value=secrets.token_hex(32))
+        session.add(row)
+        return row.value
+
+
+def issue(
+    session: Session,
+    user_id: int,
+    kind: Kind,
+    now: datetime,
+    *,
+    days: int | None = None,
+    label: str = "",
+    uses: int | None = None,
+) -> str:
+    session.execute(delete(CredentialRow).where(CredentialRow.expires_at <= now))
+    # The prefix lets a secret scanner recognise a token that was committed by mistake.
+    secret = ("ardoise_" if kind is Kind.TOKEN else "") + secrets.token_hex(20)
+    row = CredentialRow(user_id=user_id, kind=kind, digest=_digest(secret), label=label, uses_left=uses)
+    row.created_at, row.expires_at = now, None if days is None else now + timedelta(days)
+    session.add(row)
+    return secret
+
+
+def open_session(session: Session, user_id: int, now: datetime) -> str:
+    return issue(session, user_id, Kind.SESSION, now, days=SESSION_IDLE_DAYS)
+
+
+def find(session: Session, kinds: Collection[Kind], secret: str, now: datetime) -> CredentialRow | None:
+    return session.scalar(select(CredentialRow).where(_matches(kinds, secret, now)))
+
+
+def holder(database: Database, kind: Kind, secret: str, now: datetime) -> Learner | None:
+    """Its use is noted once a day at most, so that reading seldom waits for a write."""
+    with database.reading() as session:
+        query = select(CredentialRow, UserRow).join(UserRow).where(_matches([kind], secret, now))
+        found = session.execute(query).first()
+    if found is None:
+        return None
+    row, user = found
+    last_use = row.used_at or (row.created_at if kind is Kind.SESSION else None)
+    if last_use is None or now - last_use > timedelta(days=1):
+        expires_at = now + timedelta(SESSION_IDLE_DAYS) if kind is Kind.SESSION else None
+        with database.writing(ACCOUNTS) as session:
+            used = update(CredentialRow).filter_by(digest=row.digest)
+            session.execute(used.values(used_at=now, expires_at=expires_at))
+    return learners.of(user)
+
+
+def close_session(database: Database, secret: str) -> None:
+    with database.writing(ACCOUNTS) as session:
+        session.execute(delete(CredentialRow).filter_by(kind=Kind.SESSION, digest=_digest(secret)))
+
+
+def close_all_sessions(database: Database, learner: Learner) -> None:
+    with database.writing(ACCOUNTS) as session:
+        revoke_all(session, learner.id, [Kind.SESSION])
+
+
+def revoke_all(session: Session, user_id: int, kinds: Collection[Kind]) -> None:
+    session.execute(
+        delete(CredentialRow).where(CredentialRow.user_id == user_id, CredentialRow.kind.in_(kinds))
+    )
+
+
+def make_token(database: Database, learner: Learner, label: str, now: datetime) -> str:
+    label = sound_label(label)
+    with database.writing(ACCOUNTS) as session:
+        own = select(func.count()).select_from(CredentialRow).filter_by(user_id=learner.id, kind=Kind.TOKEN)
+        if session.execute(own).scalar_one() >= MOST_TOKENS:
+            raise RefusalError("You have %(most)s tokens, which is the limit. Revoke one.", most=MOST_TOKENS)
+        return issue(session, learner.id, Kind.TOKEN, now, label=label)
+
+
+def listing(database: Database, learner: Learner, kind: Kind, now: datetime) -> list[Listed]:
+    query = select(CredentialRow).where(_managed_by(learner, kind), _is_live(now)).order_by(CredentialRow.id)
+    with database.reading() as session:
+        return [
+            Listed(row.id, row.label, row.created_at, row.expires_at, row.used_at, row.uses_left)
+            for row in session.scalars(query)
+        ]
+
+
+def revoke(database: Database, learner: Learner, kind: Kind, credential_id: int) -> None:
+    with database.writing(ACCOUNTS) as session:
+        row = session.scalar(
+            select(CredentialRow).filter_by(id=credential_id).where(_managed_by(learner, kind))
+        )
+        if row is None:
+            raise NotFoundError("This was already revoked.")
+        session.delete(row)
+
+
+def sound_label(typed: str) -> str:
+    label = " ".join(typed.split())
+    if not (0 < len(label) <= MAX_LABEL_CHARACTERS and label.isprintable()):
+        raise RefusalError("Say what it is for, in 1 to %(most)s characters.", most=MAX_LABEL_CHARACTERS)
+    return label
+
+
+def _managed_by(learner: Learner, kind: Kind) -> ColumnElement[bool]:
+    """Administrators share their invitations."""
+    is_kind = CredentialRow.kind == kind
+    return (
+        is_kind
+        if kind is Kind.INVITATION and learner.is_admin
+        else is_kind & (CredentialRow.user_id == learner.id)
+    )
+
+
+def _matches(kinds: Collection[Kind], secret: str, now: datetime) -> ColumnElement[bool]:
+    return (CredentialRow.digest == _digest(secret)) & CredentialRow.kind.in_(kinds) & _is_live(now)
+
+
+def _is_live(now: datetime) -> ColumnElement[bool]:
+    return CredentialRow.expires_at.is_(None) | (CredentialRow.expires_at > now)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

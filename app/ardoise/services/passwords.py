@@ -1,0 +1,86 @@
+"""Hashing passwords, and checking them no faster than a person would try."""
+
+import hashlib
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import ceil
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError, ThrottledError
+from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.tables import GuessRow
+
+FEWEST_CHARACTERS, MOST_CHARACTERS = 10, 1000
+# A stranger must not lock a learner out with a few tries, and a whole class may share one address.
+_MOST_FOR_BOTH, _MOST_FOR_A_NAME, _MOST_FROM_AN_ADDRESS = 10, 100, 300
+_WINDOW = timedelta(minutes=15)
+# Argon2id, at a cost in memory that a class signing in together can afford.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+@dataclass(frozen=True)
+class Guess:
+    password: str
+    address: str
+    now: datetime
+
+
+def hashed(password: str) -> str:
+    if not FEWEST_CHARACTERS <= len(password) <= MOST_CHARACTERS:
+        raise RefusalError(
+            "A password has %(fewest)s to %(most)s characters. A few words make a good one.",
+            fewest=FEWEST_CHARACTERS,
+            most=MOST_CHARACTERS,
+        )
+    return _HASHER.hash(_composed(password))
+
+
+def is_right(database: Database, name_key: str, password_hash: str | None, guess: Guess) -> bool:
+    """The try is counted before it is checked, so that many sent at once gain nothing."""
+    name, address = _key(name_key), _key(guess.address)
+    with database.writing(ACCOUNTS) as session:
+        session.execute(delete(GuessRow).where(GuessRow.at <= guess.now - _WINDOW))
+        _require_turn(session, name, address, guess.now)
+        session.add(GuessRow(name_key=name, address_key=address, at=guess.now))
+    if password_hash is None:
+        _HASHER.hash(_composed(guess.password))  # An unknown name takes as long as a wrong password.
+        return False
+    with suppress(VerifyMismatchError):
+        _HASHER.verify(password_hash, _composed(guess.password))
+        with database.writing(ACCOUNTS) as session:
+            session.execute(delete(GuessRow).filter_by(name_key=name, address_key=address))
+        return True
+    return False
+
+
+def forgive(session: Session, name_key: str) -> None:
+    session.execute(delete(GuessRow).filter_by(name_key=_key(name_key)))
+
+
+def _require_turn(session: Session, name: str, address: str, now: datetime) -> None:
+    for_name, from_address = GuessRow.name_key == name, GuessRow.address_key == address
+    limits = (
+        (for_name & from_address, _MOST_FOR_BOTH),
+        (for_name, _MOST_FOR_A_NAME),
+        (from_address, _MOST_FROM_AN_ADDRESS),
+    )
+    latest = select(GuessRow.at).order_by(GuessRow.at.desc()).limit(1)
+    reached = [at for which, most in limits if (at := session.scalar(latest.where(which).offset(most - 1)))]
+    if reached:
+        minutes = ceil((max(reached) + _WINDOW - now) / timedelta(minutes=1))
+        raise ThrottledError("Too many wrong passwords. Try again in %(minutes)s min.", minutes=minutes)
+
+
+def _composed(password: str) -> str:
+    """Keyboards differ in how they send « é »."""
+    return unicodedata.normalize("NFKC", password)
+
+
+def _key(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,51 @@
+"""Connecting to PostgreSQL."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sqlalchemy import Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from ardoise.errors import StorageError
+
+# An advisory lock is named by two numbers. The first is Ardoise's; the second is a user's id, or this.
+_LOCKS, _EVERYONE = int.from_bytes(b"Ardo"), -1
+
+
+def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str]) -> Engine:
+    try:
+        address = make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    if address is None or address.get_backend_name() not in ("postgresql", "postgres"):
+        raise StorageError("A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
+    try:
+        made = create_engine(
+            address.set(drivername="postgresql+psycopg"),
+            json_serializer=as_json,
+            hide_parameters=True,
+            pool_pre_ping=True,
+        )
+    except ImportError:
+        raise StorageError(
+            "PostgreSQL needs an extra. In Ardoise’s folder, run: pip install '.[postgresql]'"
+        ) from None
+    event.listen(made, "begin", partial(_begin, round(1000 * lock_wait_seconds)))
+    return made
+
+
+def _begin(lock_wait_ms: int, connection: Connection) -> None:
+    """Gives services what SQLite does: a reader has one snapshot, and a writer has its rows to itself."""
+    options = connection.get_execution_options()
+    if not options.get("writes"):
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        return
+    locks = f"pg_advisory_xact_lock({_LOCKS}, {_EVERYONE})"
+    if (user_id := options["user_id"]) is not None:
+        own = f"pg_advisory_xact_lock({_LOCKS}, {user_id:d})"
+        locks = f"pg_advisory_xact_lock_shared({_LOCKS}, {_EVERYONE}), {own}"
+    # Not a snapshot, which would date from before the wait for the lock.
+    connection.exec_driver_sql(
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+        f"SET LOCAL lock_timeout = {lock_wait_ms}; SELECT {locks}"
+    )

@@ -1,0 +1,58 @@
+"""A user's own account: password, sessions and API tokens."""
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import accounts, credentials, passwords
+from ardoise.services.credentials import Kind
+from ardoise.web import identity
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import status_of, wording
+from ardoise.web.pages import form_guess
+
+blueprint = Blueprint("account", __name__, url_prefix="/account")
+blueprint.before_request(identity.require_accounts)
+
+
+@blueprint.get("")
+def show(refusal: str = "", new_token: str = "") -> str:
+    return render_template(
+        "account.html",
+        tokens=credentials.listing(database(), learner(), Kind.TOKEN, now()),
+        new_token=new_token,
+        fewest=passwords.FEWEST_CHARACTERS,
+        refusal=refusal,
+    )
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    if "everywhere" in request.form:
+        credentials.close_all_sessions(database(), learner())
+    identity.forget()
+    return redirect(url_for("sign_in.show", signed_out=""), 303)
+
+
+@blueprint.post("/password")
+def change_password() -> ResponseReturnValue:
+    try:
+        secret = accounts.change_password(database(), learner(), form_guess(), request.form["new_password"])
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+    identity.remember(secret, session.permanent)
+    return redirect(url_for(".show", changed=""), 303)
+
+
+@blueprint.post("/tokens")
+def make_token() -> ResponseReturnValue:
+    try:
+        return show(new_token=credentials.make_token(database(), learner(), request.form["label"], now()))
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+
+
+@blueprint.post("/tokens/<int:token_id>/revoke")
+def revoke_token(token_id: int) -> ResponseReturnValue:
+    credentials.revoke(database(), learner(), Kind.TOKEN, token_id)
+    return redirect(url_for(".show", _anchor="tokens"), 303)

@@ -1,0 +1,56 @@
+"""People and invitations, for administrators."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import administration, credentials
+from ardoise.services.credentials import Kind
+from ardoise.web import context, identity
+from ardoise.web.context import database, learner, now
+from ardoise.web.failures import status_of, wording
+from ardoise.web.pages import form_whole_number
+
+blueprint = Blueprint("administration", __name__, url_prefix="/admin")
+blueprint.before_request(identity.require_accounts)
+blueprint.before_request(lambda: administration.require_admin(learner()))
+
+
+@blueprint.get("")
+def show(refusal: str = "", secret: str = "", reset_id: int | None = None) -> str:
+    """`secret` is that of a link just made: an invitation, or a reset for that user."""
+    return render_template(
+        "administration.html",
+        people=administration.people(database(), learner()),
+        invitations=credentials.listing(database(), learner(), Kind.INVITATION, now()),
+        new_link=secret and administration.link(context.origin(), secret),
+        reset_id=reset_id,
+        days=administration.RESET_DAYS if reset_id else administration.INVITATION_DAYS,
+        refusal=refusal,
+    )
+
+
+@blueprint.post("/invitations")
+def invite() -> ResponseReturnValue:
+    try:
+        people = form_whole_number("people") or 0
+        return show(secret=administration.invite(database(), learner(), request.form["label"], people, now()))
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+
+
+@blueprint.post("/invitations/<int:invitation_id>/revoke")
+def revoke_invitation(invitation_id: int) -> ResponseReturnValue:
+    credentials.revoke(database(), learner(), Kind.INVITATION, invitation_id)
+    return redirect(url_for(".show"), 303)
+
+
+@blueprint.post("/people/<int:user_id>/reset")
+def reset(user_id: int) -> ResponseReturnValue:
+    return show(secret=administration.reset_link(database(), learner(), user_id, now()), reset_id=user_id)
+
+
+@blueprint.post("/people/<int:user_id>/role")
+def set_role(user_id: int) -> ResponseReturnValue:
+    administration.set_admin(database(), learner(), user_id, "is_admin" in request.form)
+    return redirect(url_for("today.show") if user_id == learner().id else url_for(".show", saved=""), 303)

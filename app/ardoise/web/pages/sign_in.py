@@ -1,0 +1,55 @@
+"""The ways in: a name and a password, an invitation, or a link to set a password."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import RefusalError
+from ardoise.services import accounts, passwords
+from ardoise.services.administration import LINK_PATH
+from ardoise.web import identity
+from ardoise.web.context import database, now
+from ardoise.web.failures import status_of, wording
+from ardoise.web.pages import form_guess, local_address
+
+blueprint = Blueprint("sign_in", __name__)
+blueprint.before_request(identity.require_accounts)
+
+
+@blueprint.get("/sign-in")
+@identity.open_to_all
+def show(refusal: str = "") -> str:
+    return render_template("sign_in.html", refusal=refusal)
+
+
+@blueprint.post("/sign-in")
+@identity.open_to_all
+def send() -> ResponseReturnValue:
+    try:
+        secret = accounts.sign_in(database(), request.form["name"], form_guess())
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+    identity.remember(secret, "stay" in request.form)
+    return redirect(local_address(request.args.get("back", ""), url_for("today.show")), 303)
+
+
+@blueprint.get(f"{LINK_PATH}<secret>")
+@identity.open_to_all
+def show_link(secret: str, refusal: str = "") -> str:
+    """Opening a link does not use it up, so a messaging app may preview it."""
+    link, fewest = accounts.link(database(), secret, now()), passwords.FEWEST_CHARACTERS
+    return render_template(
+        "join.html", link=link, fewest=fewest, holder=identity.of_browser(), refusal=refusal
+    )
+
+
+@blueprint.post(f"{LINK_PATH}<secret>")
+@identity.open_to_all
+def follow_link(secret: str) -> ResponseReturnValue:
+    try:
+        opened = accounts.follow_link(
+            database(), secret, request.form["name"], request.form["password"], now()
+        )
+    except RefusalError as refusal:
+        return show_link(secret, wording(refusal)), status_of(refusal)
+    identity.remember(opened, "stay" in request.form)
+    return redirect(url_for("today.show"), 303)
