@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from babel.messages.pofile import read_po
 
+from tests.app.furnished import routes
 from tests.app.messages import SOURCE, source_messages
 
 
@@ -58,6 +59,7 @@ def test_switching_language_returns_to_a_page_of_ours(ardoise, back, target):
     "headers",
     [
         {"Host": "example.org"},
+        {"X-Forwarded-For": "127.0.0.1"},
         {"Origin": "https://example.org"},
         {"Origin": "http://localhost:9999"},
         {"Origin": "null"},
@@ -69,6 +71,17 @@ def test_another_website_can_neither_read_nor_write_on_any_route(ardoise, header
         for method in rule.methods:
             reply = ardoise.client.open(re.sub("<.*?>", "1", rule.rule), method=method, headers=headers)
             assert reply.status_code == 403, (method, rule)
+
+
+def test_without_accounts_another_computer_is_refused_whatever_host_it_names(ardoise):
+    reply = ardoise.client.get("/", environ_base={"REMOTE_ADDR": "192.0.2.1"})
+    assert (reply.status_code, "ARDOISE_ACCOUNTS=on" in reply.text) == (403, True)
+
+
+def test_with_accounts_another_website_cannot_use_the_visitor_s_cookie(admin):
+    for method, rule in routes(admin.app):
+        reply = admin.client.open(re.sub("<.*?>", "1", rule), method=method, headers={"Origin": "null"})
+        assert reply.status_code == 403, (method, rule)
 
 
 def test_a_link_from_another_website_opens_a_page_but_not_the_api(ardoise):

@@ -57,7 +57,7 @@ def import_(database: Database, learner: Learner, file: Path, request: Request, 
 
 
 def undo_import(database: Database, learner: Learner) -> None:
-    match imports.latest(database, learner):
+    match imports.history(database, learner, 1).imports:
         case [last, *_]:
             imports.undo(database, learner, last.id)
             click.echo(f"Undid the import of {last.file_name}.")

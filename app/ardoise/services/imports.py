@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services import anki_import, library, notes_import, table_import
@@ -16,7 +16,6 @@ from ardoise.store.database import Database
 from ardoise.store.tables import ImportRow
 
 MAX_FILE_BYTES = 2 * 10**9
-_MOST_LISTED = 10
 
 Importer = Callable[[Database, Learner, Path, Request], Report]
 
@@ -42,6 +41,12 @@ class PastImport:
     counts: dict[str, int]
 
 
+@dataclass(frozen=True)
+class History:
+    total: int
+    imports: list[PastImport]
+
+
 def import_file(database: Database, learner: Learner, path: Path, request: Request) -> Report:
     """`path` may also be a folder of deck files."""
     if path.is_dir():
@@ -59,11 +64,14 @@ def import_file(database: Database, learner: Learner, path: Path, request: Reque
     return _BY_SUFFIX[path.suffix.lower()](database, learner, path, request)
 
 
-def latest(database: Database, learner: Learner) -> list[PastImport]:
-    query = select(ImportRow).filter_by(user_id=learner.id).order_by(ImportRow.id.desc()).limit(_MOST_LISTED)
+def history(database: Database, learner: Learner, limit: int, offset: int = 0) -> History:
+    """Latest first."""
+    own = (ImportRow.user_id == learner.id) & ImportRow.counts.is_not(None)
+    query = select(ImportRow.id, ImportRow.file_name, ImportRow.created_at, ImportRow.counts).where(own)
     with database.reading() as session:
-        rows = session.scalars(query)
-        return [PastImport(row.id, row.file_name, row.created_at, row.counts) for row in rows if row.counts]
+        rows = session.execute(query.order_by(ImportRow.id.desc()).limit(limit).offset(offset))
+        past = [PastImport(key, name, at, counts or {}) for key, name, at, counts in rows]
+        return History(session.execute(select(func.count()).where(own)).scalar_one(), past)
 
 
 def undo(database: Database, learner: Learner, import_id: int) -> None:

@@ -14,6 +14,8 @@ from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise_cards.notes.note import LANGUAGES
 
+# In it, a page says whom it was made for, since someone else may have signed in from another tab.
+LEARNER_HEADER = "Ardoise-Learner"
 MAX_ID = 2**31 - 1
 REQUEST_ID = re.compile(r"[ -~]{1,100}$(?!\n)")
 

@@ -47,7 +47,11 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     messages = {
         400: gettext("This request could not be read."),
-        401: gettext("You are not signed in. Sign in again or, from a program, send a valid token."),
+        401: gettext("You are signed out.")
+        if context.LEARNER_HEADER in request.headers
+        else gettext(
+            "Send a valid token in the header “Authorization: Bearer …”. The Account page makes one."
+        ),
         404: gettext("There is nothing at this address."),
         405: gettext("This address does not take that kind of request."),
         413: gettext("This request is over the limit of %(size)s bytes.")

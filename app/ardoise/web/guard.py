@@ -30,6 +30,10 @@ def install(app: Flask) -> None:
     app.after_request(_protect)
 
 
+def names_this_computer(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK_NAMES
+
+
 def _refuse_strangers() -> None:
     if not (context.config().has_accounts or _is_from_this_computer()):
         raise ForbiddenError(
@@ -52,7 +56,7 @@ def _refuse_strangers() -> None:
 
 def _is_from_this_computer() -> bool:
     # A site can point its own name at 127.0.0.1, but it cannot change the Host that the browser sends.
-    is_named_so = urlsplit(f"//{request.host}").hostname in _LOOPBACK_NAMES
+    is_named_so = names_this_computer(f"//{request.host}")
     is_relayed = any(name in request.headers for name in _PROXY_HEADERS)
     return is_named_so and not is_relayed and ip_address(request.remote_addr or "0.0.0.0").is_loopback
 

@@ -95,13 +95,12 @@ def _signed_in() -> Learner | None:
     if context.is_api() and sent and sent.type == "bearer":
         return credentials.holder(context.database(), Kind.TOKEN, sent.token or "", context.now())
     found = of_browser()
-    # A page says whom it was made for, since someone else may have signed in from another tab.
-    made_for = request.headers.get("Ardoise-Learner")
+    made_for = request.headers.get(context.LEARNER_HEADER)
     return found if found and made_for in (None, found.namespace) else None
 
 
 def _turn_away() -> ResponseReturnValue:
-    if context.is_api() or "Ardoise-Learner" in request.headers:
+    if context.is_api() or context.LEARNER_HEADER in request.headers:
         abort(401)
     back = request.full_path.rstrip("?") if request.method == "GET" and request.path != "/" else None
     return redirect(url_for("sign_in.show", back=back), 303)

@@ -17,6 +17,10 @@ from ardoise.web.api import (
 from ardoise.web.api.common import ErrorReply
 
 PREFIX = "/api/v1"
+_ABOUT = (
+    "With accounts, send a personal token, which the Account page makes. Long lists take `limit` and "
+    "`offset`, and give their `total`. Every failure has the same shape."
+)
 
 
 def install(app: Flask) -> None:
@@ -27,8 +31,10 @@ def install(app: Flask) -> None:
         OPENAPI_URL_PREFIX=PREFIX,
         OPENAPI_JSON_PATH="openapi.json",
     )
-    api = Api()
+    # The empty requirement is solo mode, which needs no token.
+    api = Api(spec_kwargs={"security": [{"token": []}, {}], "info": {"description": _ABOUT}})
     api.ERROR_SCHEMA = ErrorReply
     api.init_app(app)
+    api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for module in (study, library, notes, own_decks, quizzes, questions, settings, statistics, transfer):
         api.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)

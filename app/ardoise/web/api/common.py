@@ -79,16 +79,27 @@ class TimedBody(RequestBody):
     )
 
 
-class ErrorDetail(Schema):
+class Reply(Schema):
+    """OpenAPI promises each of its fields, except those named in `may_lack`."""
+
+    may_lack: tuple[str, ...] = ()
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required, field_obj.dump_only = field_name not in self.may_lack, False
+
+
+class ErrorDetail(Reply):
     status = fields.Integer()
     message = fields.String()
 
 
-class ErrorReply(Schema):
+class ErrorReply(Reply):
     error = fields.Nested(ErrorDetail)
 
 
-class PartReply(Schema):
+class PartReply(Reply):
+    may_lack = ("key",)
+
     id = fields.String()
     label = fields.String()
     shape = fields.List(fields.Integer())
@@ -110,13 +121,13 @@ class PartReply(Schema):
         return {name: value for name, value in part.items() if value or name != "key"}
 
 
-class MistakeReply(Schema):
+class MistakeReply(Reply):
     name = fields.String()
     explanation = fields.String()
     note = fields.String(allow_none=True, metadata={"description": "The course's note that explains it."})
 
 
-class QuestionReply(Schema):
+class QuestionReply(Reply):
     """All wording is HTML. The solution and the mistakes appear once the question is closed."""
 
     id = fields.Integer()
@@ -133,7 +144,7 @@ class QuestionReply(Schema):
     solution = fields.String(allow_none=True)
 
 
-class EventReply(Schema):
+class EventReply(Reply):
     event_id = fields.Integer()
     card_id = fields.Integer()
     seq = fields.Integer()
@@ -142,7 +153,7 @@ class EventReply(Schema):
     due_day = fields.Date(allow_none=True, metadata={"description": "A study day, once it is in review."})
 
 
-class AnswerReply(Schema):
+class AnswerReply(Reply):
     event = fields.Nested(
         EventReply,
         attribute="receipt",

@@ -1,17 +1,17 @@
 """Decks and cards."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
 from ardoise.services import browse, today
 from ardoise.store.card_states import CardState
-from ardoise.web.api.common import DeckQuery, PageQuery, name
+from ardoise.web.api.common import DeckQuery, PageQuery, Reply, name
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now
 
 routes = Routes("library", "Decks and cards")
 
 
-class Deck(Schema):
+class Deck(Reply):
     name = fields.String()
     title = fields.String()
     depth = fields.Integer(metadata={"description": "In the tree. Counts take in the decks below."})
@@ -22,7 +22,7 @@ class Deck(Schema):
     is_off = fields.Boolean()
 
 
-class DecksReply(Schema):
+class DecksReply(Reply):
     decks = fields.List(fields.Nested(Deck))
 
 
@@ -32,7 +32,7 @@ class CardsQuery(PageQuery, DeckQuery):
     state = fields.String(load_default=None, validate=validate.OneOf([state.value for state in CardState]))
 
 
-class Card(Schema):
+class Card(Reply):
     id = fields.Integer()
     note_id = fields.Integer()
     deck = fields.String()
@@ -45,7 +45,7 @@ class Card(Schema):
     due_day = fields.Date(allow_none=True)
 
 
-class CardsReply(Schema):
+class CardsReply(Reply):
     total = fields.Integer()
     cards = fields.List(fields.Nested(Card))
 

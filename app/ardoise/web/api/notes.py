@@ -11,7 +11,8 @@ from ardoise.errors import RefusalError
 from ardoise.services import drafts, editing, notes, pictures
 from ardoise.web import faults
 from ardoise.web.api import common
-from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.api.common import Reply
+from ardoise.web.api.routes import FILE, Asked, Routes
 from ardoise.web.context import database, learner, now
 from ardoise_cards.notes.draft import Draft, tidied
 from ardoise_cards.notes.images import MAX_IMAGE_BYTES
@@ -63,7 +64,7 @@ class PreviewBody(DraftBody):
     note_id = common.identifier(load_default=None, metadata={"description": "The note being edited."})
 
 
-class Note(Schema):
+class Note(Reply):
     id = fields.Integer()
     kind = fields.String()
     texts = _texts(attribute="fields", data_key="fields")
@@ -77,12 +78,12 @@ class Note(Schema):
     needs_rewriting = fields.Boolean()
 
 
-class Faces(Schema):
+class Faces(Reply):
     front = fields.String()
     back = fields.String()
 
 
-class Fault(Schema):
+class Fault(Reply):
     field = fields.String()
     language = fields.String()
     line = fields.Integer()
@@ -90,12 +91,12 @@ class Fault(Schema):
     message = fields.Function(faults.sentence, metadata={"type": "string", "description": "Plain text."})
 
 
-class Twin(Schema):
+class Twin(Reply):
     card_id = fields.Integer()
     deck_title = fields.String()
 
 
-class Preview(Schema):
+class Preview(Reply):
     cards = fields.List(fields.Nested(Faces), metadata={"description": "The first few."})
     card_count = fields.Integer()
     faults = fields.List(fields.Nested(Fault), metadata={"description": "Any of them prevents saving."})
@@ -103,7 +104,7 @@ class Preview(Schema):
     twin = fields.Nested(Twin, allow_none=True, metadata={"description": "A card with the same question."})
 
 
-class Image(Schema):
+class Image(Reply):
     name = fields.String(metadata={"description": "To write in a field as ![description](name)."})
 
 
@@ -161,7 +162,7 @@ def preview(asked: Asked) -> object:
     return vars(shown) | {"makes_copy": bool(makes_copy), "twin": twin}
 
 
-@routes.add("POST /images", Image, status=201)
+@routes.add("POST /images", Image, body=FILE, status=201)
 def add_image(_asked: Asked) -> object:
     """Store the request's body as an image"""
     request.max_content_length = 2 * MAX_IMAGE_BYTES  # So that the service words the refusal.

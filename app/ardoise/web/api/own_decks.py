@@ -8,7 +8,7 @@ from marshmallow import Schema
 
 from ardoise.services import deck_export, own_decks
 from ardoise.web.api import common
-from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.api.routes import FILE, Asked, Routes
 from ardoise.web.context import database, learner, now
 
 routes = Routes("own_decks", "The learner's own decks")
@@ -40,12 +40,7 @@ def delete(asked: Asked) -> None:
     own_decks.delete(database(), learner(), asked["deck"], now())
 
 
-@routes.add(
-    "GET /decks/file",
-    {"type": "string", "format": "binary"},
-    content_type="application/octet-stream",
-    query=common.DeckQuery,
-)
+@routes.add("GET /decks/file", FILE, query=common.DeckQuery)
 def download(asked: Asked) -> Response:
     """A deck file; if it shows images, a ZIP archive of it and them"""
     export = deck_export.export(database(), learner(), asked["deck"] or None)

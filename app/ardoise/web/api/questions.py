@@ -4,7 +4,7 @@ from marshmallow import Schema, fields
 
 from ardoise.services import exercises
 from ardoise.web.api import common
-from ardoise.web.api.common import AnswerReply, QuestionReply, RequestBody, action
+from ardoise.web.api.common import AnswerReply, QuestionReply, Reply, RequestBody, action
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now
 
@@ -24,7 +24,7 @@ class ReadingBody(Schema):
     typed = common.typed(required=True)
 
 
-class ReadingReply(Schema):
+class ReadingReply(Reply):
     reading = fields.String(metadata={"description": "HTML; empty if the text is unreadable."})
     message = fields.String(metadata={"description": "Why it is unreadable."})
 

@@ -1,10 +1,10 @@
 """Quizzes."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
 from ardoise.services import hand_in, quiz_plan, quizzes, results
 from ardoise.web.api import common
-from ardoise.web.api.common import PageQuery, QuestionReply, RequestBody
+from ardoise.web.api.common import PageQuery, QuestionReply, Reply, RequestBody
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now, rng
 
@@ -20,7 +20,7 @@ class QuizBody(RequestBody):
     minutes = fields.Integer(strict=True, load_default=None, validate=validate.Range(1, quizzes.MAX_MINUTES))
 
 
-class QuizEntry(Schema):
+class QuizEntry(Reply):
     id = fields.Integer()
     kind = fields.String()
     feedback_at_end = fields.Boolean()
@@ -36,7 +36,7 @@ class QuizReply(QuizEntry):
     questions = fields.List(fields.Nested(QuestionReply))
 
 
-class HistoryReply(Schema):
+class HistoryReply(Reply):
     total = fields.Integer()
     quizzes = fields.List(fields.Nested(QuizEntry))
 

@@ -12,11 +12,16 @@ from ardoise.web.api.common import LanguageQuery
 Asked = dict[str, Any]
 """The checked query and body of a request, together."""
 
+FILE = {"type": "string", "format": "binary"}
+"""In place of a schema, for a body or a reply that is the bytes of a file."""
+_BYTES = "application/octet-stream"
+
 View = TypeVar("View", bound=Callable[..., object])
 
 
 class Routes:
     def __init__(self, name: str, description: str) -> None:
+        self._name = name
         self.blueprint = Blueprint(f"api_{name}", __name__, description=description)
 
     def add(
@@ -25,9 +30,8 @@ class Routes:
         reply: type[Schema] | dict[str, str] | None,
         *,
         query: type[Schema] = LanguageQuery,
-        body: type[Schema] | None = None,
+        body: type[Schema] | dict[str, str] | None = None,
         status: int = 200,
-        content_type: str | None = None,
     ) -> Callable[[View], View]:
         """`route` reads "GET /decks". The view takes an Asked, then the values in its path."""
         method, path = route.split()
@@ -37,9 +41,14 @@ class Routes:
             def serve(*checked: Asked, **in_path: int) -> object:
                 return view({name: value for part in checked for name, value in part.items()}, **in_path)
 
+            content_type = _BYTES if reply is FILE else None
             declared = self.blueprint.response(status, reply, content_type=content_type)(serve)
+            declared = self.blueprint.doc(operationId=f"{self._name}_{view.__name__}".rstrip("_"))(declared)
             declared = self.blueprint.arguments(query, location="query")(declared)
-            if body is not None:
+            if body is FILE:
+                described = {"required": True, "content": {_BYTES: {"schema": FILE}}}
+                declared = self.blueprint.doc(requestBody=described)(declared)
+            elif body is not None:
                 declared = self.blueprint.arguments(body)(declared)
             self.blueprint.route(path, methods=[method])(declared)
             return view

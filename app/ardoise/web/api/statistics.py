@@ -1,28 +1,28 @@
 """The numbers behind the statistics page."""
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from ardoise.services import statistics
-from ardoise.web.api.common import DeckQuery, MistakeReply
+from ardoise.web.api.common import DeckQuery, MistakeReply, Reply
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now
 
 routes = Routes("statistics", "Work done, work to come, and memory")
 
 
-class Rate(Schema):
+class Rate(Reply):
     reviews = fields.Integer(attribute="trials", metadata={"description": "On a later day than the last."})
     recalled = fields.Integer(attribute="successes")
     share = fields.Float()
     interval = fields.List(fields.Float(), metadata={"description": "Wilson's, at 95%."})
 
 
-class Bin(Schema):
+class Bin(Reply):
     predicted = fields.Float(metadata={"description": "The mean."})
     observed = fields.Nested(Rate)
 
 
-class Mastery(Schema):
+class Mastery(Reply):
     deck = fields.String(attribute="deck.name")
     unseen = fields.Integer()
     learning = fields.Integer()
@@ -35,7 +35,7 @@ class FrequentMistake(MistakeReply):
     questions = fields.Integer()
 
 
-class StatisticsReply(Schema):
+class StatisticsReply(Reply):
     activity = fields.Dict(fields.Date(), fields.Integer(), metadata={"description": "Reviews by study day."})
     streak_days = fields.Integer()
     due_today = fields.Integer(metadata={"description": "With those overdue, before any limit."})

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import ValidationError, fields, validate, validates_schema
 
 from ardoise.services import exercises, next_up, study
 from ardoise.services.next_up import StudyCard
 from ardoise.services.queue import Selection
 from ardoise.web import context
 from ardoise.web.api import common
-from ardoise.web.api.common import AnswerReply, DeckQuery, RequestBody, action
+from ardoise.web.api.common import AnswerReply, DeckQuery, Reply, RequestBody, action
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now, rng
 from ardoise.web.languages import short_duration
@@ -18,7 +18,7 @@ from ardoise_cards.scheduling.state import EventKind
 routes = Routes("study", "Daily review")
 
 
-class Interval(Schema):
+class Interval(Reply):
     rating = fields.Integer()
     seconds = fields.Integer()
     label = fields.String()
@@ -32,13 +32,13 @@ class Intervals(fields.List[Any]):
         ]
 
 
-class Passage(Schema):
+class Passage(Reply):
     deck = fields.String()
     anchor = fields.String()
     title = fields.String(metadata={"description": "HTML."})
 
 
-class CardToStudy(Schema):
+class CardToStudy(Reply):
     id = fields.Integer()
     note_id = fields.Integer()
     seq = fields.Integer(metadata={"description": "Send it back with the answer."})
@@ -56,13 +56,13 @@ class CardToStudy(Schema):
     question = fields.Nested(common.QuestionReply, allow_none=True)
 
 
-class Progress(Schema):
+class Progress(Reply):
     answered = fields.Integer()
     remaining = fields.Integer()
     undo_event_id = fields.Integer(allow_none=True)
 
 
-class NextReply(Schema):
+class NextReply(Reply):
     card = fields.Nested(CardToStudy, allow_none=True)
     upcoming = fields.List(fields.Nested(CardToStudy))
     progress = fields.Nested(Progress)

@@ -4,13 +4,13 @@ import re
 from tempfile import TemporaryFile
 
 from flask import Response, send_file
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
 from ardoise.services import anki_export, imports, table_export
 from ardoise.services.import_job import Request
 from ardoise.web import uploads
-from ardoise.web.api.common import DeckQuery, LanguageQuery, name
-from ardoise.web.api.routes import Asked, Routes
+from ardoise.web.api.common import DeckQuery, LanguageQuery, PageQuery, Reply, name
+from ardoise.web.api.routes import FILE, Asked, Routes
 from ardoise.web.context import database, learner, now
 
 routes = Routes("transfer", "Import and export")
@@ -28,12 +28,12 @@ class ImportQuery(LanguageQuery):
     dry_run = fields.Boolean(load_default=False)
 
 
-class Skipped(Schema):
+class Skipped(Reply):
     what = fields.String()
     reason = fields.Function(lambda skipped: uploads.wording(skipped.reason), metadata={"type": "string"})
 
 
-class Counts(Schema):
+class Counts(Reply):
     notes = fields.Integer()
     cards = fields.Integer()
     reviews = fields.Integer()
@@ -47,23 +47,19 @@ class Imported(Counts):
     skipped = fields.List(fields.Nested(Skipped))
 
 
-class PastImport(Schema):
+class PastImport(Reply):
     id = fields.Integer()
     file_name = fields.String(data_key="name")
     created_at = fields.DateTime()
     counts = fields.Nested(Counts)
 
 
-class PastImports(Schema):
+class PastImports(Reply):
+    total = fields.Integer()
     imports = fields.List(fields.Nested(PastImport))
 
 
-@routes.add(
-    "GET /export",
-    {"type": "string", "format": "binary"},
-    content_type="application/octet-stream",
-    query=ExportQuery,
-)
+@routes.add("GET /export", FILE, query=ExportQuery)
 def export(asked: Asked) -> Response:
     """An Anki package, or a spreadsheet"""
     content = TemporaryFile()  # noqa: SIM115 - the response closes it.
@@ -77,7 +73,7 @@ def export(asked: Asked) -> Response:
     return send_file(content, "application/octet-stream", as_attachment=True, download_name=file_name)
 
 
-@routes.add("POST /imports", Imported, query=ImportQuery)
+@routes.add("POST /imports", Imported, query=ImportQuery, body=FILE)
 def import_(asked: Asked) -> object:
     """Import the request's body, all or nothing"""
     request = Request(asked["file_name"], now(), asked["dry_run"], asked["deck"], asked["with_history"])
@@ -85,10 +81,10 @@ def import_(asked: Asked) -> object:
     return report.counts | {"id": report.import_id, "skipped": report.skipped}
 
 
-@routes.add("GET /imports", PastImports)
-def latest(_asked: Asked) -> object:
-    """The last ten imports, latest first"""
-    return {"imports": imports.latest(database(), learner())}
+@routes.add("GET /imports", PastImports, query=PageQuery)
+def history(asked: Asked) -> object:
+    """Past imports, latest first"""
+    return imports.history(database(), learner(), asked["limit"], asked["offset"])
 
 
 @routes.add("DELETE /imports/<int:import_id>", None, status=204)

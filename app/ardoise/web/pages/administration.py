@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ardoise.errors import RefusalError
 from ardoise.services import administration, credentials
 from ardoise.services.credentials import Kind
-from ardoise.web import context, identity
+from ardoise.web import context, guard, identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording
 from ardoise.web.pages import form_whole_number
@@ -24,6 +24,7 @@ def show(refusal: str = "", secret: str = "", reset_id: int | None = None) -> st
         people=administration.people(database(), learner()),
         invitations=credentials.listing(database(), learner(), Kind.INVITATION, now()),
         new_link=secret and administration.link(context.origin(), secret),
+        is_local=guard.names_this_computer(context.origin()),
         reset_id=reset_id,
         days=administration.RESET_DAYS if reset_id else administration.INVITATION_DAYS,
         refusal=refusal,

@@ -17,6 +17,7 @@ from ardoise.web.failures import wording
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")
 
+_MOST_LISTED = 10
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 
@@ -24,7 +25,7 @@ _SECONDS_BETWEEN_UPDATES = 0.25
 def show(refusal: str = "") -> str:
     return render_template(
         "import.html",
-        past=imports.latest(database(), learner()),
+        past=imports.history(database(), learner(), _MOST_LISTED).imports,
         decks=deck_tree.titles(database(), learner()),
         most_bytes=imports.MAX_FILE_BYTES,
         refusal=refusal,

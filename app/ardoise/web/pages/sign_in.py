@@ -38,7 +38,7 @@ def show_link(secret: str, refusal: str = "") -> str:
     """Opening a link does not use it up, so a messaging app may preview it."""
     link, fewest = accounts.link(database(), secret, now()), passwords.FEWEST_CHARACTERS
     return render_template(
-        "join.html", link=link, fewest=fewest, holder=identity.of_browser(), refusal=refusal
+        "join.html", offer=link, fewest=fewest, holder=identity.of_browser(), refusal=refusal
     )
 
 

@@ -1,5 +1,6 @@
 // The list of cards: searching as one types, and counting the ticks. The page also works without this.
 
+import { fetchAsLearner } from "./api.js";
 import "./one_tap.js";
 
 const PAUSE_MS = 150;
@@ -26,7 +27,7 @@ async function search() {
   const asking = (latest = new AbortController());
   const query = chosen();
   const timeout = setTimeout(() => asking.abort("timeout"), TIMEOUT_MS);
-  const html = await fetch(`${filters.dataset.results}?${query}`, { signal: asking.signal })
+  const html = await fetchAsLearner(`${filters.dataset.results}?${query}`, { signal: asking.signal })
     .then((reply) => (reply.ok ? reply.text() : null))
     .catch(() => null);
   clearTimeout(timeout);

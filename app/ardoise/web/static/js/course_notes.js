@@ -1,6 +1,6 @@
 // The form works without this. With it, a dropped connection loses no text, and an edit shows as it is typed.
 
-import { call } from "./api.js";
+import { call, fetchAsLearner } from "./api.js";
 
 const PAUSE_MS = 300;
 const main = document.querySelector("main");
@@ -11,7 +11,7 @@ async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   form.ariaBusy = "true";
   try {
-    const reply = await fetch(form.action, { method: "POST", body });
+    const reply = await fetchAsLearner(form.action, { method: "POST", body });
     if (![200, 422].includes(reply.status)) throw new Error(reply.statusText);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     main.replaceChildren(...page.querySelector("main").children);

@@ -22,7 +22,7 @@ function restore(form, states) {
 }
 
 export function keepDraft(form) {
-  const key = `unsaved-${form.dataset.question}`;
+  const key = `unsaved-${document.body.dataset.learner}-${form.dataset.question}`;
   const warning = document.getElementById("unsaved");
   const warn = () => (warning.textContent = warning.dataset.message);
   let isDirty = false;

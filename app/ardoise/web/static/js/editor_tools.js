@@ -1,6 +1,6 @@
 // Help with typing: gaps, formulas, lists and images.
 
-import { Refusal } from "./api.js";
+import { fetchAsLearner, Refusal } from "./api.js";
 import { element, form, say, shownBoxes } from "./editor_form.js";
 
 const UPLOAD_TIMEOUT_MS = 180_000;
@@ -51,7 +51,7 @@ async function upload(file, box) {
   say(form.dataset.uploading);
   try {
     const address = `/api/v1/images?lang=${document.documentElement.lang}`;
-    const response = await fetch(address, { method: "POST", body: file, signal: AbortSignal.timeout(UPLOAD_TIMEOUT_MS) });
+    const response = await fetchAsLearner(address, { method: "POST", body: file, signal: AbortSignal.timeout(UPLOAD_TIMEOUT_MS) });
     const reply = await response.json();
     if (!response.ok) throw new Refusal(reply.error);
     // The learner may have typed on, here or in another box: neither text nor focus is taken away.

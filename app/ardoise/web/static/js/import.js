@@ -1,5 +1,7 @@
 // Choosing a file previews its import; confirming sends it again, for good.
 
+import { LEARNER_HEADER, noteStatus } from "./api.js";
+
 const element = (id) => document.getElementById(id);
 const form = element("import");
 const words = form.dataset;
@@ -17,6 +19,8 @@ function send(file, query, stage) {
   const request = (current = new XMLHttpRequest());
   const lastLine = () => JSON.parse(request.responseText.split("\n").at(-2) ?? "{}");
   request.open("POST", `${words.address}?${query}`);
+  request.setRequestHeader(...LEARNER_HEADER);
+  request.onload = () => noteStatus(request.status);
   request.upload.onprogress = ({ loaded, total }) => showProgress(words.sending, loaded / (total || 1));
   request.onprogress = () => request.status === 200 && showProgress(stage, lastLine().share ?? 1);
   return new Promise((resolve) => {

@@ -5,7 +5,7 @@ import { call, Refusal } from "./api.js";
 export function guardLinks(onUnreachable) {
   addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]:not([href^='#'])");
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || link?.target;
     if (link?.origin !== location.origin || opensElsewhere || event.defaultPrevented) return;
     event.preventDefault();
     const { href } = link; // The next card may change it meanwhile.

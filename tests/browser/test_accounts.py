@@ -1,0 +1,78 @@
+"""From an invitation to a first card, and a session that ends in the middle of a review."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.installation import PASSWORD
+from tests.browser import actions
+from tests.running import Service, run
+
+
+@pytest.fixture
+def service(browser, tmp_path):
+    with Service(tmp_path / "data", ARDOISE_ACCOUNTS="on") as running:
+        yield running
+
+
+def send(page, name):
+    page.fill("#name", name)
+    page.fill("#password", PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.locator("footer")).to_be_visible()
+
+
+def join(service, open_page, command, name, **options):
+    secret = run(service.folder, command, ARDOISE_ACCOUNTS="on").stdout.strip().rpartition("/")[2]
+    page = open_page(f"{service.url}/join/{secret}", **options)
+    send(page, name)
+    return page
+
+
+@pytest.mark.parametrize("device", actions.DEVICES.values(), ids=actions.DEVICES)
+def test_an_invited_student_joins_and_reviews(service, open_page, device):
+    admin = join(service, open_page, "reset-password", "lecturer", **device)
+    admin.click("footer a[href='/account']")
+    admin.fill("#label", "script")
+    admin.keyboard.press("Enter")
+    expect(admin.locator("#secret")).to_be_focused()
+    actions.inspect(admin)
+    admin.click("a[href='/admin']")
+    admin.fill("#label", "class")
+    admin.keyboard.press("Enter")
+    link = admin.input_value("#secret")
+    admin.click("[data-copies]")
+    expect(admin.locator("[data-copies]")).to_contain_text("✓")
+    admin.click(".person summary")
+    actions.inspect(admin)
+    admin.reload()
+    expect(admin.locator("form[action*='/revoke']")).to_have_count(1)
+
+    student = open_page(link, **device)
+    student.click("[data-shows]")
+    expect(student.locator("#password")).to_have_attribute("type", "text")
+    actions.inspect(student)
+    send(student, "student")
+    student.goto(f"{service.url}/review")
+    actions.review_by_keyboard(student, 3)
+    actions.wait_for_card(student)
+    assert actions.column(service, "SELECT name FROM events JOIN users ON users.id = user_id") == ["student"]
+
+
+def test_an_answer_given_after_a_sign_out_waits_for_its_own_user(service, open_page):
+    join(service, open_page, "reset-password", "lecturer")
+    page = join(service, open_page, "invite", "student")
+    page.goto(f"{service.url}/review")
+    actions.wait_for_card(page)
+    other_tab = page.context.new_page()
+    other_tab.goto(f"{service.url}/sign-in")
+    actions.inspect(other_tab)
+    send(other_tab, "lecturer")
+    actions.review_by_keyboard(page, 4)
+    expect(page.locator("#signed-out")).to_be_visible()
+    assert actions.logged(service) == []
+    with page.expect_popup() as opened:
+        page.click("#signed-out a")
+    send(opened.value, "student")
+    actions.wait_for_card(page)
+    expect(page.locator("#signed-out")).to_be_hidden()
+    assert actions.column(service, "SELECT name FROM events JOIN users ON users.id = user_id") == ["student"]
