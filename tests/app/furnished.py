@@ -3,7 +3,7 @@
 import re
 from uuid import uuid4
 
-from ardoise.services import administration, credentials
+from ardoise.services import administration, credentials, publishing
 from tests.app import own_notes
 from tests.app.installation import PASSWORD
 
@@ -71,7 +71,15 @@ def _account(owner):
     [token], [invitation] = (
         credentials.listing(database, learner, kind, now) for kind in (kinds.TOKEN, kinds.INVITATION)
     )
-    return {"token_id": token.id, "invitation_id": invitation.id, "secret": secret}
+    own_notes.add(owner, own_notes.basic("for everyone"), deck="published")
+    publishing.publish(database, learner, "published", now)
+    [publication] = publishing.listing(database, learner)
+    return {
+        "token_id": token.id,
+        "invitation_id": invitation.id,
+        "secret": secret,
+        "publication_id": publication.id,
+    }
 
 
 class Requests:

@@ -77,7 +77,8 @@ def _anki_note(
     if row.anki_guid is not None:
         own_type = anki_notes.note_type(session, row)
         texts = anki_notes.texts(own_type, row.fields)
-        media.gather(note := AnkiNote(row.anki_guid, own_type, texts, row.tags, row.revised_at, cards))
+        note = AnkiNote(row.anki_guid, own_type, texts, seen.tags, seen.revised_at, cards)
+        media.gather(note, row.media_names)
         return note
     if row.kind == Kind.EXERCISE:
         family = contents.family_of(row)

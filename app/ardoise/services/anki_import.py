@@ -14,7 +14,7 @@ from ardoise.services.anki_media import IncomingMedia
 from ardoise.services.anki_revision import Outcome
 from ardoise.services.import_job import Job, Report, Request
 from ardoise.services.learners import Learner
-from ardoise.store import anki_notes, log, new_notes, notes, overlays
+from ardoise.store import anki_notes, log, new_notes, notes, overlays, visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import display, templates
@@ -56,6 +56,20 @@ def take_notes(job: Job, incoming: Sequence[AnkiNote]) -> None:
     for start in range(0, len(incoming), _NOTES_AT_ONCE):
         importer.take(batch := incoming[start : start + _NOTES_AT_ONCE])
         job.request.advance(start + len(batch), len(incoming))
+
+
+def why_unusable(note: AnkiNote, card: AnkiCard) -> Reason | None:
+    if any("::image-occlusion:" in text for text in note.fields):
+        return _OCCLUSION
+    shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
+    if not templates.has_question(shown):
+        return _BLANK
+    return _UNSHOWN if display.loses_its_question(shown) else None
+
+
+def _is_own_import(row: NoteRow, note: AnkiNote) -> bool:
+    """A package changes no other note: a published one is everyone's."""
+    return row.owner_id is not None and row.anki_guid == note.guid
 
 
 def _histories(row: NoteRow, note: AnkiNote) -> dict[int, tuple[AnkiNote, AnkiCard]]:
@@ -103,6 +117,7 @@ class _Importer:
         identities = {anki_notes.identity(note.guid) for note in batch}
         namespaces, ids = map(set, zip(*identities, strict=True))
         query = select(NoteRow).where(NoteRow.namespace.in_(namespaces), NoteRow.permanent_id.in_(ids))
+        query = query.where(visibility.of_note(self._job.learner.id))
         rows = (
             row
             for owner_id in (None, self._job.learner.id)
@@ -114,7 +129,7 @@ class _Importer:
 
     def _update(self, row: NoteRow, note: AnkiNote) -> Outcome:
         is_newer = note.revised > overlays.seen_by(self._session, self._job.learner.id, row).revised_at
-        if row.anki_guid != note.guid:
+        if not _is_own_import(row, note):
             if is_newer:
                 self._skip(note, _EDITED_IN_ANKI)
             self._report.notes_unchanged += not is_newer
@@ -131,7 +146,7 @@ class _Importer:
     def _lacking(self, row: NoteRow, note: AnkiNote) -> list[AnkiCard]:
         """Not those of another version's text, which would be blank."""
         lacking = [card for card in note.cards if all(card.slot != own.slot for own in row.cards)]
-        if not lacking or row.anki_guid != note.guid:
+        if not lacking or not _is_own_import(row, note):
             return []
         asked = templates.slots(note.note_type, anki_notes.texts(note.note_type, row.fields))
         return [card for card in lacking if card.slot in asked]
@@ -147,14 +162,9 @@ class _Importer:
 
     def _usable(self, note: AnkiNote, card: AnkiCard) -> AnkiCard:
         """A card that cannot be studied is kept all the same, so that an export gives everything back."""
-        is_occlusion = any("::image-occlusion:" in text for text in note.fields)
-        shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
-        if is_occlusion or not templates.has_question(shown):
-            self._skip(note, _OCCLUSION if is_occlusion else _BLANK)
-        elif display.loses_its_question(shown):
-            self._skip(note, _UNSHOWN)
-        else:
+        if (reason := why_unusable(note, card)) is None:
             return card
+        self._skip(note, reason)
         return replace(card, state=replace(card.state or State(), suspended=True))
 
     def _unstudied(self, histories: dict[int, tuple[AnkiNote, AnkiCard]]) -> dict[int, AnkiCard]:

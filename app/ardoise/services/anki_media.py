@@ -1,6 +1,6 @@
 """Files on their way in from an Anki package, and out to one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.services import pictures
 from ardoise.services.import_job import Job
 from ardoise.services.learners import Learner
+from ardoise.store import anki_notes, visibility
 from ardoise.store.tables import MediaNameRow, MediaRow
 from ardoise_cards.exchange.anki import media
 from ardoise_cards.exchange.anki.container import MAX_MEDIA_BYTES
@@ -30,7 +31,7 @@ class IncomingMedia:
 
     def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._package = job, package
-        self._stored_names = _stored_names(job.session, job.learner)
+        self._stored_names = anki_notes.stored_names(job.session, job.learner.id)
         self._in_package = set(package.media_names if package else ())
         self._handled: set[str] = set()
         self._new_names: dict[str, str] = {}
@@ -60,9 +61,9 @@ class IncomingMedia:
             images.stored_name(content, suffix),
             {"owner_id": learner.id, "import_id": self._job.id},
         )
-        if not session.scalar(
-            select(MediaRow.id).where(MediaRow.name == stored, pictures.is_visible(learner))
-        ):
+        # A published file may be withdrawn, so it does not count.
+        lasting = select(MediaRow.id).filter_by(name=stored, publication_id=None)
+        if not session.scalar(lasting.where(visibility.of_media(learner.id))):
             session.execute(insert(MediaRow).values(name=stored, content=content, **origin))
         if self._stored_names.get(name, stored) != stored:
             self._new_names[name], name = stored, stored
@@ -78,7 +79,7 @@ class OutgoingMedia:
 
     def __init__(self, session: Session, learner: Learner) -> None:
         self._session, self._learner = session, learner
-        self._stored_names = _stored_names(session, learner)
+        self._stored_names = anki_notes.stored_names(session, learner.id)
         self._wanted: dict[str, str] = {}
         self._figures: dict[str, bytes] = {}
 
@@ -90,10 +91,9 @@ class OutgoingMedia:
         self._wanted[source] = source
         return pictures.image_tag("", source, description)
 
-    def gather(self, note: AnkiNote) -> None:
-        """For a note that came from Anki."""
-        for names in media.names_in(note) if self._stored_names else ():
-            self._wanted |= {name: self._stored_names[name] for name in names if name in self._stored_names}
+    def gather(self, note: AnkiNote, published: Mapping[str, str] | None) -> None:
+        """For a note that came from Anki. A published one knows its own files."""
+        self._wanted |= used_by(note, self._stored_names) if published is None else published
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         yield from self._figures.items()
@@ -104,6 +104,14 @@ class OutgoingMedia:
                 yield PurePosixPath(name.replace("\\", "/")).name, content
 
 
-def _stored_names(session: Session, learner: Learner) -> dict[str, str]:
-    query = select(MediaNameRow.name, MediaNameRow.stored_name).filter_by(owner_id=learner.id)
-    return dict(session.execute(query).all())
+def used_by(note: AnkiNote, stored_names: Mapping[str, str]) -> dict[str, str]:
+    spellings = media.names_in(note) if stored_names else ()
+    return {name: stored_names[name] for names in spellings for name in names if name in stored_names}
+
+
+def for_others(note: AnkiNote, stored_names: Mapping[str, str]) -> tuple[AnkiNote, dict[str, str]]:
+    """The note and its files, named after their content where they can be: a reader has an image.png too."""
+    used = used_by(note, stored_names)
+    new_names = {name: stored for name, stored in used.items() if not stored.endswith(_OTHER_SUFFIX)}
+    note = replace(note, fields=[media.renamed(text, new_names) for text in note.fields])
+    return note, used_by(note, used | {stored: stored for stored in new_names.values()})

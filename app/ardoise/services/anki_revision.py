@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy.orm import Session
+
 from ardoise.services.import_job import Job
 from ardoise.store import anki_notes, notes, overlays
-from ardoise.store.tables import NoteRow
+from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki import templates
 from ardoise_cards.exchange.anki.model import AnkiNote, Field, NoteType, Template, ordinal
 
@@ -77,8 +79,17 @@ def _follow_cards(job: Job, row: NoteRow, before: templates.Card, note: AnkiNote
             card.retired_at = None
         elif not has_question and all(slot != each.slot for each in note.cards):
             card.retired_at = card.retired_at or job.request.now
-        moves.append((card, slot or f"t{_FIRST_SPARE_SLOT + card.id}"))
+        moves.append((card, slot or _spare_slot(card)))
     notes.reslot(job.session, moves)
+
+
+def follow_templates(session: Session, row: NoteRow, former: NoteType, new: NoteType) -> None:
+    """Only moves each card to its template's new place."""
+    notes.reslot(session, [(c, _new_slot(c.slot, former, new) or _spare_slot(c)) for c in row.cards])
+
+
+def _spare_slot(card: CardRow) -> str:
+    return f"t{_FIRST_SPARE_SLOT + card.id}"
 
 
 def _new_slot(slot: str, former: NoteType, new: NoteType) -> str | None:

@@ -13,6 +13,7 @@ from ardoise.services.learners import Learner
 from ardoise.store import card_states, log, overlays, search, tags
 from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
+from ardoise.store.shelf import COURSE_NAMESPACE
 from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, State
@@ -173,7 +174,8 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
     query = (
         select(CardRow)
         .join(CardRow.note)
-        .where(NoteRow.owner_id.is_(None), NoteRow.permanent_id == note_id)
+        .where(NoteRow.owner_id.is_(None), NoteRow.namespace == COURSE_NAMESPACE)
+        .where(NoteRow.permanent_id == note_id)
         .order_by(CardRow.position)
         .limit(1)
     )

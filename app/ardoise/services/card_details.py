@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from ardoise.errors import NotFoundError
 from ardoise.services import browse, grading, lessons
 from ardoise.services.learners import Learner
 from ardoise.store import leeches, log, notes
@@ -37,6 +38,8 @@ class Details:
 def details(database: Database, learner: Learner, card_id: int, now: datetime) -> Details:
     with database.reading() as session:
         row = grading.find_card(session, learner, card_id)
+        if row.retired_at and row.deck.publication_id:
+            raise NotFoundError("This card is no longer published.")
         [card] = browse.described(session, learner, [card_id], now)
         events = log.events_of(session, learner.id, [card_id])
         undone = {event.undoes_id for event in events}

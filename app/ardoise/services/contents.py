@@ -21,16 +21,14 @@ def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wordi
     if note.kind == Kind.EXERCISE:
         return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
     if note.kind == Kind.ANKI:
-        return anki_faces(session, learner, note, note.fields, card.slot, card.deck.name)
+        return anki_faces(session, note, note.fields, card.slot, card.deck.name)
     fields = (wording or overlays.seen_by(session, learner.id, note)).fields
     return faces(Kind(note.kind), fields, card.slot, language, pictures.in_pages(language))
 
 
-def anki_faces(
-    session: Session, learner: Learner, note: NoteRow, fields: Fields, slot: str, deck: str
-) -> Faces:
+def anki_faces(session: Session, note: NoteRow, fields: Fields, slot: str, deck: str) -> Faces:
     def locate(name: str) -> str | None:
-        stored = anki_notes.stored_name(session, learner.id, name)
+        stored = anki_notes.stored_name(session, note, name)
         return stored and pictures.MEDIA_PATH + stored
 
     own_type = anki_notes.note_type(session, note)

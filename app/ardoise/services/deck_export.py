@@ -14,6 +14,7 @@ from ardoise.services import own_decks, pictures
 from ardoise.services.learners import Learner
 from ardoise.store import notes
 from ardoise.store.database import Database
+from ardoise.store.shelf import COURSE_NAMESPACE
 from ardoise.store.tables import DeckRow, NoteRow, PassageRow
 from ardoise_cards.notes.deck_writer import Part, write_deck_file
 from ardoise_cards.notes.images import STORED_NAME
@@ -54,8 +55,10 @@ def export(database: Database, learner: Learner, deck: str | None) -> Export:
 
 
 def _parts(session: Session, decks: Sequence[DeckRow], rows: Sequence[NoteRow]) -> Iterator[Part]:
-    course = session.scalars(select(NoteRow.permanent_id).filter_by(owner_id=None, retired_at=None))
-    known = {*course, *(row.permanent_id for row in rows)}
+    course = select(NoteRow.permanent_id).filter_by(
+        owner_id=None, namespace=COURSE_NAMESPACE, retired_at=None
+    )
+    known = {*session.scalars(course), *(row.permanent_id for row in rows)}
     # A namespace is always written: without it, another installation would give the notes its own.
     shelves: dict[int, dict[str, list[Note]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(rows, key=lambda row: (notes.position_of(row), row.id)):

@@ -50,10 +50,10 @@ def titles(database: Database, learner: Learner) -> dict[str, str]:
 
 
 def tree(session: Session, learner: Learner) -> list[Level]:
-    """The course in teaching order, then the learner's decks by name, each followed by those below it."""
+    """The course in teaching order, then the other decks by name, each followed by those below it."""
     rows, filled = live(session, learner.id), decks.visible(session, learner)
     title_of = {row.name: decks.title(row, learner.language) for row in reversed(rows)}
-    bundled = {row.name for row in rows if row.owner_id is None}
+    bundled = {row.name for row in rows if row.owner_id is None and row.publication_id is None}
     # The level that each one is shown under, which is itself for those at the top.
     tops = {deck.name: deck.name for deck in filled if deck.name in bundled}
     places = {name: place for place, name in enumerate(tops)}

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
 from ardoise.services.learners import Learner
+from ardoise.store import visibility
 from ardoise.store.database import Database
-from ardoise.store.decks import is_visible
 from ardoise.store.tables import CardRow, DeckRow
 from ardoise_cards.notes.note import in_language
 
@@ -18,7 +18,7 @@ class Deck:
     name: str
     title: str
     ids: tuple[int, ...]
-    """Two, if the learner has added cards to a deck of the course."""
+    """Several, if the course, a publication or the learner have decks of the same name."""
     total: int
 
 
@@ -32,7 +32,7 @@ def visible(session: Session, learner: Learner) -> list[Deck]:
     query = (
         select(DeckRow, func.count())
         .join(CardRow, CardRow.deck_id == DeckRow.id)
-        .where(is_visible(learner.id), CardRow.retired_at.is_(None))
+        .where(visibility.of_deck(learner.id), CardRow.retired_at.is_(None))
         .group_by(DeckRow.id)
         .order_by(func.min(CardRow.position))
     )
@@ -49,14 +49,14 @@ def title(deck: DeckRow, language: str) -> str:
 
 def title_of(session: Session, learner: Learner, name: str) -> str:
     """A level that only holds other decks has no title but its name."""
-    row = session.scalar(
-        select(DeckRow).where(DeckRow.name == name, is_visible(learner.id)).order_by(DeckRow.id)
-    )
+    query = select(DeckRow).where(DeckRow.name == name, visibility.of_deck(learner.id))
+    row = session.scalar(query.order_by(DeckRow.retired_at.is_not(None), DeckRow.id))
     return title(row, learner.language) if row else name
 
 
 def names(session: Session, learner: Learner) -> dict[int, str]:
-    return dict(session.execute(select(DeckRow.id, DeckRow.name).where(is_visible(learner.id))).all())
+    query = select(DeckRow.id, DeckRow.name).where(visibility.of_deck(learner.id))
+    return dict(session.execute(query).all())
 
 
 def is_under(name: str, ancestor: str) -> bool:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from ardoise.errors import RefusalError
 from ardoise.services import pictures
 from ardoise.services.learners import Learner
+from ardoise.store import visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import MediaRow
 from ardoise_cards.notes import draft as drafting
@@ -71,5 +72,5 @@ def _faults(database: Database, learner: Learner, draft: Draft) -> list[Fault]:
 
 
 def find_image(session: Session, learner: Learner, name: str) -> None:
-    if not session.scalar(select(MediaRow.id).where(MediaRow.name == name, pictures.is_visible(learner))):
+    if not session.scalar(select(MediaRow.id).where(MediaRow.name == name, visibility.of_media(learner.id))):
         raise ImageError(Problem("image", "the image %(name)s is missing; upload it first", name=name[:80]))

@@ -12,7 +12,7 @@ from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services import anki_editing, deck_tree, decks, drafts, grading
 from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
-from ardoise.store import leeches, log, notes, overlays, tags
+from ardoise.store import leeches, log, notes, overlays, tags, visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, DeckRow, NoteRow
 from ardoise_cards.notes.draft import Draft
@@ -106,13 +106,13 @@ def edit(
         if _says_the_same(note, draft, name):
             return note
         _require_version(note, version)
+        if not note.is_own and name != note.deck:
+            raise RefusalError("A note of the course stays in its deck.")
         if Kind.ANKI in (note.kind, draft.kind):
             anki_editing.save(session, learner, row, draft, name, now)
             return _note(session, learner, row)
         if Kind.EXERCISE in (note.kind, draft.kind) and not read_alike(note.fields, draft.fields):
             raise RefusalError("An exercise is drawn with new numbers each time, so it has no text to edit.")
-        if not note.is_own and name != note.deck:
-            raise RefusalError("A note of the course stays in its deck.")
         if _needs_copy(row, draft):
             row = _take_over(session, learner, row, _permanent_id(origin), now)
         notes.index(session, [notes.reword(session, learner.id, row, draft.fields, draft.tags, now)])
@@ -128,7 +128,7 @@ def preview(
     if draft.kind != Kind.ANKI:
         return drafts.preview(database, learner, draft, language)
     with database.reading() as session:
-        return anki_editing.preview(session, learner, _find(session, learner, note_id or 0), draft)
+        return anki_editing.preview(session, _find(session, learner, note_id or 0), draft)
 
 
 def would_copy(database: Database, learner: Learner, note_id: int, draft: Draft) -> bool:
@@ -161,7 +161,9 @@ def revert(database: Database, learner: Learner, note_id: int, version: str, now
 
 
 def _needs_copy(row: NoteRow, draft: Draft) -> bool:
-    return row.owner_id is None and not (draft.kind == row.kind and notes.fits(row, draft.kind, draft.fields))
+    if row.owner_id is not None or row.kind == Kind.ANKI:
+        return False
+    return not (draft.kind == row.kind and notes.fits(row, draft.kind, draft.fields))
 
 
 def _take_over(session: Session, learner: Learner, row: NoteRow, permanent_id: str, now: datetime) -> NoteRow:
@@ -194,7 +196,7 @@ def _made_by(session: Session, learner: Learner, origin: str) -> NoteRow | None:
 
 
 def _find(session: Session, learner: Learner, note_id: int) -> NoteRow:
-    row = session.scalar(select(NoteRow).where(NoteRow.id == note_id, notes.is_visible(learner.id)))
+    row = session.scalar(select(NoteRow).where(NoteRow.id == note_id, visibility.of_note(learner.id)))
     if row is None or (row.owner_id is None and row.retired_at):
         raise NotFoundError("There is no note %(id)s.", id=note_id)
     return row

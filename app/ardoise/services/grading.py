@@ -7,11 +7,11 @@ from functools import partial
 from itertools import groupby
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, contains_eager
 
 from ardoise.errors import ConflictError, NotFoundError
 from ardoise.services.learners import Learner
-from ardoise.store import due, log, notes
+from ardoise.store import due, log, visibility
 from ardoise.store.tables import CardRow, EventRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import scheduler
@@ -54,14 +54,15 @@ def receipt(event: EventRow) -> Receipt:
 
 
 def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:
-    card = session.get(CardRow, card_id)
-    if card is None or card.note.owner_id not in (None, learner.id):
+    query = select(CardRow).join(CardRow.note).options(contains_eager(CardRow.note))
+    card = session.scalar(query.where(CardRow.id == card_id, visibility.of_note(learner.id)))
+    if card is None:
         raise NotFoundError("There is no card %(id)s.", id=card_id)
     return card
 
 
 def require_cards(session: Session, learner: Learner, card_ids: Sequence[int]) -> None:
-    is_visible = notes.is_visible(learner.id)
+    is_visible = visibility.of_note(learner.id)
     found = session.scalars(select(CardRow.id).join(CardRow.note).where(CardRow.id.in_(card_ids), is_visible))
     if missing := set(card_ids).difference(found):
         raise NotFoundError("There is no card %(id)s.", id=min(missing))

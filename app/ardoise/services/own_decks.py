@@ -15,8 +15,8 @@ from ardoise.services.learners import Learner
 from ardoise.services.notes import sound_deck_name
 from ardoise.store import notes
 from ardoise.store.database import Database
-from ardoise.store.decks import forget_former_settings, levels, levels_of, live
-from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow
+from ardoise.store.decks import forget_former_settings, levels, levels_of, live, shared, shared_title
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow, PublicationRow
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,12 @@ class OwnDeck:
     cards: int
     """With those of the decks below."""
     course_cards: int
-    """Those that the course holds under the same name."""
+    """Those that the course and publications hold under the same name."""
     depth: int
+
+    @property
+    def parents(self) -> list[str]:
+        return levels(self.name)[:-1]
 
 
 def listing(database: Database, learner: Learner) -> list[OwnDeck]:
@@ -71,8 +75,8 @@ def rename(database: Database, learner: Learner, old: str, new: str) -> None:
         if new == old:
             return
         names = {row.id: sound_deck_name(new + row.name.removeprefix(old)) for row in rows}
-        # The settings of a level that the course shares are the course's too.
-        course = levels_of(session.scalars(select(DeckRow.name).filter_by(owner_id=None)))
+        # The settings of a level that a shared deck has are that deck's too.
+        course = levels_of(row.name for row in shared(session, learner.id))
         moved = (
             level for level in levels_of(row.name for row in rows) - course if decks.is_under(level, old)
         )
@@ -82,10 +86,13 @@ def rename(database: Database, learner: Learner, old: str, new: str) -> None:
         for row in sorted(rows, key=lambda row: len(row.name), reverse=len(new) > len(old)):
             _vacate(session, learner, names[row.id], row)
             if row.name == old:  # Pages show a title in place of the name.
-                row.title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=new)) or {}
+                row.title = shared_title(session, learner.id, new)
             row.name = names[row.id]
             session.flush()
         deck_settings.follow_renaming(session, learner, new_levels)
+        for publication in session.scalars(select(PublicationRow).filter_by(publisher=learner.namespace)):
+            if decks.is_under(publication.source, old):
+                publication.source = new + publication.source.removeprefix(old)
 
 
 def delete(database: Database, learner: Learner, name: str, now: datetime) -> int:

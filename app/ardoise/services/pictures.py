@@ -5,11 +5,12 @@ from functools import cache, partial
 from html import escape
 from pathlib import PurePath
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError, RefusalError
 from ardoise.services.learners import Learner
+from ardoise.store import visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import MediaRow
 from ardoise_cards.notes import images
@@ -45,11 +46,8 @@ def image(database: Database, learner: Learner, name: str) -> Image:
 
 
 def content_of(session: Session, learner: Learner, name: str) -> bytes | None:
-    return session.scalar(select(MediaRow.content).where(MediaRow.name == name, is_visible(learner)).limit(1))
-
-
-def is_visible(learner: Learner) -> ColumnElement[bool]:
-    return MediaRow.owner_id.is_(None) | (MediaRow.owner_id == learner.id)
+    query = select(MediaRow.content).where(MediaRow.name == name, visibility.of_media(learner.id))
+    return session.scalar(query.limit(1))
 
 
 def add(database: Database, learner: Learner, content: bytes) -> str:

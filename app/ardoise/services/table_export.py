@@ -54,10 +54,10 @@ def draft_seen(session: Session, learner: Learner, row: NoteRow) -> Draft:
 
 
 def _line(session: Session, learner: Learner, row: NoteRow, deck: str) -> Line:
+    draft = draft_seen(session, learner, row)
     if row.anki_guid is not None:
         kind, texts = anki_cells(session, row)
-        return Line(texts, kind, deck, row.tags, ANKI_PREFIX + row.anki_guid)
-    draft = draft_seen(session, learner, row)
+        return Line(texts, kind, deck, draft.tags, ANKI_PREFIX + row.anki_guid)
     # It holds the language, so that a corrected row replaces the right text.
     row_id = guid(row.namespace, row.permanent_id, row.kind, learner.language)
     return Line(entries.texts_of(draft, learner.language), draft.kind, deck, draft.tags, row_id)

@@ -129,13 +129,13 @@ class _Importer:
             return entries.TWICE
         if note and note.retired_at:
             return DELETED
-        if note and note.kind in (Kind.ANKI, Kind.EXERCISE):
+        former = draft_seen(self._session, self._job.learner, note) if note else None
+        if note and former and note.kind in (Kind.ANKI, Kind.EXERCISE):
             is_same = note.kind == Kind.ANKI and _reads_as(
-                row.entry, note, anki_cells(self._session, note)[1]
+                row.entry, former.tags, anki_cells(self._session, note)[1]
             )
             self._report.notes_unchanged += is_same
             return None if is_same else _NOT_OWN
-        former = draft_seen(self._session, self._job.learner, note) if note else None
         draft = entries.draft_of(row.entry, former, match.language)
         if isinstance(draft, Reason):
             return draft
@@ -169,6 +169,6 @@ class _Importer:
         self._report.notes_updated += 1
 
 
-def _reads_as(entry: Entry, note: NoteRow, texts: dict[str, str]) -> bool:
-    same_tags = entry.tags is None or set(entry.tags) == set(tidy_tags(note.tags))
+def _reads_as(entry: Entry, tags: Sequence[str], texts: dict[str, str]) -> bool:
+    same_tags = entry.tags is None or set(entry.tags) == set(tidy_tags(tags))
     return same_tags and entry.texts.items() <= texts.items()

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, selectinload
 from ardoise.services import decks
 from ardoise.services.learners import Learner
 from ardoise.services.table_export import ANKI_PREFIX, draft_seen
-from ardoise.store import anki_notes, notes
+from ardoise.store import anki_notes, notes, visibility
 from ardoise.store.shelf import COURSE_NAMESPACE
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki.model import origin
@@ -56,7 +56,7 @@ class _Asked:
 
 def match(session: Session, learner: Learner, rows: Sequence[Placed]) -> list[Match]:
     """By id, else by question. No question can take a note that another row has."""
-    query = select(NoteRow).where(notes.is_visible(learner.id)).options(selectinload(NoteRow.cards))
+    query = select(NoteRow).where(visibility.of_note(learner.id)).options(selectinload(NoteRow.cards))
     known = {(note.namespace, note.permanent_id): note for note in session.scalars(query)}
     matches = [_by_identity(learner, row, known) for row in rows]
     if all(each.note for each in matches):

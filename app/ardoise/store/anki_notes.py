@@ -31,8 +31,15 @@ def texts(own_type: NoteType, fields: Fields) -> list[str]:
     return [field_text(fields, field.name, ANY_LANGUAGE) for field in own_type.fields]
 
 
-def stored_name(session: Session, user_id: int, name: str) -> str | None:
-    return session.scalar(select(MediaNameRow.stored_name).filter_by(owner_id=user_id, name=name))
+def stored_name(session: Session, note: NoteRow, name: str) -> str | None:
+    if note.media_names is not None:
+        return note.media_names.get(name)
+    return session.scalar(select(MediaNameRow.stored_name).filter_by(owner_id=note.owner_id, name=name))
+
+
+def stored_names(session: Session, user_id: int) -> dict[str, str]:
+    query = select(MediaNameRow.name, MediaNameRow.stored_name).filter_by(owner_id=user_id)
+    return dict(session.execute(query).all())
 
 
 def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) -> int:

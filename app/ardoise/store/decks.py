@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from ardoise.store import visibility
 from ardoise.store.tables import DeckRow, DeckSettingRow
 
 
@@ -18,14 +19,20 @@ def levels_of(names: Iterable[str]) -> set[str]:
     return {level for name in names for level in levels(name)}
 
 
-def is_visible(user_id: int) -> ColumnElement[bool]:
-    return DeckRow.owner_id.is_(None) | (DeckRow.owner_id == user_id)
-
-
 def live(session: Session, user_id: int) -> Sequence[DeckRow]:
-    """The course's and the learner's, oldest first."""
-    query = select(DeckRow).where(is_visible(user_id), DeckRow.retired_at.is_(None))
+    """The shared ones and the learner's, oldest first."""
+    query = select(DeckRow).where(visibility.of_deck(user_id), DeckRow.retired_at.is_(None))
     return session.scalars(query.order_by(DeckRow.id)).all()
+
+
+def shared(session: Session, user_id: int) -> list[DeckRow]:
+    return [row for row in live(session, user_id) if row.owner_id is None]
+
+
+def shared_title(session: Session, user_id: int, name: str) -> dict[str, str]:
+    """That of the shared deck of this name, if the learner sees one."""
+    query = select(DeckRow.title).filter_by(owner_id=None, name=name, retired_at=None)
+    return session.scalar(query.where(visibility.of_deck(user_id)).order_by(DeckRow.id).limit(1)) or {}
 
 
 def forget_former_settings(session: Session, user_id: int, names: Iterable[str]) -> None:

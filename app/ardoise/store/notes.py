@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Select, delete, func, or_, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import decks, log, overlays, search, tags
+from ardoise.store import decks, log, overlays, search, tags, visibility
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, PassageRow, TagRow, UserRow
 from ardoise_cards.notes.draft import Draft
@@ -14,10 +14,6 @@ from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, LANGUAGES, Fields,
 
 # Learners' own new cards queue behind the course, however much it grows.
 _FIRST_OWN_POSITION = 1_000_000
-
-
-def is_visible(user_id: int) -> ColumnElement[bool]:
-    return NoteRow.owner_id.is_(None) | (NoteRow.owner_id == user_id)
 
 
 def index(session: Session, wordings: Sequence[Wording]) -> None:
@@ -61,27 +57,27 @@ def asking(session: Session, user_id: int, fields: Fields) -> Sequence[NoteRow]:
     query = (
         select(NoteRow)
         .outerjoin(OverlayRow, (OverlayRow.note_id == NoteRow.id) & (OverlayRow.user_id == user_id))
-        .where(is_visible(user_id), NoteRow.retired_at.is_(None))
+        .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
         .where(says_it(OverlayRow) | (OverlayRow.fields.is_(None) & says_it(NoteRow)))
     )
     return session.scalars(query.order_by(NoteRow.id)).all() if texts else []
 
 
 def deck_named(session: Session, owner_id: int | None, name: str, import_id: int | None = None) -> DeckRow:
-    """Made if need be. Named after a deck of the course, it takes its title.
+    """Made if need be. Named after a shared deck, it takes its title.
 
     Named after a deleted deck, it takes over its row and its deleted cards, and nothing else.
     """
-    deck = session.scalar(select(DeckRow).filter_by(owner_id=owner_id, name=name))
+    deck = session.scalar(select(DeckRow).filter_by(owner_id=owner_id, publication_id=None, name=name))
     if deck and deck.retired_at is None:
         return deck
     if owner_id is not None:
         decks.forget_former_settings(session, owner_id, [name])
     if deck:
         session.execute(delete(PassageRow).filter_by(deck_id=deck.id))
-    title = session.scalar(select(DeckRow.title).filter_by(owner_id=None, name=name))
+    title = {} if owner_id is None else decks.shared_title(session, owner_id, name)
     deck = deck or DeckRow(owner_id=owner_id, name=name, import_id=import_id)
-    deck.title, deck.retired_at = title or {}, None
+    deck.title, deck.retired_at = title, None
     session.add(deck)
     session.flush()
     return deck
@@ -140,7 +136,7 @@ def reslot(session: Session, moves: Sequence[tuple[CardRow, str]]) -> None:
 def reword(
     session: Session, user_id: int, note: NoteRow, fields: Fields, tag_list: Sequence[str], now: datetime
 ) -> Wording:
-    """The course's notes are shared, so theirs is an overlay. The caller indexes the result."""
+    """Of a shared note, it is an overlay. The caller indexes the result."""
     seen = overlays.seen_by(session, user_id, note)
     revised_at, is_reworded = after(seen.revised_at, now), not read_alike(seen.fields, fields)
     if note.owner_id is not None:
@@ -158,7 +154,7 @@ def reword(
 
 def fits(note: NoteRow, kind: str, fields: Fields) -> bool:
     """Whether fields written for that kind make exactly the note's cards."""
-    if Kind.EXERCISE in (kind, note.kind):
+    if {Kind.EXERCISE, Kind.ANKI} & {kind, note.kind}:
         return fields == note.fields
     same_fields = FIELDS_OF[Kind(kind)] == FIELDS_OF[Kind(note.kind)]
     return same_fields and slots_of(note.kind, fields) == slots_of(note.kind, note.fields)

@@ -1,4 +1,4 @@
-"""A note as one learner reads it: the course's, under whatever that learner has changed."""
+"""A note as one learner reads it: a shared one, under whatever that learner has changed."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -37,6 +37,7 @@ def wording(note: NoteRow, overlay: OverlayRow | None = None) -> Wording:
         note.tags if overlay.tags is None else overlay.tags,
         max(overlay.revised_at, note.revised_at),
         is_edited=overlay.fields is not None or overlay.tags is not None,
+        is_html=note.format == "anki",
     )
 
 

@@ -128,7 +128,8 @@ class Shelf:
 
     def _store_media(self, deck: DeckFile) -> None:
         for name, path in deck.media.items():
-            if not self._session.scalar(select(MediaRow.id).filter_by(name=name, owner_id=self._owner_id)):
+            stored = select(MediaRow.id).filter_by(name=name, owner_id=self._owner_id, publication_id=None)
+            if not self._session.scalar(stored):
                 row = MediaRow(owner_id=self._owner_id, name=name, content=path.read_bytes())
                 row.import_id = self._import_id
                 self._session.add(row)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import overlays
+from ardoise.store import overlays, visibility
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow, TagRow
 
@@ -20,7 +20,7 @@ def in_use(session: Session, user_id: int, limit: int) -> list[str]:
     query = (
         select(TagRow.tag)
         .join(NoteRow, NoteRow.id == TagRow.note_id)
-        .where(NoteRow.owner_id.is_(None) | (NoteRow.owner_id == user_id), NoteRow.retired_at.is_(None))
+        .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
         .where(_applies(user_id))
     )
     return list(session.scalars(query.distinct().order_by(TagRow.tag).limit(limit)))

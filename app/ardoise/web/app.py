@@ -20,6 +20,7 @@ from ardoise.web.pages import (
     imports,
     own_decks,
     parameters,
+    publishing,
     question,
     quiz,
     review,
@@ -50,7 +51,7 @@ def create_app(
     app.jinja_env.globals.update(selection_query=selection_query)
     studying = (today, review, question, quiz, worksheet, course, settings, statistics, parameters)
     writing = (cards, editor, own_decks, imports, course_notes, export)
-    for page in (*studying, *writing, sign_in, account, administration):
+    for page in (*studying, *writing, sign_in, account, administration, publishing):
         app.register_blueprint(page.blueprint)
     api.install(app)
     failures.install(app)

@@ -10,6 +10,7 @@ from ardoise.store.tables.content import (
     NoteTypeRow,
     OverlayRow,
     PassageRow,
+    PublicationRow,
     TagRow,
 )
 from ardoise.store.tables.exercises import AttemptRow, QuestionRow, QuizRow
@@ -33,6 +34,7 @@ __all__ = [
     "NoteTypeRow",
     "OverlayRow",
     "PassageRow",
+    "PublicationRow",
     "QuestionRow",
     "QuizRow",
     "StateRow",

@@ -1,4 +1,4 @@
-"""Decks and what they hold. Those with no owner are the bundled course."""
+"""Decks and what they hold. Those with no owner are shared: the bundled course, and publications."""
 
 from datetime import datetime
 from typing import Any
@@ -8,19 +8,43 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ardoise.store.base import Base
 
+_SHARED = "owner_id IS NULL"
+_BUNDLED = f"{_SHARED} AND publication_id IS NULL"
 
-def _unique_when_bundled(name: str, *columns: str) -> Index:
+
+def _unique_when(condition: str, name: str, *columns: str) -> Index:
     # To a unique constraint, two missing owners are different owners.
-    bundled = text("owner_id IS NULL")
-    return Index(name, *columns, unique=True, sqlite_where=bundled, postgresql_where=bundled)
+    return Index(name, *columns, unique=True, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+class PublicationRow(Base):
+    """The shared copy of an administrator's deck, with those below it."""
+
+    __tablename__ = "publications"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # The user's namespace, and no foreign key: the copy outlives the account.
+    publisher: Mapped[str]
+    name: Mapped[str]
+    # The original's name today.
+    source: Mapped[str]
+    # Of the edition that it holds. Null once another publication has taken cards from it.
+    digest: Mapped[str | None]
+    published_at: Mapped[datetime]
+    withdrawn_at: Mapped[datetime | None]
 
 
 class DeckRow(Base):
     __tablename__ = "decks"
-    __table_args__ = (UniqueConstraint("owner_id", "name"), _unique_when_bundled("uq_decks_bundled", "name"))
+    __table_args__ = (
+        UniqueConstraint("owner_id", "name"),
+        UniqueConstraint("publication_id", "name"),
+        _unique_when(_BUNDLED, "uq_decks_bundled", "name"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    publication_id: Mapped[int | None] = mapped_column(ForeignKey("publications.id"))
     name: Mapped[str]
     title: Mapped[dict[str, Any]]
     retired_at: Mapped[datetime | None]
@@ -43,10 +67,15 @@ class MediaRow(Base):
     """An image or a sound, named after its content. In the database, it is saved with its notes."""
 
     __tablename__ = "media"
-    __table_args__ = (UniqueConstraint("name", "owner_id"), _unique_when_bundled("uq_media_bundled", "name"))
+    __table_args__ = (
+        UniqueConstraint("name", "owner_id"),
+        UniqueConstraint("publication_id", "name"),
+        _unique_when(_BUNDLED, "uq_media_bundled", "name"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    publication_id: Mapped[int | None] = mapped_column(ForeignKey("publications.id"))
     name: Mapped[str]
     content: Mapped[bytes]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
@@ -69,7 +98,7 @@ class NoteTypeRow(Base):
     __tablename__ = "note_types"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     definition: Mapped[dict[str, Any]]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
@@ -79,7 +108,7 @@ class NoteRow(Base):
     __table_args__ = (
         UniqueConstraint("owner_id", "namespace", "permanent_id"),
         UniqueConstraint("owner_id", "anki_guid"),
-        _unique_when_bundled("uq_notes_bundled", "namespace", "permanent_id"),
+        _unique_when(_SHARED, "uq_notes_bundled", "namespace", "permanent_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -92,6 +121,8 @@ class NoteRow(Base):
     anki_guid: Mapped[str | None]
     # Of its text as last imported, to tell which side has edited it since.
     anki_digest: Mapped[str | None]
+    # Of a published note from Anki: its files' stored names, by the names that it knows them by.
+    media_names: Mapped[dict[str, Any] | None]
     kind: Mapped[str]
     fields: Mapped[dict[str, Any]]
     tags: Mapped[list[Any]]

@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import own_decks
-from ardoise.web.context import database, learner, now
+from ardoise.services import own_decks, publishing
+from ardoise.web.context import config, database, learner, now
 from ardoise.web.failures import wording
 
 blueprint = Blueprint("own_decks", __name__)
@@ -15,7 +15,13 @@ blueprint = Blueprint("own_decks", __name__)
 
 @blueprint.get("/decks")
 def show(refusal: str = "") -> str:
-    return render_template("own_decks.html", decks=own_decks.listing(database(), learner()), refusal=refusal)
+    can_publish = config().has_accounts and learner().is_admin
+    return render_template(
+        "own_decks.html",
+        decks=own_decks.listing(database(), learner()),
+        publications=publishing.listing(database(), learner()) if can_publish else None,
+        refusal=refusal,
+    )
 
 
 @blueprint.post("/decks")

@@ -1,0 +1,47 @@
+"""A publication's own copies of the files that it shows. They last as long as it shows them."""
+
+from collections.abc import Collection, Set
+
+from sqlalchemy import Text, cast, delete, func, insert, literal, select
+from sqlalchemy.orm import Session
+
+from ardoise.store import visibility
+from ardoise.store.tables import MediaRow, NoteRow, OverlayRow
+from ardoise_cards.notes.images import STORED_NAME
+
+
+def share(session: Session, publication_id: int, publisher_id: int, names: Set[str]) -> None:
+    held = session.scalars(select(MediaRow.name).filter_by(publication_id=publication_id))
+    for name in sorted(names - set(held)):
+        _copy(session, name, publisher_id, "publication_id", publication_id)
+
+
+def keep_only(session: Session, publication_id: int, names: Collection[str]) -> None:
+    """Whoever shows one of the others in a text of their own gets a copy first."""
+    held = dict(
+        session.execute(select(MediaRow.name, MediaRow.id).filter_by(publication_id=publication_id)).all()
+    )
+    gone = {name: media_id for name, media_id in held.items() if name not in names}
+    for user_id, name in _uses(session, gone.keys()) if gone else ():
+        if not session.scalar(select(MediaRow.id).filter_by(name=name, owner_id=user_id)):
+            _copy(session, name, user_id, "owner_id", user_id)
+    for media_id in gone.values():
+        session.execute(delete(MediaRow).filter_by(id=media_id))
+
+
+def _uses(session: Session, names: Set[str]) -> set[tuple[int, str]]:
+    own, edited = cast(NoteRow.fields, Text), cast(OverlayRow.fields, Text)
+    texts = select(NoteRow.owner_id, own).where(NoteRow.owner_id.is_not(None), own.contains("!["))
+    edits = select(OverlayRow.user_id, edited).where(edited.contains("!["))
+    rows = session.execute(texts.union_all(edits))
+    return {
+        (user_id, name) for user_id, text in rows if user_id for name in names & {*STORED_NAME.findall(text)}
+    }
+
+
+def _copy(session: Session, name: str, seen_by: int, column: str, holder_id: int) -> None:
+    """Inside the database: the content never passes through here."""
+    source = select(func.min(MediaRow.id)).where(MediaRow.name == name, visibility.of_media(seen_by))
+    copied = select(MediaRow.name, MediaRow.content, literal(holder_id))
+    copied = copied.where(MediaRow.id == source.correlate(None).scalar_subquery())
+    session.execute(insert(MediaRow).from_select(["name", "content", column], copied))

@@ -1,0 +1,30 @@
+"""What a user may see: their own rows, and those with no owner.
+
+A publisher has the original, and so does not see the published copy.
+"""
+
+from sqlalchemy import ColumnElement, ScalarSelect, select
+
+from ardoise.store.tables import DeckRow, MediaRow, NoteRow, PublicationRow, UserRow
+
+PUBLISHED_PREFIX = "published."
+"""With the publisher's namespace, it makes that of the copies."""
+
+
+def of_deck(user_id: int) -> ColumnElement[bool]:
+    by_others = select(PublicationRow.id).where(PublicationRow.publisher != _namespace(user_id))
+    is_shared = DeckRow.publication_id.is_(None) | DeckRow.publication_id.in_(by_others)
+    return (DeckRow.owner_id == user_id) | (DeckRow.owner_id.is_(None) & is_shared)
+
+
+def of_note(user_id: int) -> ColumnElement[bool]:
+    is_shared = NoteRow.namespace != PUBLISHED_PREFIX + _namespace(user_id)
+    return (NoteRow.owner_id == user_id) | (NoteRow.owner_id.is_(None) & is_shared)
+
+
+def of_media(user_id: int) -> ColumnElement[bool]:
+    return (MediaRow.owner_id == user_id) | MediaRow.owner_id.is_(None)
+
+
+def _namespace(user_id: int) -> ScalarSelect[str]:
+    return select(UserRow.namespace).where(UserRow.id == user_id).correlate(None).scalar_subquery()
