@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ardoise import config
-from ardoise.cli import accounts
+from ardoise.cli import accounts, backups
 from ardoise.cli.opening import DEFAULT_PORT, open_data, open_for, user_option
 from ardoise.errors import RefusalError
 from ardoise_cards.notes.deck_file import DeckFileError
@@ -159,4 +159,6 @@ def question(
 
 
 for _command in (accounts.users, accounts.invite, accounts.reset_password):
+    main.add_command(_command)
+for _command in (backups.backup, backups.restore, backups.copy_to):
     main.add_command(_command)

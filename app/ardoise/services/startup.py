@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from ardoise.config import Config, bundled
-from ardoise.services import learners, library
+from ardoise.services import backups, learners, library
+from ardoise.store import damage
 from ardoise.store.database import Database
 from ardoise.store.migrate import migrate
 
@@ -11,7 +12,9 @@ from ardoise.store.migrate import migrate
 def open_data(config: Config, now: datetime) -> Database:
     """Create or upgrade the database, and bring the bundled course up to date."""
     database = Database(config.folder, config.database_url)
-    migrate(database)
+    if database.path:
+        damage.require_sound(database.path)
+    migrate(database, before_upgrade=lambda: backups.before_upgrade(database, now))
     learners.ensure_solo(database, now)
     library.load_course(database, bundled("cards/decks"), now)
     return database

@@ -1,5 +1,8 @@
 """Bringing a database to this release's schema. Only migrations create or alter tables."""
 
+from collections.abc import Callable
+from threading import Lock
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -10,6 +13,9 @@ from ardoise.config import bundled
 from ardoise.errors import StorageError
 from ardoise.store.database import Database
 
+# Alembic keeps the running migration in globals, and each download of a user's data builds a schema.
+_ONE_AT_A_TIME = Lock()
+
 
 def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
@@ -17,8 +23,8 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def migrate(database: Database) -> None:
-    """All pending migrations, in one transaction."""
+def migrate(database: Database, to: str = "head", before_upgrade: Callable[[], None] = lambda: None) -> None:
+    """All pending migrations, in one transaction. `before_upgrade` is not called for a new database."""
     with database.explaining_failures(), database.writer().connect() as connection:
         if database.path:
             # Altering a SQLite table rebuilds it, which foreign keys would take for deleting its rows.
@@ -26,23 +32,38 @@ def migrate(database: Database) -> None:
             connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
             connection.detach()
         with connection.begin():
-            config = alembic_config(connection)
-            scripts = ScriptDirectory.from_config(config)
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current == scripts.get_current_head():
+            current = revision(connection, database.name)
+            if current == _scripts(connection).get_current_head():
                 return
-            if current is not None and current not in {
-                script.revision for script in scripts.walk_revisions()
-            }:
-                raise StorageError(
-                    "The database %(path)s comes from a newer release of Ardoise, and was left as it is. "
-                    "Upgrade Ardoise to open it.",
-                    path=database.name,
-                )
-            command.upgrade(config, "head")
+            if current is not None:
+                before_upgrade()
+            upgrade(connection, to)
             if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(
                     "Upgrading the database %(path)s would break links between its rows, "
                     "so it was left as it is.",
                     path=database.name,
                 )
+
+
+def revision(connection: Connection, name: str) -> str | None:
+    """None for a database that is still empty."""
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current is not None and current not in {
+        each.revision for each in _scripts(connection).walk_revisions()
+    }:
+        raise StorageError(
+            "The database %(path)s comes from a newer release of Ardoise, and was left as it is. "
+            "Upgrade Ardoise to open it.",
+            path=name,
+        )
+    return current
+
+
+def upgrade(connection: Connection, to: str = "head") -> None:
+    with _ONE_AT_A_TIME:
+        command.upgrade(alembic_config(connection), to)
+
+
+def _scripts(connection: Connection) -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config(connection))

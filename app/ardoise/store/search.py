@@ -69,6 +69,20 @@ def forget(connection: Connection, note_ids: Select[int]) -> None:
     connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(note_ids)))
 
 
+def rows_of(note_ids: Select[int], user_id: int | None) -> ColumnElement[bool]:
+    """Those of these notes, and of that user's overlays."""
+    of_notes = INDEX.c.rowid.in_(note_ids)
+    if user_id is None:
+        return of_notes
+    return of_notes | INDEX.c.rowid.between(user_id * _PER_USER, (user_id + 1) * _PER_USER - 1)
+
+
+def purge(connection: Connection) -> None:
+    """FTS5 keeps the words of deleted rows until it merges its segments."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("INSERT INTO note_words (note_words) VALUES ('optimize')")
+
+
 def holds(
     session: Session, user_id: int, query: str, family_titles: Mapping[str, str]
 ) -> ColumnElement[bool]:

@@ -2,11 +2,16 @@
 
 import sqlite3
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.engine import ExceptionContext
 
 from ardoise.errors import StorageError
+from ardoise.store import damage
 
 
 def engine(path: Path, lock_wait_seconds: float, as_json: Callable[[object], str]) -> Engine:
@@ -21,18 +26,54 @@ def engine(path: Path, lock_wait_seconds: float, as_json: Callable[[object], str
         ) from None
     made = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": lock_wait_seconds},
+        connect_args={"timeout": lock_wait_seconds, "factory": _Connection},
         json_serializer=as_json,
         hide_parameters=True,
     )
     event.listen(made, "connect", _configure)
     event.listen(made, "begin", _begin)
+    event.listen(made, "handle_error", partial(_name_damage, path))
     return made
+
+
+def lock(path: Path, is_shared: bool, wait_seconds: float = 0) -> ExitStack:
+    """Held until it is closed or the process ends. SQLite's own locks work on every system."""
+    with ExitStack() as held:
+        file = sqlite3.connect(lock_of(path), timeout=wait_seconds, check_same_thread=False)
+        held.callback(file.close)
+        taking = "BEGIN; SELECT * FROM sqlite_master" if is_shared else "BEGIN EXCLUSIVE"
+        file.executescript(f"PRAGMA journal_mode = OFF; {taking}")
+        return held.pop_all()
+
+
+def lock_of(path: Path) -> Path:
+    return path.with_suffix(".lock")
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+
+
+class _Connection(sqlite3.Connection):
+    """While one is open, no restore moves the file. The lock is apart, since the file may be damaged."""
+
+    def __init__(self, path: str, **options: Any) -> None:
+        self._lock = lock(Path(path), is_shared=True, wait_seconds=options["timeout"])
+        super().__init__(path, **options)
+
+    def close(self) -> None:
+        super().close()
+        self._lock.close()
+
+
+def _name_damage(path: Path, context: ExceptionContext) -> None:
+    if damage.is_damage(context.original_exception):
+        raise damage.damaged(path, context.original_exception)
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # _begin opens transactions, not the driver.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

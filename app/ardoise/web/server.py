@@ -9,6 +9,7 @@ import waitress
 
 from ardoise.config import Config
 from ardoise.errors import RefusalError
+from ardoise.services import backups
 from ardoise.services.imports import MAX_FILE_BYTES
 from ardoise.store.database import Database
 from ardoise.web.app import create_app
@@ -29,6 +30,7 @@ def listen(port: int) -> socket.socket:
 def run(config: Config, database: Database, listener: socket.socket) -> None:
     """Until Ctrl+C or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    backups.start_daily(database)
     # A browser fetches more files at once than there are threads; that is no cause for alarm.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Flask words the refusal of a large body; waitress only has to stop a huge one from reaching the disk.

@@ -1,10 +1,12 @@
-"""A user's own account: password, sessions and API tokens."""
+"""A user's own account: password, sessions, API tokens and data."""
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+from tempfile import TemporaryFile
+
+from flask import Blueprint, redirect, render_template, request, send_file, session, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import accounts, credentials, passwords
+from ardoise.services import accounts, credentials, passwords, personal_data
 from ardoise.services.credentials import Kind
 from ardoise.web import identity
 from ardoise.web.context import database, learner, now
@@ -56,3 +58,22 @@ def make_token() -> ResponseReturnValue:
 def revoke_token(token_id: int) -> ResponseReturnValue:
     credentials.revoke(database(), learner(), Kind.TOKEN, token_id)
     return redirect(url_for(".show", _anchor="tokens"), 303)
+
+
+@blueprint.get("/data")
+def download() -> ResponseReturnValue:
+    content = TemporaryFile()  # noqa: SIM115 - the response closes it.
+    personal_data.download(database(), learner(), content)
+    content.seek(0)
+    file_name = f"ardoise-{learner().policy.day(now())}.sqlite3"
+    return send_file(content, "application/vnd.sqlite3", as_attachment=True, download_name=file_name)
+
+
+@blueprint.post("/erase")
+def erase() -> ResponseReturnValue:
+    try:
+        personal_data.erase_own(database(), learner(), form_guess())
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+    session.clear()
+    return redirect(url_for("sign_in.show", erased=""), 303)

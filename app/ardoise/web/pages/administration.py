@@ -4,12 +4,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import administration, credentials
+from ardoise.services import administration, credentials, personal_data
 from ardoise.services.credentials import Kind
 from ardoise.web import context, guard, identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording
-from ardoise.web.pages import form_whole_number
+from ardoise.web.pages import form_guess, form_whole_number
 
 blueprint = Blueprint("administration", __name__, url_prefix="/admin")
 blueprint.before_request(identity.require_accounts)
@@ -55,3 +55,12 @@ def reset(user_id: int) -> ResponseReturnValue:
 def set_role(user_id: int) -> ResponseReturnValue:
     administration.set_admin(database(), learner(), user_id, "is_admin" in request.form)
     return redirect(url_for("today.show") if user_id == learner().id else url_for(".show", saved=""), 303)
+
+
+@blueprint.post("/people/<int:user_id>/erase")
+def erase(user_id: int) -> ResponseReturnValue:
+    try:
+        personal_data.erase_other(database(), learner(), form_guess(), user_id, request.form.get("account"))
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
+    return redirect(url_for(".show", erased=""), 303)

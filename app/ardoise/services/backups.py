@@ -1,0 +1,114 @@
+"""Making backups: on request, every day, and before an upgrade."""
+
+import logging
+import shutil
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Event, Thread
+
+from ardoise.config import Config
+from ardoise.errors import RefusalError
+from ardoise.store import damage, migrate, snapshots, sqlite
+from ardoise.store.database import FILE_NAME, Database
+
+DAILY, BEFORE_UPGRADE = "daily", "before-upgrade"
+KEPT = {DAILY: 7, BEFORE_UPGRADE: 3}
+_SECONDS_BETWEEN_LOOKS = 3600
+
+_log = logging.getLogger(__name__)
+
+
+def back_up(config: Config, out: Path) -> None:
+    """The database as it is at one moment, even of an earlier release. It is neither created nor changed."""
+    live, out = config.folder / FILE_NAME, out.resolve()
+    _require_replaceable(out, live)
+    with snapshots.scratch(out) as file:
+        if config.database_url:
+            with closing(Database(config.folder, config.database_url)) as database:
+                _dump(database, file)
+        else:
+            snapshots.of_sqlite(live, file)
+        snapshots.seal(file)
+        snapshots.move(file, out)
+
+
+def before_upgrade(database: Database, now: datetime) -> None:
+    if database.path:
+        _add(database.path, BEFORE_UPGRADE, now)
+
+
+def start_daily(database: Database, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> Event:
+    """Returns at once. On SQLite, a thread backs up each day until the process ends or the event is set."""
+    stop = Event()
+    if database.path:
+        Thread(target=_keep_daily, args=(database.path, clock, stop), name="backups", daemon=True).start()
+    return stop
+
+
+def daily(path: Path, now: datetime) -> None:
+    """Unless today has its backup, or another worker is making it."""
+    folder = path.parent / damage.BACKUPS
+    with snapshots.writing_to(folder):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            turn = sqlite.lock(folder / f".{DAILY}", is_shared=False)
+        except sqlite3.OperationalError as error:
+            if sqlite.is_busy(error):
+                return
+            raise
+        with turn:
+            for interrupted in folder.glob(f".*-{DAILY}.*{snapshots.SCRATCH_SUFFIX}"):
+                shutil.rmtree(interrupted)
+            today = now.astimezone(UTC).date().isoformat()
+            if not any(each.name.startswith(today) for each in damage.backups(path.parent, DAILY)):
+                _add(path, DAILY, now)
+
+
+def stamp(now: datetime) -> str:
+    return f"{now.astimezone(UTC):%Y-%m-%d-%H%M%S}"
+
+
+def _keep_daily(path: Path, clock: Callable[[], datetime], stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            daily(path, clock())
+        except Exception as error:  # Whatever went wrong, tomorrow needs its backup.
+            _log.error("The daily backup failed. %s", error, exc_info=not isinstance(error, RefusalError))
+        stop.wait(_SECONDS_BETWEEN_LOOKS)
+
+
+def _add(path: Path, kind: str, now: datetime) -> None:
+    """Older ones go only once the new one is checked and in place."""
+    out = path.parent / damage.BACKUPS / f"{stamp(now)}-{kind}.sqlite3"
+    with snapshots.writing_to(out):
+        out.parent.mkdir(mode=0o700, exist_ok=True)
+        back_up(Config(path.parent), out)
+        others = [each for each in damage.backups(path.parent, kind) if each != out]
+        for old in others[: 1 - KEPT[kind]]:
+            old.unlink()
+
+
+def _dump(database: Database, file: Path) -> None:
+    with database.reading() as session:
+        revision = migrate.revision(session.connection(), database.name)
+        if revision is None:
+            raise snapshots.nothing_at(database.name)
+        snapshots.of_postgresql(session.connection(), revision, file)
+
+
+def _require_replaceable(out: Path, live: Path) -> None:
+    ours = [live.with_name(live.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")]
+    with snapshots.writing_to(out):
+        is_ours = any(
+            out == each.resolve() or (out.exists() and each.exists() and out.samefile(each))
+            for each in (*ours, sqlite.lock_of(live))
+        )
+        if is_ours or damage.size(damage.log_of(out)) or (out.exists() and not out.is_file()):
+            raise RefusalError(
+                "A backup cannot replace %(path)s, which belongs to a database or is no ordinary file. "
+                "Choose another name.",
+                path=out,
+            )

@@ -1,0 +1,84 @@
+"""A user's data, as a whole: taking it away, and erasing it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import gettempdir
+from typing import IO
+
+from sqlalchemy import exists, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError
+from ardoise.services import accounts, administration, passwords
+from ardoise.services.learners import Learner
+from ardoise.services.passwords import Guess
+from ardoise.store import copying, ownership, search, snapshots
+from ardoise.store.database import FILE_NAME, Database
+from ardoise.store.migrate import migrate
+from ardoise.store.tables import UserRow
+
+
+def download(database: Database, learner: Learner, target: IO[bytes]) -> None:
+    """A backup of an installation that is the learner's alone. Nobody else's row is ever written to it."""
+    own, shared = ownership.rows_of(learner.id), ownership.rows_of(None)
+    chosen = [(table, own[table] | shared[table]) for table in own if table.name not in ownership.ACCESS]
+    with snapshots.scratch(Path(gettempdir()) / FILE_NAME) as file:
+        with closing(Database(file.parent)) as copy:
+            migrate(copy)
+            with database.reading() as source, copy.writing() as session:
+                _require_same(source, learner.id, learner.name)
+                copying.copy(source.connection(), session.connection(), chosen)
+                # `secure_delete` leaves no trace of the hash in the file.
+                session.execute(update(UserRow).values(password_hash=None, is_admin=True))
+        snapshots.seal(file)
+        with file.open("rb") as sealed:
+            shutil.copyfileobj(sealed, target)
+
+
+def erase_own(database: Database, learner: Learner, guess: Guess) -> None:
+    accounts.confirm(database, learner, guess)
+    _erase(database, learner.id, learner.name)
+
+
+def erase_other(database: Database, admin: Learner, guess: Guess, user_id: int, name: str | None) -> None:
+    """`guess` is at the administrator's own password. `name`, if given, is whom they mean."""
+    administration.require_admin(admin)
+    accounts.confirm(database, admin, guess)
+    _erase(database, user_id, name)
+
+
+def holds_any(session: Session) -> bool:
+    """False of an installation that was only started: it has one user, with no name and no rows."""
+    return any(
+        user.name is not None
+        or any(
+            session.scalar(select(exists().select_from(table).where(rows)))
+            for table, rows in ownership.rows_of(user.id).items()
+            if table.name not in ("users", *ownership.ACCESS)
+        )
+        for user in session.scalars(select(UserRow)).all()
+    )
+
+
+def _erase(database: Database, user_id: int, name: str | None) -> None:
+    with database.writing() as session:
+        user = _require_same(session, user_id, name)
+        administration.require_successor(session, user)
+        passwords.forgive(session, user.name_key or "")
+        for table, rows in reversed(ownership.rows_of(user_id).items()):
+            session.execute(table.delete().where(rows))
+        search.purge(session.connection())
+    if database.path:
+        # The log holds old pages. If someone is reading, later writes overwrite them instead.
+        with closing(sqlite3.connect(database.path, timeout=1)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _require_same(session: Session, user_id: int, name: str | None) -> UserRow:
+    """SQLite gives an erased user's id to the next to join, whom a page left open would then name."""
+    user = administration.find_user(session, user_id)
+    if name not in (None, user.name):
+        raise NotFoundError("This account no longer exists.")
+    return user

@@ -1,0 +1,88 @@
+"""Copying rows from one database to another of the same schema, a few at a time."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    MetaData,
+    TableClause,
+    event,
+    func,
+    select,
+    true,
+)
+from sqlalchemy.exc import StatementError
+
+from ardoise.errors import StorageError
+from ardoise.store import search
+
+_ROWS_AT_ONCE, _FILES_AT_ONCE = 500, 1
+
+
+def tables_of(file: Connection) -> list[TableClause]:
+    """Parents first. Read from a SQLite file, since a database is backed up before it is upgraded."""
+    found = MetaData()
+    event.listen(found, "column_reflect", _for_either_database)
+    found.reflect(file, only=lambda name, _: not name.startswith(("alembic_", search.INDEX.name)))
+    return [*found.sorted_tables, search.INDEX]
+
+
+def replace_all(source: Connection, target: Connection, tables: Sequence[TableClause]) -> int:
+    """Returns the number of rows."""
+    for table in reversed(tables):
+        target.execute(table.delete())
+    return copy(source, target, [(table, true()) for table in tables])
+
+
+def copy(
+    source: Connection, target: Connection, chosen: Iterable[tuple[TableClause, ColumnElement[bool]]]
+) -> int:
+    """Into empty tables. Returns the number of rows."""
+    return sum(_copy_table(source, target, table, rows) for table, rows in chosen)
+
+
+def settle(postgresql: Connection, tables: Sequence[TableClause]) -> None:
+    """New ids follow the copied ones, and the planner learns the tables' sizes."""
+    for table in tables:
+        if "id" in table.c and (sequence := postgresql.scalar(func.pg_get_serial_sequence(table.name, "id"))):
+            last = postgresql.scalar(select(func.max(table.c.id))) or 0
+            # Unlike setval, this is rolled back with the transaction.
+            postgresql.exec_driver_sql(f"ALTER SEQUENCE {sequence} RESTART WITH {last + 1:d}")
+        postgresql.exec_driver_sql(f"ANALYZE {postgresql.dialect.identifier_preparer.quote(table.name)}")
+
+
+def _copy_table(source: Connection, target: Connection, table: TableClause, rows: ColumnElement[bool]) -> int:
+    holds_files = any(isinstance(column.type, LargeBinary) for column in table.c)
+    # In order of id, as a row may refer to an earlier one of its table.
+    query = select(table).where(rows).order_by(*table.primary_key)
+    query = query.execution_options(yield_per=_FILES_AT_ONCE if holds_files else _ROWS_AT_ONCE)
+    with source.execute(query) as found:
+        for some in found.mappings().partitions():
+            try:
+                target.execute(table.insert(), [dict(row) for row in some])
+            except StatementError as error:
+                # The lines after the first may quote someone's text.
+                raise _not_copied(table, str(error.orig).partition("\n")[0]) from error
+    count = select(func.count()).select_from(table)
+    expected, written = source.execute(count.where(rows)).scalar_one(), target.scalar(count)
+    if written != expected:
+        raise _not_copied(table, f"{written}/{expected}")
+    return expected
+
+
+def _not_copied(table: TableClause, cause: str) -> StorageError:
+    return StorageError(
+        "The rows of the table “%(table)s” could not all be copied (%(cause)s), so nothing was changed. "
+        "Put that right, then try again.",
+        table=table.name,
+        cause=cause,
+    )
+
+
+def _for_either_database(_inspector: object, _table: object, column: Any) -> None:
+    declared = column["type"]
+    column["type"] = JSON(none_as_null=True) if isinstance(declared, JSON) else declared.as_generic()

@@ -1,0 +1,100 @@
+"""Noticing that a SQLite file is damaged, without writing to it, and naming the backup to go back to."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from ardoise.errors import StorageError
+
+BACKUPS = "backups"
+# Reading more would hold up every start. The daily backup checks a file of any size.
+_MOST_BYTES_CHECKED_AT_START = 100 * 2**20
+
+
+def backups(folder: Path, kind: str = "*") -> list[Path]:
+    """The automatic ones, oldest first: each name begins with its time."""
+    return sorted((folder / BACKUPS).glob(f"????-??-??-??????-{kind}.sqlite3"))
+
+
+def log_of(path: Path) -> Path:
+    """The write-ahead log, which holds the latest writes until the last connection closes."""
+    return path.with_name(f"{path.name}-wal")
+
+
+def size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def damaged(path: Path, cause: object) -> StorageError:
+    if found := backups(path.parent):
+        return StorageError(
+            "The database %(path)s is damaged (%(cause)s), and was left as it is. To go back to the latest "
+            'backup, stop Ardoise and run: ardoise restore "%(backup)s"',
+            path=path,
+            cause=cause,
+            backup=found[-1],
+        )
+    return StorageError(
+        "The database %(path)s is damaged (%(cause)s), and was left as it is. There is no automatic backup. "
+        "Run “ardoise restore FILE” with one of yours, or set ARDOISE_DATA to another folder to start again.",
+        path=path,
+        cause=cause,
+    )
+
+
+@contextmanager
+def read_only(path: Path) -> Iterator[sqlite3.Connection]:
+    """At one moment. Unlike one that may write, it does not fold the log into the file on closing."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
+            connection.execute("BEGIN")
+            tables(connection)
+            yield connection
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            raise damaged(path, error) from error
+        raise
+
+
+def tables(connection: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+
+
+def is_ardoise(connection: sqlite3.Connection) -> bool:
+    return {"alembic_version", "users", "notes", "cards", "events"} <= tables(connection)
+
+
+def flaw(connection: sqlite3.Connection, check: str = "integrity_check") -> str | None:
+    (found,) = connection.execute(f"PRAGMA {check}(1)").fetchone()
+    # SQLite 3.44 tries to write while it checks a full-text index.
+    return None if found == "ok" or "readonly database" in found else found.splitlines()[-1]
+
+
+def require_sound(path: Path) -> None:
+    """Before anything writes. An empty installation must not take the place of one that was lost."""
+    if size(path):
+        # What is not damage, such as a folder that cannot be read, is worded when the database is opened.
+        with suppress(sqlite3.OperationalError), read_only(path) as connection:
+            if size(path) <= _MOST_BYTES_CHECKED_AT_START and (cause := flaw(connection, "quick_check")):
+                raise damaged(path, cause)
+            if not tables(connection):
+                _require_no_backup(path)
+    elif size(log_of(path)) and not size(path):  # Asked again, as another worker may be creating it.
+        raise damaged(path, f"0 B, {log_of(path).name}: {size(log_of(path))} B")
+    else:
+        _require_no_backup(path)
+
+
+def _require_no_backup(path: Path) -> None:
+    if found := backups(path.parent):
+        raise StorageError(
+            "The database %(path)s is missing or empty, but it has backups. To start again from nothing, "
+            'move their folder away. To go back to the latest, run: ardoise restore "%(backup)s"',
+            path=path,
+            backup=found[-1],
+        )

@@ -1,0 +1,85 @@
+"""A learner who has done some of everything, and ways to see all that a database holds."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+
+import psycopg
+from anki.collection import Collection
+
+from tests.app.own_notes import PNG, add, basic, edit, upload
+from tests.real_anki import add_note, answer, export_package
+
+
+def populate(ardoise, word):
+    """Every text and file of theirs holds the word. Returns their image's name."""
+    first = ardoise.next()
+    ardoise.answer(first, rating=3)
+    ardoise.answer(ardoise.next(), rating=1)
+    ardoise.post("/study/undo")
+    ardoise.wait(minutes=1)
+    note = ardoise.get(f"/notes/{first['note_id']}")
+    edit(
+        ardoise, note, fields=note["fields"] | {"question": {"*": f"{word} overlay"}}, tags=[f"{word}::over"]
+    )
+    image = upload(ardoise, PNG + word.encode())["name"]
+    add(ardoise, basic(f"{word} drawn ![]({image})"), deck=f"{word} deck", tags=[f"{word}::own"])
+    ardoise.answer(ardoise.next(deck=f"{word} deck"), rating=4)
+    ardoise.own_deck(
+        f"{word}file", 2, f"Q: {word} {{n}}\nA: a\n## lesson.{word}{{n}}\nTitle: T\nLesson: {word}"
+    )
+    ardoise.bring(_package(ardoise.folder.parent / f"anki-{word}", word))
+    question = ardoise.quiz("split-gain", "gd-step")["questions"][0]
+    ardoise.solve(question)
+    ardoise.submit_form(f"/deck?deck={word}file", new_per_day="7", reviews_per_day="", exam_day="")
+    ardoise.settle(retention=0.85)
+    ardoise.sql(
+        "INSERT INTO fits (user_id, at, parameters, trained_on, held_out, loss_in_force, loss_fitted) "
+        "VALUES (?, '2027-03-01 09:00:00.000000', '[0.5]', 400, 100, 0.4, 0.3)",
+        ardoise.learner.id,
+    )
+    return image
+
+
+def _package(folder, word):
+    folder.mkdir()
+    with closing(Collection(str(folder / "collection.anki2"))) as anki:
+        name = anki.media.write_data(f"{word}.png", PNG + f"anki {word}".encode())
+        note = add_note(anki, f'{word} imported <img src="{name}">', "back", deck=f"{word} anki", tags=[word])
+        answer(anki, note.card_ids()[0], 3)
+        return export_package(anki)
+
+
+def contents(where):
+    """Each table's rows, read by the driver alone from a SQLite path or a PostgreSQL URL, in one form."""
+    is_url = isinstance(where, str)
+    listing = (
+        "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+        if is_url
+        else "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'note_words_*'"
+    )
+    with closing(psycopg.connect(where) if is_url else sqlite3.connect(where)) as connection:
+        return {name: _rows(connection, name) for (name,) in connection.execute(listing).fetchall()}
+
+
+def held(ardoise):
+    return contents(ardoise.config.database_url or ardoise.database.path)
+
+
+def _rows(connection, table):
+    found = connection.execute(f"SELECT {'rowid, words' if table == 'note_words' else '*'} FROM {table}")
+    names = [column[0] for column in found.description]
+    rows = ({name: _plain(name, value) for name, value in zip(names, row, strict=True)} for row in found)
+    return sorted((dict(sorted(row.items())) for row in rows), key=repr)
+
+
+def _plain(name, value):
+    """PostgreSQL's driver decodes what SQLite's leaves as text."""
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "microseconds")
+    if isinstance(value, str) and name == "typed" and value[:1] in '["':
+        return json.loads(value)
+    if isinstance(value, str) and value[:1] in ("{", "[") and value[-1] in "}]":
+        return json.loads(value)
+    return int(value) if isinstance(value, bool) else value
