@@ -13,6 +13,8 @@ def upgrade() -> None:
     op.add_column("users", sa.Column("is_admin", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_index("ix_users_name_key", "users", ["name_key"], unique=True)
     op.execute("UPDATE users SET is_admin = true")
+    # PostgreSQL, to which these rows can now be copied, would take a space at either end for an empty word.
+    op.execute("UPDATE note_words SET words = trim(words)")
     op.create_table(
         "credentials",
         sa.Column("id", sa.Integer(), nullable=False),

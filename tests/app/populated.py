@@ -69,17 +69,16 @@ def held(ardoise):
 
 def _rows(connection, table):
     found = connection.execute(f"SELECT {'rowid, words' if table == 'note_words' else '*'} FROM {table}")
-    names = [column[0] for column in found.description]
-    rows = ({name: _plain(name, value) for name, value in zip(names, row, strict=True)} for row in found)
-    return sorted((dict(sorted(row.items())) for row in rows), key=repr)
+    names, encoded = [column[0] for column in found.description], ()
+    if isinstance(connection, sqlite3.Connection):  # PostgreSQL's driver decodes JSON by itself.
+        encoded = [row[1] for row in connection.execute(f"PRAGMA table_info({table})") if row[2] == "JSON"]
+    rows = (sorted(zip(names, row, strict=True)) for row in found)
+    return sorted(({name: _plain(value, name in encoded) for name, value in row} for row in rows), key=repr)
 
 
-def _plain(name, value):
-    """PostgreSQL's driver decodes what SQLite's leaves as text."""
+def _plain(value, is_encoded):
     if isinstance(value, datetime):
         return value.isoformat(" ", "microseconds")
-    if isinstance(value, str) and name == "typed" and value[:1] in '["':
-        return json.loads(value)
-    if isinstance(value, str) and value[:1] in ("{", "[") and value[-1] in "}]":
+    if is_encoded and value is not None:
         return json.loads(value)
     return int(value) if isinstance(value, bool) else value

@@ -17,7 +17,12 @@ def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str])
         address = make_url(url)
     except (ArgumentError, ValueError):
         address = None
-    if address is None or address.get_backend_name() not in ("postgresql", "postgres"):
+    # With an @ that was not written %40, the end of the password would be printed as the host.
+    if (
+        address is None
+        or address.get_backend_name() not in ("postgresql", "postgres")
+        or "@" in (address.host or "")
+    ):
         raise StorageError("A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
     try:
         made = create_engine(
