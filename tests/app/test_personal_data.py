@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select
 
 from ardoise.config import Config
-from ardoise.services import personal_data, restoring
+from ardoise.services import personal_data, publishing, restoring
 from ardoise.store import ownership, search
 from ardoise.store.base import Base
 from tests.app.installation import PASSWORD, Installation
@@ -30,13 +30,16 @@ def test_every_row_of_every_table_is_shared_or_one_users(admin):
     student = admin.invited("student")
     populate(admin, "zebra")
     populate(student, "okapi")
+    publishing.publish(admin.database, admin.learner, "zebra anki", admin.now)
     owners = [ownership.rows_of(owner) for owner in (None, admin.learner.id, student.learner.id)]
     with admin.database.reading() as session:
         for table in (*Base.metadata.tables.values(), search.INDEX):
             count = select(func.count()).select_from(table)
             shared, first, second = (session.scalar(count.where(rows[table])) for rows in owners)
             if table.name not in ("facts", "guesses"):
-                assert min(first, second) > 0, f"populate() leaves {table.name} empty"
+                assert min(first, second) > 0 or table.name == "publications", (
+                    f"populate() leaves {table.name} empty"
+                )
                 assert shared + first + second == session.scalar(count), table.name
 
 
@@ -66,6 +69,22 @@ def test_a_download_holds_no_byte_of_anyone_else_and_opens_on_a_laptop_with_all_
         ]
     laptop.answer(laptop.next(deck="okapifile"), rating=3)
     laptop.database.close()
+
+
+def test_a_download_has_published_notes_but_not_withdrawn_ones_that_were_never_met(admin, tmp_path):
+    student = admin.invited("student")
+    for deck, word in (("live", "zebra"), ("studied", "okapi"), ("unseen", "gnou")):
+        admin.own_deck(deck, 1, f"Q: {word}\nA: a")
+        publishing.publish(admin.database, admin.learner, deck, admin.now)
+    student.answer(student.next(deck="studied"), rating=3)
+    for publication in publishing.listing(admin.database, admin.learner)[1:]:
+        publishing.withdraw(admin.database, admin.learner, publication.id, admin.now)
+    admin.sql("UPDATE publications SET source = 'tapir' || id")
+    content = downloaded(student, tmp_path / "mine").read_bytes()
+    assert [word in content for word in (b"zebra", b"okapi", b"gnou", b"tapir")] == [True, True, False, False]
+    admin.submit_form(f"/admin/people/{student.learner.id}/role", is_admin="")
+    admin.submit_form("/account/erase", password=PASSWORD)
+    assert len(find(student, "zebra")) == 1
 
 
 def test_a_class_can_download_at_once(admin, tmp_path):

@@ -17,21 +17,22 @@ from ardoise.services.passwords import Guess
 from ardoise.store import copying, ownership, search, snapshots
 from ardoise.store.database import FILE_NAME, Database
 from ardoise.store.migrate import migrate
-from ardoise.store.tables import UserRow
+from ardoise.store.tables import PublicationRow, UserRow
 
 
 def download(database: Database, learner: Learner, target: IO[bytes]) -> None:
-    """A backup of an installation that is the learner's alone. Nobody else's row is ever written to it."""
-    own, shared = ownership.rows_of(learner.id), ownership.rows_of(None)
-    chosen = [(table, own[table] | shared[table]) for table in own if table.name not in ownership.ACCESS]
+    """A backup of an installation of their own. Of other people, it has only what they published."""
+    chosen = ownership.download_of(learner.id).items()
     with snapshots.scratch(Path(gettempdir()) / FILE_NAME) as file:
         with closing(Database(file.parent)) as copy:
             migrate(copy)
             with database.reading() as source, copy.writing() as session:
                 _require_same(source, learner.id, learner.name)
                 copying.copy(source.connection(), session.connection(), chosen)
-                # `secure_delete` leaves no trace of the hash in the file.
+                # `secure_delete` leaves no trace of the hash, nor of the names of others' originals.
                 session.execute(update(UserRow).values(password_hash=None, is_admin=True))
+                others = update(PublicationRow).where(PublicationRow.publisher != learner.namespace)
+                session.execute(others.values(source=PublicationRow.name))
         snapshots.seal(file)
         with file.open("rb") as sealed:
             shutil.copyfileobj(sealed, target)

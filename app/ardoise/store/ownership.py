@@ -1,12 +1,22 @@
 """Whose each row is. Downloading and erasing a user's data both follow this one declaration."""
 
-from sqlalchemy import ColumnElement, TableClause, false, select
+from sqlalchemy import ColumnElement, TableClause, false, select, true, union
 
 from ardoise.store import search
 from ardoise.store.base import Base
-from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow, TagRow, UserRow
+from ardoise.store.tables import (
+    CardRow,
+    DeckRow,
+    EventRow,
+    NoteRow,
+    OverlayRow,
+    PassageRow,
+    QuestionRow,
+    TagRow,
+    UserRow,
+)
 
-_WITH_AN_OWNER = ("decks", "media", "media_names", "note_types", "notes")
+_WITH_AN_OWNER = ("decks", "media", "media_names", "note_types")
 _WITH_A_USER = (
     "attempts",
     "credentials",
@@ -25,13 +35,33 @@ ACCESS = ("credentials", "facts", "guesses")
 
 def rows_of(user_id: int | None) -> dict[TableClause, ColumnElement[bool]]:
     """By table, parents first. With no user, the content that everyone shares."""
+    return _rows(user_id, NoteRow.owner_id == user_id)
+
+
+def download_of(user_id: int) -> dict[TableClause, ColumnElement[bool]]:
+    """Theirs and what is shared, less the withdrawn notes that they never studied or edited."""
+    cards = union(*(select(row.card_id).where(row.user_id == user_id) for row in (EventRow, QuestionRow)))
+    met = union(
+        select(CardRow.note_id).where(CardRow.id.in_(cards)),
+        select(OverlayRow.note_id).where(OverlayRow.user_id == user_id),
+    )
+    shared = _rows(None, NoteRow.owner_id.is_(None) & (NoteRow.retired_at.is_(None) | NoteRow.id.in_(met)))
+    return {table: own | shared[table] for table, own in rows_of(user_id).items() if table.name not in ACCESS}
+
+
+def _rows(user_id: int | None, which_notes: ColumnElement[bool]) -> dict[TableClause, ColumnElement[bool]]:
     tables = Base.metadata.tables
-    notes, decks = (select(row.id).where(row.owner_id == user_id) for row in (NoteRow, DeckRow))
+    notes, decks = (
+        select(NoteRow.id).where(which_notes),
+        select(DeckRow.id).where(DeckRow.owner_id == user_id),
+    )
     tags_of_notes = TagRow.user_id.is_(None) & TagRow.note_id.in_(notes)
     rows: dict[str, ColumnElement[bool]] = {
         **{name: tables[name].c.owner_id == user_id for name in _WITH_AN_OWNER},
         **{name: tables[name].c.user_id == user_id for name in _WITH_A_USER},
         "users": UserRow.id == user_id,
+        "publications": true() if user_id is None else false(),
+        "notes": which_notes,
         "cards": CardRow.note_id.in_(notes),
         "passages": PassageRow.deck_id.in_(decks),
         "tags": tags_of_notes if user_id is None else tags_of_notes | (TagRow.user_id == user_id),
