@@ -14,7 +14,7 @@ from ardoise.services.anki_media import IncomingMedia
 from ardoise.services.anki_revision import Outcome
 from ardoise.services.import_job import Job, Report, Request
 from ardoise.services.learners import Learner
-from ardoise.store import anki_notes, log, new_notes, notes, overlays, visibility
+from ardoise.store import anki_notes, imports, log, new_notes, notes, overlays, visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import display, templates
@@ -25,6 +25,7 @@ from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
 from ardoise_cards.scheduling.state import State
 
 _NOTES_AT_ONCE = 500
+_GROWTH_TO_REPLAN = 8
 _NO_CARD = Reason("This note has no card.")
 _TWICE = Reason("This note is in the file twice. The first is kept.")
 _EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here is kept.")
@@ -86,10 +87,12 @@ class _Importer:
         self._job, self._session, self._report = job, job.session, job.report
         self._media = IncomingMedia(job, package)
         self._first_position = notes.next_position(job.session)
+        self._planned_for = _NOTES_AT_ONCE // 2
         self._seen: set[tuple[str, str]] = set()
         self._type_id, self._deck_id = cache(self._store_type), cache(self._store_deck)
 
     def take(self, batch: Sequence[AnkiNote]) -> None:
+        batch = list(map(anki_notes.with_short_guid, batch))
         known, added = self._known(batch), []
         cards: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]] = {}
         histories: dict[int, tuple[AnkiNote, AnkiCard]] = {}
@@ -112,6 +115,9 @@ class _Importer:
         self._report.notes_added += len(ids)
         cards |= {ids[note.guid]: (note, note.cards) for note, _ in added}
         self._add_histories(self._unstudied(histories) | self._add_cards(cards))
+        if self._report.notes_added >= _GROWTH_TO_REPLAN * self._planned_for:
+            self._planned_for = self._report.notes_added
+            imports.inform_planner(self._session)
 
     def _known(self, batch: Sequence[AnkiNote]) -> dict[tuple[str, str], NoteRow]:
         identities = {anki_notes.identity(note.guid) for note in batch}

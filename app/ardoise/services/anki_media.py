@@ -11,6 +11,7 @@ from ardoise.services import pictures
 from ardoise.services.import_job import Job
 from ardoise.services.learners import Learner
 from ardoise.store import anki_notes, visibility
+from ardoise.store.base import is_key
 from ardoise.store.tables import MediaNameRow, MediaRow
 from ardoise_cards.exchange.anki import media
 from ardoise_cards.exchange.anki.container import MAX_MEDIA_BYTES
@@ -32,7 +33,7 @@ class IncomingMedia:
     def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._package = job, package
         self._stored_names = anki_notes.stored_names(job.session, job.learner.id)
-        self._in_package = set(package.media_names if package else ())
+        self._in_package = set(filter(is_key, package.media_names if package else ()))
         self._handled: set[str] = set()
         self._new_names: dict[str, str] = {}
 

@@ -36,7 +36,7 @@ class _Reader:
     def __init__(self, job: Job, layout: Layout) -> None:
         self._job, self._layout = job, layout
         query = select(NoteRow).where(NoteRow.owner_id == job.learner.id, NoteRow.anki_guid.is_not(None))
-        rows = job.session.scalars(query.options(selectinload(NoteRow.cards)))
+        rows = job.session.scalars(query.order_by(NoteRow.id).options(selectinload(NoteRow.cards)))
         self._known = {str(row.anki_guid): row for row in rows}
         self._by_deck: dict[tuple[str, str], str] = {}
         self._by_text: dict[tuple[str, ...], str] = {}

@@ -127,8 +127,8 @@ def described(session: Session, learner: Learner, card_ids: Sequence[int], now: 
     """In one query, however many they are."""
     reviews = (
         select(func.count())
-        # "+ 0" keeps the planner off the index by learner and day, which it would read whole for each card.
-        .where(EventRow.user_id + 0 == learner.id, EventRow.card_id == CardRow.id)
+        # The range keeps SQLite off the index by learner and day, which it would read whole for each card.
+        .where(EventRow.user_id == learner.id, EventRow.card_id == CardRow.id, EventRow.seq > 0)
         .where(EventRow.kind == EventKind.REVIEW, log.stands())
         .scalar_subquery()
     )

@@ -34,7 +34,7 @@ def visible(session: Session, learner: Learner) -> list[Deck]:
         .join(CardRow, CardRow.deck_id == DeckRow.id)
         .where(visibility.of_deck(learner.id), CardRow.retired_at.is_(None))
         .group_by(DeckRow.id)
-        .order_by(func.min(CardRow.position))
+        .order_by(func.min(CardRow.position), DeckRow.id)
     )
     decks: dict[str, Deck] = {}
     for row, total in session.execute(query):

@@ -34,7 +34,7 @@ def exercise_cards(session: Session, learner: Learner, deck: str | None = None) 
         .options(contains_eager(CardRow.note))
         .where(NoteRow.kind == Kind.EXERCISE, CardRow.retired_at.is_(None))
         .where(CardRow.deck_id.in_(decks.ids_under(session, learner, deck)))
-        .order_by(CardRow.position)
+        .order_by(CardRow.position, CardRow.id)
     )
     return list(session.scalars(query))
 

@@ -123,7 +123,7 @@ def undo(session: Session, learner: Learner, undone: EventRow, action: Action) -
     batch = [undone]
     if undone.batch_id is not None:
         others = select(EventRow).where(EventRow.batch_id == undone.batch_id, EventRow.id != undone.id)
-        batch += session.scalars(others)
+        batch += session.scalars(others.order_by(EventRow.id))
     rows = log.events_of(session, learner.id, [event.card_id for event in batch])
     histories = {card_id: list(events) for card_id, events in groupby(rows, key=lambda row: row.card_id)}
     changes = []

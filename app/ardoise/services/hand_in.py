@@ -31,7 +31,7 @@ def end_overdue(database: Database, learner: Learner, now: datetime) -> None:
     """No timer runs: a late write is refused, and the quiz ends when it is next looked at."""
     with database.reading() as session:
         unfinished = select(QuizRow.id).filter_by(user_id=learner.id, finished_at=None)
-        overdue = session.scalars(unfinished.where(QuizRow.deadline <= now)).all()
+        overdue = session.scalars(unfinished.where(QuizRow.deadline <= now).order_by(QuizRow.id)).all()
     for quiz_id in overdue:
         hand_in(database, learner, quiz_id, now)
 

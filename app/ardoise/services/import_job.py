@@ -19,7 +19,10 @@ from ardoise_cards.exchange.messages import FileError, Reason, Skipped
 from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.note import Kind
 
+# A query names each of a learner's decks, and SQLite takes 32,766 values, PostgreSQL 65,535.
+MAX_DECKS = 10_000
 _SAMPLES = 3
+_MANY_ROWS = 1000
 
 Advance = Callable[[int, int], None]
 """Told how much is done, out of how much."""
@@ -96,6 +99,9 @@ def running(database: Database, learner: Learner, request: Request) -> Iterator[
         job = Job(session, learner, request, record.id, Report())
         with imports.recording(session, record):
             yield job
+        _refuse_too_many_decks(job)
+        if job.report.cards_added + job.report.reviews_added >= _MANY_ROWS:
+            imports.inform_planner(session)
         record.counts, record.origins = job.report.counts, job.origins or None
         _complete(job, record)
         if job.report.changes_anything and not request.dry_run:
@@ -112,10 +118,19 @@ def refusing_bad_files() -> Iterator[None]:
         raise RefusalError(error.template, **error.values) from None
 
 
+def _refuse_too_many_decks(job: Job) -> None:
+    counts = select(func.count(), func.count().filter(DeckRow.import_id == job.id))
+    total, added = job.session.execute(counts.where(DeckRow.owner_id == job.learner.id)).one()
+    if added and total > MAX_DECKS:
+        raise RefusalError(
+            "This file would bring you to over %(most)s decks. Put its cards in fewer decks.", most=MAX_DECKS
+        )
+
+
 def _complete(job: Job, record: ImportRow) -> None:
     report, replaced = job.report, record.replaced or {}
     by_deck = select(DeckRow.name, func.count()).join(CardRow).where(CardRow.import_id == job.id)
-    report.decks = dict(job.session.execute(by_deck.group_by(DeckRow.name).order_by(DeckRow.name)).all())
+    report.decks = dict(sorted(job.session.execute(by_deck.group_by(DeckRow.name))))
     report.added = _samples(job, CardRow.import_id == job.id)
     report.changed = _samples(job, CardRow.note_id.in_(list(map(int, replaced.get("notes", {})))[:_SAMPLES]))
     has_own_deck = job.session.scalar(select(DeckRow.id).filter_by(import_id=job.id).limit(1))

@@ -20,7 +20,7 @@ def measured(session: Session, learner: Learner) -> Pace:
     query = (
         select(EventRow.question_id.is_not(None), EventRow.duration_ms)
         .where(EventRow.user_id == learner.id, EventRow.kind == EventKind.REVIEW, EventRow.duration_ms > 0)
-        .order_by(EventRow.day.desc())
+        .order_by(EventRow.day.desc(), EventRow.id.desc())
         .limit(_LATEST_ANSWERS)
     )
     latest = session.execute(query).all()

@@ -81,7 +81,7 @@ def change(
 def resume_all(database: Database, learner: Learner, action: Action) -> None:
     with database.reading() as session:
         query = select(StateRow.card_id).filter_by(user_id=learner.id, suspended=True)
-        suspended = session.scalars(query.limit(MAX_CARDS_AT_ONCE)).all()
+        suspended = session.scalars(query.order_by(StateRow.card_id).limit(MAX_CARDS_AT_ONCE)).all()
     if suspended:
         change(database, learner, suspended, EventKind.RESUME, action)
 

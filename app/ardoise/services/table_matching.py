@@ -57,7 +57,9 @@ class _Asked:
 def match(session: Session, learner: Learner, rows: Sequence[Placed]) -> list[Match]:
     """By id, else by question. No question can take a note that another row has."""
     query = select(NoteRow).where(visibility.of_note(learner.id)).options(selectinload(NoteRow.cards))
-    known = {(note.namespace, note.permanent_id): note for note in session.scalars(query)}
+    known = {
+        (note.namespace, note.permanent_id): note for note in session.scalars(query.order_by(NoteRow.id))
+    }
     matches = [_by_identity(learner, row, known) for row in rows]
     if all(each.note for each in matches):
         return matches

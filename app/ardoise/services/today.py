@@ -121,7 +121,7 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
     with database.reading() as session:
         today, tomorrow = (queue.Day(session, learner, now + timedelta(days)) for days in (0, 1))
         query = select(EventRow).filter_by(user_id=learner.id, day=today.date, kind=EventKind.REVIEW)
-        events = session.scalars(query.where(log.stands())).all()
+        events = session.scalars(query.where(log.stands()).order_by(EventRow.id)).all()
         misses = Counter(event.card_id for event in events if event.rating == Rating.AGAIN)
         weak = [session.get_one(CardRow, card_id) for card_id, _ in misses.most_common(_WEAK_POINTS)]
         left = queue.waiting(today, Selection())

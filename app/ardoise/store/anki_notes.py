@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.store import new_notes, notes
+from ardoise.store.base import is_key
 from ardoise.store.tables import CardRow, MediaNameRow, NoteRow, NoteTypeRow
 from ardoise_cards.exchange.anki import schema_11
 from ardoise_cards.exchange.anki.model import AnkiNote, NoteType, origin
@@ -49,7 +50,7 @@ def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) ->
         names = [[part.name for part in parts] for parts in (each.fields, each.templates)]
         return each.id, each.is_cloze, names
 
-    for row in session.scalars(select(NoteTypeRow).filter_by(owner_id=user_id)):
+    for row in session.scalars(select(NoteTypeRow).filter_by(owner_id=user_id).order_by(NoteTypeRow.id)):
         known = schema_11.to_note_type(row.definition)
         if shape(known) == shape(wanted):
             if wanted.modified > known.modified and replace(known, modified=wanted.modified) != wanted:
@@ -64,6 +65,11 @@ def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) ->
 def digest(fields: Sequence[str]) -> str:
     """The same however the fields are ordered, and however many are empty."""
     return hashlib.sha256("\x1f".join(sorted(filter(None, fields))).encode()).hexdigest()[:16]
+
+
+def with_short_guid(note: AnkiNote) -> AnkiNote:
+    """Anki's have ten characters. One that no index could hold is replaced, the same way each time."""
+    return note if is_key(note.guid) else replace(note, guid=digest([ascii(note.guid)]))
 
 
 def identity(guid: str) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """What all tables share."""
 
+import json
+import re
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -7,6 +9,37 @@ from sqlalchemy import JSON, DateTime, Dialect, Double, Integer, MetaData, Text,
 from sqlalchemy.orm import DeclarativeBase
 
 EPOCH = date(1970, 1, 1)
+MAX_KEY_CHARACTERS = 500
+"""Of text in an index. PostgreSQL refuses an entry over 2,704 bytes, and a character takes up to four."""
+
+# PostgreSQL holds no NUL, and neither database holds half of a character.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_JSON_ESCAPE = re.compile(r"(\\\\)|\\u0000")
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def is_key(text: str) -> bool:
+    """Whether an index can hold it as it is."""
+    return len(text) <= MAX_KEY_CHARACTERS and text == storable(text)
+
+
+def as_json(value: object) -> str:
+    text = storable(json.dumps(value, separators=(",", ":"), default=str, ensure_ascii=False))
+    # PostgreSQL would take an escaped NUL, then fail every query that looks into that column.
+    return _JSON_ESCAPE.sub(lambda found: found[1] or "\ufffd", text) if r"\u0000" in text else text
+
+
+class StorableText(TypeDecorator[str]):
+    """The same on every database, whether it is written or looked for."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and storable(value)
 
 
 class Moment(TypeDecorator[datetime]):
@@ -48,7 +81,7 @@ class Base(DeclarativeBase):
     type_annotation_map = {  # noqa: RUF012
         datetime: Moment,
         date: Day,
-        str: Text,
+        str: StorableText,
         float: Double,
         dict[str, Any]: JSON(none_as_null=True),
         list[Any]: JSON(none_as_null=True),

@@ -1,9 +1,7 @@
 """Transactions, on either database."""
 
-import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Engine
@@ -12,13 +10,13 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import StorageError
 from ardoise.store import postgresql, sqlite
+from ardoise.store.base import as_json
 
 FILE_NAME = "ardoise.sqlite3"
 ACCOUNTS = 0
 """In place of a user's id, for a write that concerns who may sign in."""
 
 _LOCK_WAIT_SECONDS = 15
-_AS_JSON = partial(json.dumps, separators=(",", ":"), default=str)
 
 
 class Database:
@@ -27,9 +25,9 @@ class Database:
     def __init__(self, folder: Path, url: str | None = None) -> None:
         self.folder, self.path = folder, None if url else folder / FILE_NAME
         if url:
-            self.engine = postgresql.engine(url, _LOCK_WAIT_SECONDS, _AS_JSON)
+            self.engine = postgresql.engine(url, _LOCK_WAIT_SECONDS, as_json)
         else:
-            self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS, _AS_JSON)
+            self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS, as_json)
         self.name = str(self.path or self.engine.url.set(drivername="postgresql", query={}))
         """For messages. It holds no password."""
 

@@ -87,7 +87,7 @@ class Waiting:
         """Those that would be the last to come back by themselves go first."""
         is_ready = (StateRow.last_review_day < self.day) & StateRow.due_at.is_(None)
         condition = self._is_unrevised(since) & is_ready & ~self._sibling_comes_first(due_counts=False)
-        return self._entries(decks, condition, StateRow.due_day.desc())
+        return self._entries(decks, condition, StateRow.due_day.desc().nulls_last())
 
     def coverage(self, since: date, decks: Decks) -> tuple[int, int, int]:
         """Cards never seen, those seen, and among these the ones still to be reviewed from that day on."""
@@ -115,7 +115,9 @@ class Waiting:
             .join(CardRow.note)
             .outerjoin(crammed, crammed.c.card_id == CardRow.id)
             .where(~_IS_EXERCISE, func.coalesce(crammed.c.best, Rating.AGAIN) == Rating.AGAIN)
-            .order_by(func.coalesce(crammed.c.last_id, 0), self._least_remembered(), CardRow.position)
+            .order_by(
+                func.coalesce(crammed.c.last_id, 0), self._least_remembered(), CardRow.position, CardRow.id
+            )
         )
         return (Entry(*row) for row in self.session.execute(query))
 

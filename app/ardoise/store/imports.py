@@ -56,6 +56,14 @@ def recording(session: Session, record: ImportRow) -> Iterator[None]:
     )
 
 
+def inform_planner(session: Session) -> None:
+    """PostgreSQL notices new rows only some time after their commit, and until then plans as if for none."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.connection().exec_driver_sql(
+            "ANALYZE (SKIP_LOCKED) decks, notes, cards, tags, note_words, events, states"
+        )
+
+
 def was_studied(session: Session, record: ImportRow) -> bool:
     """Whether the learner has since acted on a card that it added, or whose history it brought."""
     own_events = select(EventRow.id).where(EventRow.user_id == record.user_id, EventRow.import_id.is_(None))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
@@ -10,6 +11,8 @@ from ardoise.errors import StorageError
 
 # An advisory lock is named by two numbers. The first is Ardoise's; the second is a user's id, or this.
 _LOCKS, _EVERYONE = int.from_bytes(b"Ardo"), -1
+# Compiling one of these queries takes far longer than running it.
+_NO_JIT = "SET LOCAL jit = off"
 
 
 def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str]) -> Engine:
@@ -27,6 +30,7 @@ def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str])
     try:
         made = create_engine(
             address.set(drivername="postgresql+psycopg"),
+            connect_args={"client_encoding": "UTF8"},
             json_serializer=as_json,
             hide_parameters=True,
             pool_pre_ping=True,
@@ -35,15 +39,26 @@ def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str])
         raise StorageError(
             "PostgreSQL needs an extra. In Ardoise’s folder, run: pip install '.[postgresql]'"
         ) from None
+    event.listen(made, "connect", _require_utf8)
     event.listen(made, "begin", partial(_begin, round(1000 * lock_wait_seconds)))
     return made
+
+
+def _require_utf8(connection: Any, _record: object) -> None:
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        raise StorageError(
+            "The database %(name)s is encoded in %(encoding)s, which cannot hold all text. "
+            "Make one with: createdb --encoding=UTF8 --locale=C --template=template0 NAME",
+            name=connection.info.dbname,
+            encoding=encoding,
+        )
 
 
 def _begin(lock_wait_ms: int, connection: Connection) -> None:
     """Gives services what SQLite does: a reader has one snapshot, and a writer has its rows to itself."""
     options = connection.get_execution_options()
     if not options.get("writes"):
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; {_NO_JIT}")
         return
     locks = f"pg_advisory_xact_lock({_LOCKS}, {_EVERYONE})"
     if (user_id := options["user_id"]) is not None:
@@ -51,6 +66,6 @@ def _begin(lock_wait_ms: int, connection: Connection) -> None:
         locks = f"pg_advisory_xact_lock_shared({_LOCKS}, {_EVERYONE}), {own}"
     # Not a snapshot, which would date from before the wait for the lock.
     connection.exec_driver_sql(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+        f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {_NO_JIT}; "
         f"SET LOCAL lock_timeout = {lock_wait_ms}; SELECT {locks}"
     )

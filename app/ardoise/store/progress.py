@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Integer, Select, case, cast, func, select, type_coerce
+from sqlalchemy import Integer, Select, case, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from ardoise.store.base import EPOCH
@@ -46,8 +46,8 @@ def bands(session: Session, user_id: int, deck_ids: Collection[int], today: date
     """SQLite may have no power function, so the curve is applied afterwards, to each band."""
     elapsed_days = (today - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
     age = case((elapsed_days > 0, elapsed_days / StateRow.stability), else_=0)
-    # Bands widen as the curve flattens.
-    band = cast(_BANDS * _MIDDLE_AGE / (age + _MIDDLE_AGE), Integer).label("band")
+    # Bands widen as the curve flattens. A cast would truncate on SQLite, and round on PostgreSQL.
+    band = func.round(_BANDS * _MIDDLE_AGE / (age + _MIDDLE_AGE)).label("band")
     is_known = (StateRow.stability >= KNOWN_STABILITY_DAYS) & StateRow.due_at.is_(None)
     columns = select(CardRow.deck_id, func.count(), func.count().filter(is_known), func.avg(age), band)
     # The range makes SQLite read the states in the order of their cards, not of their due dates.

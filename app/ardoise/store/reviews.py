@@ -52,7 +52,8 @@ class Period:
             EventRow.question_id.is_not(None) if of_exercises else EventRow.question_id.is_(None),
             predicted.is_not(None),
         )
-        latest = self._reviews(of_kind).order_by(EventRow.day.desc()).limit(most).subquery().c
+        latest_first = EventRow.day.desc(), EventRow.card_id.desc()
+        latest = self._reviews(of_kind).order_by(*latest_first).limit(most).subquery().c
         sums = select(
             func.avg(latest.predicted_recall), func.count().filter(latest.was_recalled), func.count()
         )

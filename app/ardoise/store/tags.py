@@ -7,13 +7,15 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, sel
 from sqlalchemy.orm import Session
 
 from ardoise.store import overlays, visibility
+from ardoise.store.base import MAX_KEY_CHARACTERS
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow, TagRow
 
 
 def has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
     """True of a card whose note has this tag, or one below it: `trees` takes in `trees.gini`."""
-    return CardRow.note_id.in_(select(TagRow.note_id).where(TagRow.tag == tag, _applies(user_id)))
+    tagged = select(TagRow.note_id).where(TagRow.tag == tag[:MAX_KEY_CHARACTERS], _applies(user_id))
+    return CardRow.note_id.in_(tagged)
 
 
 def in_use(session: Session, user_id: int, limit: int) -> list[str]:
@@ -23,7 +25,8 @@ def in_use(session: Session, user_id: int, limit: int) -> list[str]:
         .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
         .where(_applies(user_id))
     )
-    return list(session.scalars(query.distinct().order_by(TagRow.tag).limit(limit)))
+    # Sorted here, since a database's own order depends on its locale.
+    return sorted(session.scalars(query.distinct()))[:limit]
 
 
 def index(connection: Connection, wordings: Sequence[Wording]) -> None:
@@ -43,7 +46,8 @@ def index(connection: Connection, wordings: Sequence[Wording]) -> None:
 
 
 def _with_levels(tags: Iterable[str]) -> list[str]:
-    return sorted({tag[: end.start()] for tag in tags for end in re.finditer(r"\.|::|$", tag)} - {""})
+    keys = (tag[:MAX_KEY_CHARACTERS] for tag in tags)  # Anki sets no limit.
+    return sorted({tag[: end.start()] for tag in keys for end in re.finditer(r"\.|::|$", tag)} - {""})
 
 
 def _applies(user_id: int) -> ColumnElement[bool]:

@@ -133,7 +133,9 @@ class NoteRow(Base):
     retired_at: Mapped[datetime | None]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 
-    cards: Mapped[list["CardRow"]] = relationship(back_populates="note", order_by="CardRow.position")
+    cards: Mapped[list["CardRow"]] = relationship(
+        back_populates="note", order_by="(CardRow.position, CardRow.id)"
+    )
 
 
 class OverlayRow(Base):
@@ -145,7 +147,7 @@ class OverlayRow(Base):
     __tablename__ = "overlays"
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), primary_key=True)
+    note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), primary_key=True, index=True)
     fields: Mapped[dict[str, Any] | None]
     tags: Mapped[list[Any] | None]
     revised_at: Mapped[datetime]

@@ -48,7 +48,7 @@ class QuestionRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    card_id: Mapped[int | None] = mapped_column(ForeignKey("cards.id"))
+    card_id: Mapped[int | None] = mapped_column(ForeignKey("cards.id"), index=True)
     quiz_id: Mapped[int | None] = mapped_column(ForeignKey("quizzes.id"))
     position: Mapped[int | None]
     # For extra practice: the scheduled or quiz question that the learner set out from.

@@ -169,7 +169,7 @@ def open_package(path: Path) -> Iterator[Package]:
             container = Container(archive)
             container.unpack_collection(unpacked)
         with closing(sqlite3.connect(unpacked)) as collection:
-            collection.text_factory = lambda text: text.decode(errors="replace")
+            collection.text_factory = lambda text: text.decode(errors="replace").replace("\0", "\ufffd")
             collection.create_collation(
                 "unicase", lambda a, b: (a.lower() > b.lower()) - (a.lower() < b.lower())
             )
