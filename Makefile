@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test test-postgresql lint bench
 
 run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# On the server that PGHOST and its kin name.
+test-postgresql: .venv/has-test
+	$(BIN)/pytest tests/app --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check
@@ -26,6 +30,10 @@ bench: .venv/has-product
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/has-test .venv/has-lint: .venv/has-%: .venv/has-product
+.venv/has-test .venv/has-# On the server that PGHOST and its kin name.
+test-postgresql: .venv/has-test
+	$(BIN)/pytest tests/app --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/has-%: .venv/has-product
 	$(INSTALL) --editable '.[$*]'
 	@touch $@

@@ -15,12 +15,17 @@ def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help=about)
 
 
-def pytest_runtest_setup(item):
-    is_on_postgresql = item.config.getoption("postgresql")
-    if item.get_closest_marker("postgresql") and not is_on_postgresql:
-        pytest.skip("needs PostgreSQL: run `make test-postgresql`")
-    if item.get_closest_marker("sqlite") and is_on_postgresql:
-        pytest.skip("is about SQLite alone")
+def pytest_collection_modifyitems(config, items):
+    """With --postgresql, what would not touch it is left out."""
+
+    def belongs(item):
+        if item.get_closest_marker("postgresql"):
+            return config.getoption("postgresql")
+        runs_on_both = "new_database" in item.fixturenames and not item.get_closest_marker("sqlite")
+        return runs_on_both or not config.getoption("postgresql")
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
 
 
 @pytest.fixture

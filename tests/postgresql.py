@@ -7,10 +7,10 @@ import psycopg
 
 
 @contextmanager
-def scratch_database(like=None):
+def scratch_database(like=None, options="ENCODING 'UTF8'"):
     """Yields its URL. `like` is the URL of one to copy."""
     name = f"ardoise_test_{uuid4().hex}"
-    _run(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2] if like else 'template0'}")
+    _run(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2] if like else 'template0'} {options}")
     try:
         yield f"postgresql:///{name}"
     finally:

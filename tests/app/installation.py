@@ -9,6 +9,7 @@ from ardoise.config import Config
 from ardoise.services import administration, imports, startup
 from ardoise.services.import_job import Request
 from ardoise.store import log
+from ardoise.store.base import as_json
 from ardoise.store.tables import QuestionRow
 from ardoise.web.app import create_app
 from ardoise_cards.scheduling.state import replay
@@ -180,4 +181,8 @@ class Installation:
             statement = statement.replace("%", "%%").replace("?", "%s")
         with self.database.writer().begin() as connection:
             result = connection.exec_driver_sql(statement, values)
-            return [tuple(row) for row in result] if result.returns_rows else None
+            return [tuple(map(_as_on_sqlite, row)) for row in result] if result.returns_rows else None
+
+
+def _as_on_sqlite(value):
+    return as_json(value) if isinstance(value, dict | list) else value

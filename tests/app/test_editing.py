@@ -195,11 +195,11 @@ def test_moving_deleting_and_restoring_spare_the_history_and_the_course(ardoise,
 
 
 def test_another_learners_note_is_out_of_reach(ardoise):
-    note = add(ardoise, basic("zebra"))
+    note, learner = add(ardoise, basic("zebra")), ardoise.learner
     ardoise.sql("INSERT INTO users (id, created_at, namespace) VALUES (2, '2027-01-01', 'other')")
     ardoise.sql("UPDATE notes SET owner_id = 2 WHERE id = ?", note["id"])
     edit(ardoise, note, 404, fields=basic("gnu"))
-    assert notes.delete(ardoise.database, ardoise.learner, [note["id"]], ardoise.now) == 0
+    assert notes.delete(ardoise.database, learner, [note["id"]], ardoise.now) == 0
 
 
 def test_an_image_is_stored_once_whatever_its_size_up_to_the_limit(ardoise):

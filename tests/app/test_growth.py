@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
+pytestmark = pytest.mark.sqlite
+
 
 def add_studied_deck(ardoise, name, notes):
     """Half of its cards are new, and the others are due over the days around today."""

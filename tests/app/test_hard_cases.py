@@ -34,7 +34,7 @@ def test_a_review_keeps_its_day_through_a_change_of_clocks_or_zone(ardoise):
     card = ardoise.next()
     rate(ardoise, card, 4)
     live_in(ardoise, "America/New_York", "2026-11-20 12:00")
-    assert ardoise.sql("SELECT date(day * 86400, 'unixepoch') FROM events") == [("2026-10-11",)]
+    assert ardoise.sql("SELECT day FROM events") == [((date(2026, 10, 11) - date(1970, 1, 1)).days,)]
     assert ardoise.state(card).last_review_day == date(2026, 10, 11)
 
 

@@ -115,6 +115,7 @@ def test_the_command_writes_images_beside_the_file_and_an_edit_of_it_keeps_the_h
     note = add(ardoise, basic(f"zebra ![]({image})"))
     ardoise.answer(ardoise.next(deck="mine"), rating=3)
     out, environment = tmp_path / "mine.md", {"ARDOISE_DATA": str(ardoise.folder)}
+    environment["ARDOISE_DATABASE_URL"] = ardoise.config.database_url
     assert CliRunner().invoke(cli.main, ["export", str(out)], env=environment).exit_code == 0
     assert (tmp_path / image).read_bytes() == PNG
     out.write_text(out.read_text("utf-8").replace("zebra", "gnu"), "utf-8")

@@ -87,6 +87,7 @@ def test_every_card_is_introduced_and_reviewed_just_before_the_exam(ardoise, dec
     assert overview(ardoise).exams == []
 
 
+@pytest.mark.simulation
 def test_the_forecast_of_effort_and_recall_comes_true(ardoise):
     ardoise.own_deck("mine", 100)
     ardoise.settle(new_per_day=10)

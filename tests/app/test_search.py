@@ -1,12 +1,11 @@
-from contextlib import contextmanager
 from random import Random
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
 from ardoise.store import notes
 from ardoise.store.tables import CardRow, UserRow
-from tests.app.browsing import bring, found, page
+from tests.app.browsing import bring, found, page, statements
 
 NOTES = r"""
 ## rate
@@ -30,18 +29,6 @@ def mine(ardoise):
     bring(ardoise, NOTES)
     names = dict(zip(found(ardoise, deck="mine"), ("rate", "state", "letter"), strict=True))
     return lambda **query: [names[card_id] for card_id in found(ardoise, deck="mine", **query)]
-
-
-@contextmanager
-def statements(ardoise):
-    seen = []
-
-    def note(_connection, _cursor, statement, values, *_):
-        seen.append((statement, values))
-
-    event.listen(ardoise.database.engine, "before_cursor_execute", note)
-    yield seen
-    event.remove(ardoise.database.engine, "before_cursor_execute", note)
 
 
 def test_a_search_finds_the_beginnings_of_words_however_they_are_spelt(mine):
@@ -120,6 +107,7 @@ def test_a_tag_takes_in_those_below_it_and_not_those_that_begin_like_it(mine):
     assert mine(tag="zoo", q="gnu") == []
 
 
+@pytest.mark.sqlite
 def test_a_search_goes_through_the_index_and_reads_no_table_whole(ardoise):
     with statements(ardoise) as seen:
         assert found(ardoise, q="gradient")

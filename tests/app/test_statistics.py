@@ -242,10 +242,17 @@ def test_the_page_imports_no_sympy_even_to_word_a_mistake(ardoise):
         "from ardoise.web.app import create_app\n"
         "now = datetime.datetime.fromisoformat(sys.argv[2])\n"
         "from ardoise.config import Config; config = Config(pathlib.Path(sys.argv[1]))\n"
-        "client = create_app(config, Database(config.folder), lambda: now).test_client()\n"
+        "client = create_app(config, Database(config.folder, sys.argv[3]), lambda: now).test_client()\n"
         "print('family:line-mse' in client.get('/statistics').text, 'sympy' in sys.modules)"
     )
-    command = [sys.executable, "-c", script, ardoise.folder, ardoise.now.isoformat()]
+    command = [
+        sys.executable,
+        "-c",
+        script,
+        ardoise.folder,
+        ardoise.now.isoformat(),
+        ardoise.config.database_url or "",
+    ]
     assert subprocess.check_output(command, text=True).split() == ["True", "False"]
 
 

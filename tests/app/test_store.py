@@ -38,6 +38,7 @@ def test_a_database_of_the_first_schema_opens_whole(tmp_path):
     ardoise.database.close()
 
 
+@pytest.mark.sqlite
 def test_connections_are_durable_and_check_foreign_keys(ardoise):
     pragmas = [
         ardoise.sql(f"PRAGMA {name}")[0][0] for name in ("journal_mode", "synchronous", "foreign_keys")
@@ -62,6 +63,7 @@ def impatient(monkeypatch):
     monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.05)
 
 
+@pytest.mark.sqlite
 def test_a_locked_database_never_says_saved_and_the_retry_counts(impatient, ardoise):
     card = ardoise.next()
     with closing(sqlite3.connect(ardoise.database.path)) as other:

@@ -104,7 +104,7 @@ def test_the_time_of_an_answer_is_clamped_between_the_last_event_and_now(ardoise
     ardoise.wait(hours=2)
     ardoise.answer({**card, "seq": 1}, rating=1, answered_at="0001-01-01T00:00:00+05:00")
     ardoise.answer({**card, "seq": 2}, rating=1, answered_at="2027-03-01T11:30:00+01:00")
-    assert [at[11:16] for (at,) in ardoise.sql("SELECT at FROM events ORDER BY id")] == [
+    assert [str(at)[11:16] for (at,) in ardoise.sql("SELECT at FROM events ORDER BY id")] == [
         "09:00",
         "09:00",
         "10:30",

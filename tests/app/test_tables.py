@@ -48,7 +48,8 @@ def rows_of(content):
 def own(ardoise, column):
     query = "FROM cards JOIN notes ON notes.id = note_id JOIN decks ON decks.id = deck_id"
     return [
-        value for (value,) in ardoise.sql(f"SELECT {column} {query} WHERE notes.owner_id ORDER BY cards.id")
+        value
+        for (value,) in ardoise.sql(f"SELECT {column} {query} WHERE notes.owner_id > 0 ORDER BY cards.id")
     ]
 
 

@@ -6,6 +6,7 @@ import pytest
 from tests.app.simulated import SimulatedLearner
 
 
+@pytest.mark.simulation
 def test_a_year_of_daily_study_keeps_the_limits_hits_the_target_and_equals_its_log(ardoise):
     ardoise.settle(new_per_day=8, reviews_per_day=22)
     learner = SimulatedLearner(ardoise, seed=1)
