@@ -118,3 +118,11 @@ def test_another_machine_serves_the_same_images_notes_and_sessions(admin, tmp_pa
         assert other.client.get(f"/media/{name}").data == PNG
         assert find(other, "zebre") == find(admin, "zebre") != []
     assert list(other.folder.iterdir()) == []
+
+
+def test_a_worker_starts_while_a_long_write_holds_the_lock(admin):
+    with admin.database.writing() as session:
+        session.connection()
+        worker = Installation(admin.folder, admin.config.database_url, has_accounts=True)
+    assert worker.app.secret_key == admin.app.secret_key
+    worker.database.close()

@@ -40,6 +40,9 @@ class Listed:
 
 def secret_key(database: Database) -> str:
     """It signs cookies. The first process that needs it makes it."""
+    with database.reading() as session:
+        if stored := session.get(FactRow, "secret_key"):
+            return stored.value
     with database.writing(ACCOUNTS) as session:
         row = session.get(FactRow, "secret_key") or FactRow(name="secret_key", value=secrets.token_hex(32))
         session.add(row)

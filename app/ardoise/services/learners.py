@@ -51,8 +51,12 @@ def new_user(now: datetime, is_admin: bool) -> UserRow:
 
 
 def ensure_solo(database: Database, now: datetime) -> None:
+    anyone = select(UserRow.id).limit(1)
+    with database.reading() as session:
+        if session.scalar(anyone):
+            return
     with database.writing(ACCOUNTS) as session:
-        if session.scalar(select(UserRow.id).limit(1)) is None:
+        if session.scalar(anyone) is None:
             session.add(new_user(now, is_admin=True))
 
 

@@ -1,8 +1,11 @@
 """Deck files: checking them, loading the course, importing one's own."""
 
+import hashlib
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from sqlalchemy import select
 
 from ardoise.config import bundled
 from ardoise.services import import_job
@@ -10,6 +13,7 @@ from ardoise.services.import_job import Report, Request
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.shelf import COURSE_NAMESPACE, Shelf
+from ardoise.store.tables import FactRow
 from ardoise_cards.exchange import archive
 from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
@@ -29,8 +33,15 @@ def check(path: Path | None) -> list[DeckFile]:
 
 
 def load_course(database: Database, folder: Path, now: datetime) -> None:
+    """Unless it is there already: starting a worker must not hold up everyone's answers."""
     decks = read_course(folder)
+    content = repr([(deck.name, deck.title, deck.notes, deck.lesson) for deck in decks])
+    loaded = FactRow(name="course", value=hashlib.sha256(content.encode()).hexdigest())
+    with database.reading() as session:
+        if session.scalar(select(FactRow.value).filter_by(name=loaded.name)) == loaded.value:
+            return
     with database.writing() as session:
+        session.merge(loaded)
         shelf = Shelf(session, None, COURSE_NAMESPACE, now)
         shelf.store(decks, first_position=0)
         shelf.retire_all_but({note.id for deck in decks for note in deck.notes})

@@ -3,11 +3,7 @@
 from collections.abc import Callable
 from threading import Lock
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from ardoise.config import bundled
 from ardoise.errors import StorageError
@@ -17,14 +13,11 @@ from ardoise.store.database import Database
 _ONE_AT_A_TIME = Lock()
 
 
-def alembic_config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
-    return config
-
-
 def migrate(database: Database, to: str = "head", before_upgrade: Callable[[], None] = lambda: None) -> None:
     """All pending migrations, in one transaction. `before_upgrade` is not called for a new database."""
+    with database.reading() as session:  # Most starts change nothing, and must not wait for an import.
+        if revision(session.connection(), database.name) == _revisions()[-1]:
+            return
     with database.explaining_failures(), database.writer().connect() as connection:
         if database.path:
             # Altering a SQLite table rebuilds it, which foreign keys would take for deleting its rows.
@@ -33,7 +26,7 @@ def migrate(database: Database, to: str = "head", before_upgrade: Callable[[], N
             connection.detach()
         with connection.begin():
             current = revision(connection, database.name)
-            if current == _scripts(connection).get_current_head():
+            if current == _revisions()[-1]:
                 return
             if current is not None:
                 before_upgrade()
@@ -48,10 +41,10 @@ def migrate(database: Database, to: str = "head", before_upgrade: Callable[[], N
 
 def revision(connection: Connection, name: str) -> str | None:
     """None for a database that is still empty."""
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in {
-        each.revision for each in _scripts(connection).walk_revisions()
-    }:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    current: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if current is not None and current not in _revisions():
         raise StorageError(
             "The database %(path)s comes from a newer release of Ardoise, and was left as it is. "
             "Upgrade Ardoise to open it.",
@@ -61,9 +54,15 @@ def revision(connection: Connection, name: str) -> str | None:
 
 
 def upgrade(connection: Connection, to: str = "head") -> None:
+    from alembic import command  # Slow to import, and seldom needed.
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
     with _ONE_AT_A_TIME:
-        command.upgrade(alembic_config(connection), to)
+        command.upgrade(config, to)
 
 
-def _scripts(connection: Connection) -> ScriptDirectory:
-    return ScriptDirectory.from_config(alembic_config(connection))
+def _revisions() -> list[str]:
+    """In order. A migration's file starts with its number."""
+    return sorted(path.name[:4] for path in bundled("migrations/versions").glob("[0-9]*.py"))
