@@ -10,7 +10,7 @@ from ardoise.errors import RefusalError
 from ardoise.services import browse as browsing
 from ardoise.services import bulk, card_details, deck_tree, study
 from ardoise.web.context import MAX_ID, database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 from ardoise.web.pages import form_action, form_day, form_id, local_address, query_number
 
 blueprint = Blueprint("cards", __name__, url_prefix="/cards")
@@ -44,7 +44,7 @@ def change_many() -> ResponseReturnValue:
     try:
         outcome = bulk.apply(database(), learner(), chosen, _order(), form_action())
     except RefusalError as refusal:
-        return browse(wording(refusal)), 422
+        return browse(wording(refusal)), status_of(refusal)
     return redirect(_list_address(**_as_query(outcome)), 303)
 
 
@@ -69,7 +69,7 @@ def change_one(card_id: int) -> ResponseReturnValue:
     try:
         outcome = bulk.apply(database(), learner(), [card_id], _order(), form_action())
     except RefusalError as refusal:
-        return show(card_id, wording(refusal)), 422
+        return show(card_id, wording(refusal)), status_of(refusal)
     return redirect(_card_address(card_id, **_as_query(outcome)), 303)
 
 

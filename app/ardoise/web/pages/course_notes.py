@@ -9,7 +9,7 @@ from ardoise.services.import_job import Request
 from ardoise.services.notes_import import Choice, Review
 from ardoise.web import faults, uploads
 from ardoise.web.context import database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 from ardoise.web.languages import gettext
 from ardoise.web.pages.imports import report_html
 from ardoise_cards.notes.note import FIELDS_OF
@@ -43,7 +43,7 @@ def send() -> ResponseReturnValue:
             return _page(review)
         report = notes_import.confirm(database(), learner(), review, asked, choices, deck or review.deck)
     except RefusalError as refusal:
-        return _page(review, wording(refusal), {} if review else choices), 422
+        return _page(review, wording(refusal), {} if review else choices), status_of(refusal)
     return render_template("course_notes.html", report=report_html(report, is_preview=False))
 
 

@@ -13,7 +13,7 @@ from ardoise.services import deck_tree, imports
 from ardoise.services.import_job import Report, Request
 from ardoise.web import uploads
 from ardoise.web.context import database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")
 
@@ -61,7 +61,7 @@ def undo(import_id: int) -> ResponseReturnValue:
     try:
         imports.undo(database(), learner(), import_id)
     except RefusalError as refusal:
-        return show(wording(refusal)), 409
+        return show(wording(refusal)), status_of(refusal)
     return redirect(url_for(".show", undone=""), 303)
 
 

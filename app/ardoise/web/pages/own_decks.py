@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from ardoise.errors import RefusalError
 from ardoise.services import own_decks, publishing
 from ardoise.web.context import config, database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 
 blueprint = Blueprint("own_decks", __name__)
 
@@ -44,5 +44,5 @@ def _attempt(change: Callable[[], object], outcome: str) -> ResponseReturnValue:
     try:
         change()
     except RefusalError as refusal:
-        return show(wording(refusal)), 422
+        return show(wording(refusal)), status_of(refusal)
     return redirect(f"{url_for('.show')}?{outcome}", 303)

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ardoise.errors import RefusalError
 from ardoise.services import parameters
 from ardoise.web.context import database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 
 blueprint = Blueprint("parameters", __name__, url_prefix="/settings/parameters")
 
@@ -22,7 +22,7 @@ def fit() -> ResponseReturnValue:
     try:
         parameters.fit(database(), learner(), now())
     except RefusalError as refusal:
-        return show(wording(refusal)), 422
+        return show(wording(refusal)), status_of(refusal)
     return redirect(url_for(".show", _anchor="last-fit"), 303)
 
 

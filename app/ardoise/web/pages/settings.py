@@ -9,7 +9,7 @@ from ardoise.errors import RefusalError
 from ardoise.services import deck_settings, settings, today
 from ardoise.services.settings import Settings
 from ardoise.web.context import database, learner, now
-from ardoise.web.failures import wording
+from ardoise.web.failures import status_of, wording
 from ardoise.web.pages import form_day, form_number, form_whole_number
 
 blueprint = Blueprint("settings", __name__)
@@ -42,7 +42,7 @@ def change() -> ResponseReturnValue:
         )
         settings.change(database(), learner(), changed)
     except RefusalError as refusal:
-        return show(wording(refusal)), 422
+        return show(wording(refusal)), status_of(refusal)
     return redirect(url_for(".show", saved=""), 303)
 
 
@@ -71,5 +71,5 @@ def change_deck() -> ResponseReturnValue:
             exam_day=form_day("exam_day"),
         )
     except RefusalError as refusal:
-        return show_deck(wording(refusal)), 422
+        return show_deck(wording(refusal)), status_of(refusal)
     return redirect(url_for(".show_deck", deck=request.args["deck"], saved=""), 303)

@@ -12,7 +12,7 @@ async function send(form, button) {
   form.ariaBusy = "true";
   try {
     const reply = await fetchAsLearner(form.action, { method: "POST", body });
-    if (![200, 422].includes(reply.status)) throw new Error(reply.statusText);
+    if (![200, 409, 422].includes(reply.status)) throw new Error(reply.statusText);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     main.replaceChildren(...page.querySelector("main").children);
     const fault = main.querySelector(".draft:has(:checked) [aria-invalid]");
