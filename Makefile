@@ -20,8 +20,8 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-product
-	$(BIN)/python benchmarks/engine_speed.py $(ARGS)
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/has-product: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Ardoise needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

@@ -1,13 +1,35 @@
-"""The benchmark keeps working. No time is asserted."""
+"""The benchmark keeps working, at a tiny size. No time is asserted."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from ardoise_engine.families import catalogue
 
 
-def test_the_engine_benchmark_covers_every_family():
-    script = Path(__file__).parents[1] / "benchmarks/engine_speed.py"
-    table = subprocess.check_output([sys.executable, script, "--seeds", "1", "--runs", "2"], text=True)
+def report(options):
+    command = [sys.executable, "-m", "benchmarks", "--runs", "1", *options.split()]
+    return subprocess.check_output(command, cwd=Path(__file__).parents[1], encoding="utf-8")
+
+
+@pytest.mark.sqlite
+def test_the_engine_benchmark_covers_every_family_and_math_verify():
+    table = report("--only engine --seeds 1")
     assert [family for family in catalogue() if f"| Draw `{family}` | 1 |" not in table] == []
+    assert int(re.search(r"math-verify on those \| (\d+)", table)[1]) > 50
+
+
+@pytest.mark.sqlite
+def test_the_collection_benchmark_times_both_programs_and_the_server():
+    table = report("--only collection --cards 1000")
+    assert re.search(r"\| Deck list with counts( \| [\d.,]+){5} \|", table)
+    assert re.search(r"\| Statistics, ms( \| [\d.,]+){2} \|", table)
+
+
+def test_a_small_class_meets_no_error_and_loses_nothing(new_database):
+    url = new_database()
+    table = report("--only class --learners 5 --seconds 1" + (f" --postgresql {url}" if url else ""))
+    assert f"| {'PostgreSQL' if url else 'SQLite'} | 5 | 0 | 0 |" in table

@@ -1,0 +1,61 @@
+"""Runs the parts that are named, by default all."""
+
+import argparse
+import os
+import platform
+import sqlite3
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ardoise.config import Config
+from benchmarks import beside_anki, classroom, engine, over_http
+from benchmarks.measuring import print_table
+
+PARTS = ("collection", "class", "engine")
+
+
+def main(asked: argparse.Namespace, folder: Path) -> None:
+    print(
+        f"{os.cpu_count()} cores, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
+        f"anki {version('anki')}, math-verify {version('math-verify')}"
+    )
+    parts = asked.only or PARTS
+    if "collection" in parts:
+        _collection(folder, asked.cards, asked.runs)
+    if "class" in parts:
+        urls = [None, *([asked.postgresql] if asked.postgresql else [])]
+        configs = (Config(folder / "class", url, has_accounts=True) for url in urls)
+        rows = (classroom.measure(config, asked.learners, asked.seconds) for config in configs)
+        print_table(f"A class of {asked.learners} for {asked.seconds} s", classroom.HEADER, rows)
+    if "engine" in parts:
+        engine.report(asked.seeds, asked.runs)
+
+
+def _collection(folder: Path, cards: int, runs: int) -> None:
+    sizes = (cards // 10, cards)
+    small, large = (dict(beside_anki.measure(folder / str(size), size, runs)) for size in sizes)
+    header = ("Work", "Anki, ms", "Ardoise, ms", "Ratio", f"Ardoise on {sizes[0]:,} cards, ms", "Growth")
+
+    def beside() -> Iterator[Sequence[object]]:
+        for work, (anki, ardoise) in large.items():
+            yield work, anki, ardoise, ardoise / anki, small[work][1], ardoise / small[work][1]
+
+    print_table(f"Beside Anki, on {cards:,} cards", header, beside())
+    few, many = (dict(over_http.measure(folder / str(size), size, runs)) for size in sizes)
+    rows = ((work, few[work], many[work]) for work in many)
+    print_table("Over HTTP", ("Work", *(f"{size:,} cards" for size in sizes)), rows)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--cards", type=int, default=100_000, help="a multiple of 100, from 1,000 up")
+    parser.add_argument("--runs", type=int, default=3, help="of the longest work; the shorter gets more")
+    parser.add_argument("--learners", type=int, default=200)
+    parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--postgresql", metavar="URL", help="an empty database, to run the class there too")
+    parser.add_argument("--seeds", type=int, default=200, help="questions to draw from each family")
+    with TemporaryDirectory() as scratch:
+        main(parser.parse_args(), Path(scratch))

@@ -1,0 +1,103 @@
+"""One collection in Anki's backend and in Ardoise's services. The two take turns, so noise falls on both."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from unittest.mock import patch
+
+from benchmarks import collection
+from benchmarks.measuring import milliseconds
+from benchmarks.programs import Anki, Ardoise
+
+Program = Anki | Ardoise
+Times = tuple[float, float]
+"""Anki's and Ardoise's, in milliseconds."""
+
+REVIEW_STEP, IMPORT, EXPORT = (
+    "Answer, then fetch and render the next",
+    "Import with history",
+    "Export with progress",
+)
+
+
+def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
+    """Leaves the package in `folder`, and Ardoise's data in its `ardoise`."""
+    package = folder / "collection.apkg"
+    folder.mkdir()
+    collection.write_package(cards, package)
+    imports = []
+    for run in range(runs):
+        both: tuple[Anki, Ardoise] = Anki(folder / "anki"), Ardoise(folder / "ardoise")
+        imports.append([milliseconds(partial(_bring, each, package, cards)) for each in both])
+        for each in both if run < runs - 1 else ():
+            each.close()
+            shutil.rmtree(each.folder)
+    yield IMPORT, _medians(imports)
+
+    def in_turn(
+        work: Callable[[Program], object], count: int, first: Callable[[Program], object] = id
+    ) -> Times:
+        def once(program: Program) -> float:
+            first(program)
+            return milliseconds(lambda: work(program))
+
+        return _medians([list(map(once, both)) for _ in range(count)])
+
+    yield EXPORT, (exports := in_turn(lambda each: each.export(), runs))
+    yield f"{EXPORT}, Markdown notes", (exports[0], _export_markdown(folder, package, cards, runs))
+    yield (
+        "First card after opening",
+        in_turn(lambda each: each.next_card(), 3 * runs, lambda each: each.reopen()),
+    )
+    steps = min(50 * runs, cards // 100 + 1)
+    commits: list[float] = []
+    with patch.object(
+        dialect := both[1].database.engine.dialect, "do_commit", _timed(dialect.do_commit, commits)
+    ):
+        yield REVIEW_STEP, (step := in_turn(_step, steps))
+    # Each step ends two transactions, of which the write is the longer.
+    yield "Of that step, Ardoise's commit", (step[0], median(sorted(commits)[-steps:]))
+    yield "Deck list with counts", in_turn(lambda each: each.list_decks(), 3 * runs, _step)
+    for work, word in [
+        ("Search for a rare word", collection.RARE_WORD),
+        ("The same, ignoring accents", collection.RARE_WORD_UNACCENTED),
+    ]:
+        assert both[0].search(word) == both[1].search(word) > 0
+        yield work, in_turn(lambda each, word=word: each.search(word), 3 * runs)  # type: ignore[misc]
+    for each in both:
+        each.close()
+
+
+def _bring(program: Program, path: Path, cards: int) -> None:
+    assert program.bring(path) == cards
+
+
+def _step(program: Program) -> None:
+    program.answer()
+    assert program.next_card()
+
+
+def _export_markdown(folder: Path, package: Path, cards: int, runs: int) -> float:
+    collection.write_deck_files(cards, folder / "decks")
+    ardoise = Ardoise(folder / "markdown")
+    _bring(ardoise, folder / "decks", cards)
+    ardoise.bring_history(package)
+    time = median(milliseconds(ardoise.export) for _ in range(runs))
+    ardoise.close()
+    return time
+
+
+def _timed(function: Callable[..., None], times: list[float]) -> Callable[..., None]:
+    def timed(*arguments: object) -> None:
+        start = perf_counter()
+        function(*arguments)
+        times.append(1000 * (perf_counter() - start))
+
+    return timed
+
+
+def _medians(pairs: list[list[float]]) -> Times:
+    return median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)

@@ -1,0 +1,143 @@
+"""A class on one server, over loopback. A fifth of the learners do exercises, and the rest rate cards."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import cycle, islice
+from statistics import median, quantiles
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from ardoise.config import Config
+from ardoise.services import accounts, administration, credentials, imports, settings, startup, study
+from ardoise.services.grading import Action
+from ardoise.services.import_job import Request
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
+from ardoise_cards.scheduling.state import EventKind
+from ardoise_engine.families import catalogue
+from benchmarks.over_http import AHEAD
+from benchmarks.programs import now
+from benchmarks.server import Client, serving
+
+HEADER = (
+    "Database",
+    "Answers",
+    "Errors",
+    "Lost",
+    "Median, ms",
+    "99th percentile, ms",
+    "Saturates at, answers/s",
+)
+PAUSE_SECONDS = 5
+_EXERCISES_EACH = 200
+_AT_ONCE_TO_SATURATE = 20
+
+
+@dataclass
+class _Learner:
+    client: Client
+    query: str
+    database: Database
+    card: dict[str, Any] = field(default_factory=dict)
+    acknowledged: list[str] = field(default_factory=list)
+    errors: int = 0
+
+    def fetch_next(self) -> None:
+        self.card = self.client.api(f"/study/next?ahead={AHEAD}{self.query}")["card"]
+
+    def step(self) -> None:
+        card, request_id = self.card, str(uuid4())
+        answer = {"answers": self._keys(card["question"]["id"])} if card["question"] else {"rating": 3}
+        try:
+            body = {"request_id": request_id, "card_id": card["id"], "seq": card["seq"], **answer}
+            assert self.client.api("/study/answers", body)["event"]
+            self.acknowledged.append(request_id)
+            self.fetch_next()
+        except OSError:
+            self.errors += 1
+
+    def _keys(self, question_id: int) -> dict[str, str]:
+        with self.database.reading() as session:
+            parts = session.get_one(QuestionRow, question_id).content["parts"]
+        return {part["id"]: part["expected"]["key"] for part in parts if not part["step"]}
+
+
+def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
+    """A time is that of an answer and the next card together, from when the learner was due to answer."""
+    database = startup.open_data(config, now())
+    seats = [_enrol(config, database, number) for number in range(size)]
+    with serving(config) as server, ThreadPoolExecutor(size) as threads:
+        learners = [_Learner(Client(server.port, token), query, database) for token, query in seats]
+        for learner in learners:
+            learner.fetch_next()
+        start = time.perf_counter() + 0.5
+
+        def at_their_pace(number: int) -> list[float]:
+            times, due = [], start + min(PAUSE_SECONDS, seconds) * number / size
+            while due < start + seconds:
+                time.sleep(max(0, due - time.perf_counter()))
+                learners[number].step()
+                times.append(1000 * (time.perf_counter() - due))
+                due += PAUSE_SECONDS
+            return times
+
+        times = [each for own in threads.map(at_their_pace, range(size)) for each in own]
+        rate = _saturation(threads, learners, seconds / 8)
+        for learner in learners:
+            learner.client.close()
+    with database.reading() as session:
+        logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
+    database.close()
+    lost = sum(request_id not in logged for learner in learners for request_id in learner.acknowledged)
+    name, errors = "PostgreSQL" if config.database_url else "SQLite", sum(each.errors for each in learners)
+    return (
+        name,
+        len(times),
+        errors,
+        lost,
+        median(times),
+        quantiles(times, n=100, method="inclusive")[-1],
+        rate,
+    )
+
+
+def _saturation(threads: ThreadPoolExecutor, learners: Sequence[_Learner], seconds: float) -> float:
+    """With no pause at all. Each thread takes a group of learners in turn, so the share of exercises holds."""
+    start, size = time.perf_counter(), max(5, len(learners) // _AT_ONCE_TO_SATURATE)
+
+    def without_pause(first: int) -> int:
+        steps, group = 0, cycle(learners[first : first + size])
+        while time.perf_counter() < start + seconds:
+            next(group).step()
+            steps += 1
+        return steps
+
+    return sum(threads.map(without_pause, range(0, len(learners), size))) / (time.perf_counter() - start)
+
+
+def _enrol(config: Config, database: Database, number: int) -> tuple[str, str]:
+    """Their token, and the query that selects their cards."""
+    name = f"learner {number}"
+    invitation = administration.invite(database, administration.first_admin(database), name, 1, now())
+    accounts.follow_link(database, invitation, name, str(uuid4()), now())
+    learner = administration.learner_named(database, name)
+    settings.change(database, learner, settings.Settings("fr", "UTC", new_per_day=_EXERCISES_EACH))
+    token = credentials.make_token(database, learner, "benchmark", now())
+    if number % 5:
+        with database.reading() as session:
+            exercises = select(CardRow.id).join(CardRow.note).where(NoteRow.kind == "exercise")
+            card_ids = session.scalars(exercises.where(NoteRow.owner_id.is_(None))).all()
+        study.change(database, learner, card_ids, EventKind.SUSPEND, Action(None, now()))
+        return token, ""
+    families, path = (
+        islice(cycle(catalogue()), number, number + _EXERCISES_EACH),
+        config.folder.parent / "own.md",
+    )
+    notes = "".join(f"## n{place}\nExercise: {family}\n" for place, family in enumerate(families))
+    path.write_text(f'+++\ndeck = "exercises"\n+++\n{notes}', "utf-8")
+    imports.import_file(database, learner, path, Request(path.name, now()))
+    return token, "&deck=exercises"
