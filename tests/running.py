@@ -5,6 +5,9 @@ import os
 import re
 import subprocess
 import sysconfig
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -41,12 +44,21 @@ class Service:
             stdout=subprocess.PIPE,
             text=True,
         )
-        self.url, self.port = re.search(r"(http://127.0.0.1:(\d+))/", self.process.stdout.readline()).groups()
+        self.url, self.port = re.search(r"(http://\S+:(\d+))/", self.process.stdout.readline()).groups()
 
     def stop(self):
         self.process.terminate()
         self.process.wait(timeout=30)
-        self.process.stdout.close()
+        if not self.process.stdout.closed:
+            with self.process.stdout as rest:
+                self.printed = rest.read()
+
+    def kill(self):
+        self.process.kill()
+        self.stop()
+
+    def connect(self):
+        return HTTPConnection(self.url.removeprefix("http://"), timeout=60)
 
     def fetch(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
@@ -56,3 +68,46 @@ class Service:
 
     def api(self, path, body=None):
         return json.loads(self.fetch(f"/api/v1{path}", body))
+
+
+def environment_of(installation):
+    """For another process to open the same data. This one lets go of it, until it next reads."""
+    installation.database.close()
+    config = installation.config
+    return {
+        "ARDOISE_DATA": str(config.folder),
+        "ARDOISE_DATABASE_URL": config.database_url or "",
+        "ARDOISE_ACCOUNTS": "on" if config.has_accounts else "off",
+        "ARDOISE_URL": config.public_url or "",
+    }
+
+
+def serving(installation, *options, **environment):
+    arguments = ("serve", "--no-browser", *options)
+    return Service(installation.folder, arguments=arguments, **environment_of(installation), **environment)
+
+
+def exchange(connection, method, path, body=None, headers=()):
+    """The status and the text, whatever they are. A dictionary is sent as JSON."""
+    headers = dict(headers)
+    if isinstance(body, dict):
+        body, headers["Content-Type"] = json.dumps(body), "application/json"
+    with closing(connection):
+        connection.request(method, path, body, headers)
+        reply = connection.getresponse()
+        return reply.status, reply.read().decode(errors="replace")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.005)
+
+
+def limit_files(service, size=None):
+    """The kernel then fails the server's writes, as it does on a full disk."""
+    import resource
+
+    _, most = resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (size or most, most))

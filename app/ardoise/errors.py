@@ -1,5 +1,11 @@
 """Refusals meant for the user. The web layer translates them; commands print them in English."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class RefusalError(Exception):
     """`template` is an English sentence whose `%(name)s` gaps come from `values`."""
@@ -27,4 +33,22 @@ class ThrottledError(RefusalError):
 
 
 class StorageError(RefusalError):
-    pass
+    """Its values describe the server, so with accounts on they go to the log and not to the visitor."""
+
+
+def disk_full(details: object) -> StorageError:
+    return StorageError(
+        "The disk is full or takes no more data, so nothing was saved. Free some space, then try again. "
+        "Details: %(details)s",
+        details=details,
+    )
+
+
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise disk_full(error) from error
+        raise

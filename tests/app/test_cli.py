@@ -1,6 +1,8 @@
 """The real command, in its own process."""
 
+import inspect
 import json
+import re
 import shutil
 import socket
 import sqlite3
@@ -12,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from ardoise import config
 from ardoise.cli import main
 from ardoise_engine import check
 from tests.real_anki import import_package
@@ -144,6 +147,8 @@ def test_reviewing_cards_and_marking_answers_import_no_sympy(folder):
 
 def test_every_command_and_option_is_documented():
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
+    for setting in re.findall(r"ARDOISE_\w+", inspect.getsource(config)):
+        assert f"| `{setting}` |" in manual
     for name, command in main.commands.items():
         assert f"ardoise {name}" in manual
         for option in (

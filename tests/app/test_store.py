@@ -56,17 +56,3 @@ def test_a_studied_card_cannot_be_deleted_from_under_its_log(ardoise):
 def test_two_bundled_notes_cannot_share_an_id(ardoise):
     with pytest.raises(IntegrityError):
         ardoise.sql("UPDATE notes SET permanent_id = 'same'")
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.05)
-
-
-@pytest.mark.sqlite
-def test_a_locked_database_never_says_saved_and_the_retry_counts(impatient, ardoise):
-    card = ardoise.next()
-    with closing(sqlite3.connect(ardoise.database.path)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        assert "nothing was saved" in ardoise.answer(card, 503, rating=3, request_id="r")["error"]["message"]
-    assert ardoise.answer(card, rating=3, request_id="r")["event"]["seq"] == 1

@@ -1,9 +1,12 @@
 """A slow connection, none at all, and two tabs at once."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions
+from tests.running import limit_files
 
 SECOND = "combien de paramètres"
 
@@ -63,6 +66,19 @@ def test_answers_outlast_the_tab_and_the_server_and_go_with_whichever_pages_open
     actions.wait_for_card(tabs[1])
     expect(tabs[1].locator("#front")).to_contain_text(SECOND)
     assert actions.logged(service) == ["review"]
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_on_a_full_disk_the_page_says_so_and_keeps_the_answer_until_there_is_room(service, page):
+    limit_files(service, 1)
+    answer_easy(page)
+    expect(page.locator("#status")).to_contain_text("Le disque est plein")
+    assert (page.evaluate("localStorage.length"), actions.logged(service)) == (1, [])
+    actions.inspect(page)
+    limit_files(service)
+    actions.wait_for_card(page)
+    assert (page.inner_text("#status"), actions.logged(service)) == ("", ["review"])
 
 
 def test_without_a_connection_the_cards_behind_an_exercise_go_first(service, page):

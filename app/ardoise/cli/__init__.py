@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from ardoise import config
-from ardoise.cli import accounts, backups
-from ardoise.cli.opening import DEFAULT_PORT, open_data, open_for, user_option
+from ardoise.cli import accounts, backups, serve
+from ardoise.cli.opening import open_for, user_option
 from ardoise.errors import RefusalError
 from ardoise_cards.notes.deck_file import DeckFileError
 from ardoise_cards.notes.note import LANGUAGES, slots
@@ -34,48 +34,18 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
-def _serve_options(command: Any) -> Any:
-    port = click.option(
-        "--port",
-        type=click.IntRange(0, 65535),
-        default=DEFAULT_PORT,
-        show_default=True,
-        help="0 takes any free port.",
-    )
-    return port(click.option("--no-browser", is_flag=True, help="Do not open the browser.")(command))
-
-
 @click.group(cls=_Commands, invoke_without_command=True)
-@_serve_options
+@serve.options
 @click.version_option(package_name="ardoise")
 @click.pass_context
-def main(context: click.Context, port: int, no_browser: bool) -> None:
+def main(context: click.Context, /, **options: Any) -> None:
     """Flashcards and exactly marked exercises for the mathematics of machine learning.
 
     With no command, start the service and open the browser. Your data is kept in the folder that
     ARDOISE_DATA names, else in your user data folder.
     """
     if context.invoked_subcommand is None:
-        context.invoke(serve, port=port, no_browser=no_browser)
-
-
-@main.command()
-@_serve_options
-def serve(port: int, no_browser: bool) -> None:
-    """Start the service on this computer and open the browser."""
-    import webbrowser
-    from threading import Thread
-
-    from ardoise.web import server
-
-    with server.listen(port) as listener:
-        database = open_data()
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        click.echo(f"Ardoise is at {address} (Ctrl+C stops it). Your data is in {database.name}.")
-        if not no_browser:
-            # In a thread, as some browsers return only when they are closed.
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run(config.from_environment(), database, listener)
+        context.invoke(serve.serve, **options)
 
 
 @main.command()
@@ -158,6 +128,7 @@ def question(
         )
 
 
+main.add_command(serve.serve)
 for _command in (accounts.users, accounts.invite, accounts.reset_password):
     main.add_command(_command)
 for _command in (backups.backup, backups.restore, backups.copy_to):

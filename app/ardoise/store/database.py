@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Engine
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy import Engine, exc
 from sqlalchemy.orm import Session
 
-from ardoise.errors import StorageError
-from ardoise.store import postgresql, sqlite
+from ardoise.store import failures, postgresql, sqlite
 from ardoise.store.base import as_json
 
 FILE_NAME = "ardoise.sqlite3"
@@ -49,20 +47,16 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def explaining_failures(self) -> Iterator[None]:
+    def explaining_failures(self, is_writing: bool = True) -> Iterator[None]:
         try:
             yield
-        except IntegrityError:
-            raise  # A fault in the program, not in the storage.
-        except DatabaseError as error:
-            raise StorageError(
-                "The database %(path)s cannot be used (%(cause)s), so nothing was saved. Check that its "
-                "folder is writable and the disk is not full, or set ARDOISE_DATA to another folder.",
-                path=self.name,
-                cause=error.orig,
-            ) from error
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            if explained := failures.explained(error, self.name, is_writing):
+                raise explained from error
+            raise
 
     @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Session]:
-        with self.explaining_failures(), Session(engine, expire_on_commit=False) as session, session.begin():
+        explaining = self.explaining_failures(is_writing=engine is not self.engine)
+        with explaining, Session(engine, expire_on_commit=False) as session, session.begin():
             yield session

@@ -27,6 +27,8 @@ def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str])
         or "@" in (address.host or "")
     ):
         raise StorageError("A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
+    if "@" in f"{address.host}{address.database}":  # The end of a password, which messages would then show.
+        raise StorageError("In a database URL, write an @ of the password as %%40.")
     try:
         made = create_engine(
             address.set(drivername="postgresql+psycopg"),

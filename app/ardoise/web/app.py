@@ -8,7 +8,7 @@ from flask import Flask
 
 from ardoise.config import Config
 from ardoise.store.database import Database
-from ardoise.web import api, context, failures, guard, identity, languages
+from ardoise.web import api, context, failures, guard, identity, languages, logs
 from ardoise.web.pages import (
     account,
     administration,
@@ -17,6 +17,7 @@ from ardoise.web.pages import (
     course_notes,
     editor,
     export,
+    health,
     imports,
     own_decks,
     parameters,
@@ -44,6 +45,7 @@ def create_app(
     app = Flask("ardoise.web")
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    logs.install(app)
     guard.install(app)
     context.install(app, context.Surroundings(config, database, clock, rng or SystemRandom()))
     identity.install(app, config, database)
@@ -53,6 +55,7 @@ def create_app(
     writing = (cards, editor, own_decks, imports, course_notes, export)
     for page in (*studying, *writing, sign_in, account, administration, publishing):
         app.register_blueprint(page.blueprint)
+    app.register_blueprint(health.blueprint)
     api.install(app)
     failures.install(app)
     return app

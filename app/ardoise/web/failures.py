@@ -1,5 +1,6 @@
 """Every failure as a sentence that says what to do: a page for people, one JSON shape for programs."""
 
+import logging
 from collections.abc import Iterator
 
 from flask import Flask, jsonify, render_template, request
@@ -7,12 +8,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from ardoise.errors import (
+    NO_ROOM,
     ConflictError,
     ForbiddenError,
     NotFoundError,
     RefusalError,
     StorageError,
     ThrottledError,
+    disk_full,
 )
 from ardoise.web import context
 from ardoise.web.languages import gettext
@@ -29,10 +32,17 @@ _STATUSES = {
 def install(app: Flask) -> None:
     app.register_error_handler(RefusalError, _refusal)
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OSError, _system_error)
 
 
 def wording(error: RefusalError) -> str:
-    return gettext(error.template) % error.values
+    """Every refusal that is shown passes here, so this is where a failure of the storage is logged."""
+    values = error.values
+    if isinstance(error, StorageError):
+        logging.getLogger(__name__).error("%s", error)
+        if context.config().has_accounts:
+            values = {**dict.fromkeys(values, "…"), "details": gettext("see the server’s log.")}
+    return gettext(error.template) % values
 
 
 def status_of(error: RefusalError) -> int:
@@ -41,6 +51,12 @@ def status_of(error: RefusalError) -> int:
 
 def _refusal(error: RefusalError) -> ResponseReturnValue:
     return _reply(status_of(error), wording(error), {})
+
+
+def _system_error(error: OSError) -> ResponseReturnValue:
+    if error.errno not in NO_ROOM:
+        raise error
+    return _refusal(disk_full(error))
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
@@ -57,7 +73,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
         413: gettext("This request is over the limit of %(size)s bytes.")
         % {"size": request.max_content_length},
         500: gettext(
-            "Something went wrong in Ardoise. What you had already saved is safe; the terminal has details."
+            "Something went wrong in Ardoise. What you had already saved is safe; the server’s log says more."
         ),
     }
     by_location = getattr(error, "data", {}).get("messages", {})

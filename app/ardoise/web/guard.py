@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 
 from ardoise.errors import ForbiddenError
+from ardoise.services.administration import LINK_PATH
 from ardoise.web import context
 
-_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")
 _POLICY = "; ".join(
     [
         "default-src 'self'",
@@ -31,7 +31,8 @@ def install(app: Flask) -> None:
 
 
 def names_this_computer(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK_NAMES
+    name = urlsplit(url).hostname
+    return name == "localhost" or _is_loopback(name)
 
 
 def _refuse_strangers() -> None:
@@ -58,12 +59,22 @@ def _is_from_this_computer() -> bool:
     # A site can point its own name at 127.0.0.1, but it cannot change the Host that the browser sends.
     is_named_so = names_this_computer(f"//{request.host}")
     is_relayed = any(name in request.headers for name in _PROXY_HEADERS)
-    return is_named_so and not is_relayed and ip_address(request.remote_addr or "0.0.0.0").is_loopback
+    return is_named_so and not is_relayed and _is_loopback(request.remote_addr)
+
+
+def _is_loopback(address: str | None) -> bool:
+    try:
+        return ip_address(address or "").is_loopback
+    except ValueError:  # A name, or a Unix socket, behind which there is a proxy.
+        return False
 
 
 def _protect(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
+    # A link's secret would otherwise reach a proxy's logs, as the referrer of its page's style sheets.
+    response.headers["Referrer-Policy"] = (
+        "strict-origin" if request.path.startswith(LINK_PATH) else "same-origin"
+    )
     response.headers.setdefault("Cache-Control", "no-store")
     return response

@@ -1,37 +1,129 @@
-"""Serving on this computer only."""
+"""Serving with waitress, and stopping without cutting a request short."""
 
+import io
 import logging
 import os
 import signal
 import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address
+from typing import Any
 
-import waitress
+from flask import Flask
+from waitress import wasyncore
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
 
 from ardoise.config import Config
-from ardoise.errors import RefusalError
-from ardoise.services import backups
+from ardoise.errors import RefusalError, disk_full
 from ardoise.services.imports import MAX_FILE_BYTES
-from ardoise.store.database import Database
-from ardoise.web.app import create_app
+
+Address = IPv4Address | IPv6Address
+
+# Longer than a write waits for the database's lock.
+_GRACE_SECONDS = 20
+
+_log = logging.getLogger(__name__)
 
 
-def listen(port: int) -> socket.socket:
+def listen(config: Config, host: Address, port: int) -> socket.socket:
+    if not (host.is_loopback or config.has_accounts):
+        raise RefusalError(
+            "On %(host)s, anyone on the network could read and change your cards. "
+            "Set ARDOISE_ACCOUNTS=on, or leave out --host.",
+            host=host,
+        )
+    family = socket.AF_INET6 if host.version == 6 else socket.AF_INET
+    takes_both = host.version == 6 and host.is_unspecified and socket.has_dualstack_ipv6()
     try:
-        return socket.create_server(("127.0.0.1", port))
+        return socket.create_server((str(host), port), family=family, dualstack_ipv6=takes_both)
     except OSError as error:
         raise RefusalError(
-            "Port %(port)s cannot be used (%(cause)s). If Ardoise is already running, open "
-            "http://127.0.0.1:%(port)s/ in your browser; otherwise choose another port with --port.",
+            "Port %(port)s cannot be used on %(host)s (%(cause)s). Ardoise may be running already; "
+            "otherwise choose another --port, or a --host that is an address of this computer.",
             port=port,
+            host=host,
             cause=os.strerror(error.errno or 0),
         ) from None
 
 
-def run(config: Config, database: Database, listener: socket.socket) -> None:
-    """Until Ctrl+C or SIGTERM."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    backups.start_daily(database)
-    # A browser fetches more files at once than there are threads; that is no cause for alarm.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    # Flask words the refusal of a large body; waitress only has to stop a huge one from reaching the disk.
-    waitress.serve(create_app(config, database), sockets=[listener], max_request_body_size=2 * MAX_FILE_BYTES)
+def run(app: Flask, listener: socket.socket, announce: Callable[[], None]) -> None:
+    """Until Ctrl+C or SIGTERM. Requests under way then get their reply, unless a second signal comes.
+
+    waitress's own loop stops sending at the signal, so this one takes its place.
+    """
+    watched: dict[int, Any] = {}
+    server: Any = create_server(
+        app,
+        watched,
+        sockets=[listener],
+        # Flask words the refusal of a large body; waitress only has to keep a huge one off the disk.
+        max_request_body_size=2 * MAX_FILE_BYTES,
+        # The application decides what to believe of them, and solo mode refuses a request that has one.
+        clear_untrusted_proxy_headers=False,
+    )
+    server.channel_class = _Channel
+    signals: list[int] = []
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, lambda number, _frame: signals.append(number))
+    announce()
+    while not signals:
+        wasyncore.loop(0.2, map=watched, count=1)
+
+    server.del_channel()
+    listener.close()
+    _log.info("Stopping")
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while server.active_channels and len(signals) == 1 and time.monotonic() < deadline:
+        wasyncore.loop(0.05, map=watched, count=1)
+        for channel in server.active_channels.values():
+            if not (channel.request or channel.requests or channel.total_outbufs_len):
+                channel.will_close = True
+    server.task_dispatcher.shutdown(timeout=1)
+    if server.task_dispatcher.threads:
+        _log.warning("Stopped in the middle of a request. What it had not yet saved is rolled back.")
+        os._exit(0)  # Python would wait for an import's thread, however long it took.
+
+
+class _Spool(OverflowableBuffer):
+    """waitress keeps a large body on disk, and hangs up if that fails. This lets the application say why."""
+
+    failure: OSError | None = None
+
+    def append(self, s: bytes) -> None:
+        try:
+            if self.failure is None:
+                super().append(s)
+        except OSError as error:
+            self.failure = error
+            self.close()
+
+    def getfile(self) -> Any:
+        return super().getfile() if self.failure is None else _LostBody(self.failure)
+
+    def close(self) -> None:
+        with suppress(OSError):  # Closing tries the failed write again.
+            super().close()
+
+
+class _LostBody(io.RawIOBase):
+    def __init__(self, failure: OSError) -> None:
+        self._failure = failure
+
+    def readinto(self, _buffer: object) -> int:
+        raise disk_full(self._failure)
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Spool(self.adj.inbuf_overflow)
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser

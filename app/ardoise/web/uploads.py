@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from flask import request
 
-from ardoise.errors import RefusalError
+from ardoise.errors import RefusalError, explaining_full_disk
 from ardoise.services import imports
 from ardoise.services.import_job import Report, Request
 from ardoise.web.context import database, learner
@@ -24,11 +24,15 @@ def receive(file_name: str) -> Callable[[Request], Report]:
     folder, surroundings = TemporaryDirectory(), (database(), learner())
     suffix = PurePath(file_name).suffix.lower()
     path = Path(folder.name, "upload" + (suffix if suffix in imports.SUFFIXES else ""))
-    with path.open("wb") as target:
-        shutil.copyfileobj(request.stream, target)
+    try:
+        with explaining_full_disk(), path.open("wb") as target:
+            shutil.copyfileobj(request.stream, target)
+    except Exception:
+        folder.cleanup()  # At once, as it may be what filled the disk.
+        raise
 
     def run(asked: Request) -> Report:
-        with folder:
+        with folder, explaining_full_disk():
             try:
                 return imports.import_file(*surroundings, path, asked)
             except DeckFileError as error:

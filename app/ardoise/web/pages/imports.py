@@ -38,7 +38,10 @@ def run() -> Response:
     options = request.args
     asked = Request(options["name"][:200], now(), "dry_run" in options, options.get("deck") or None)
     asked = replace(asked, with_history="with_history" in options)
-    import_file, progress = uploads.receive(asked.file_name), {"share": 0.0}
+    try:
+        import_file, progress = uploads.receive(asked.file_name), {"share": 0.0}
+    except RefusalError as refusal:
+        return Response(json.dumps({"refusal": wording(refusal)}) + "\n", mimetype="application/x-ndjson")
 
     def lines() -> Iterator[object]:
         with ThreadPoolExecutor(1) as thread:

@@ -1,0 +1,122 @@
+"""Starting the service, and saying where it is."""
+
+import socket
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ardoise import config
+from ardoise.cli.opening import DEFAULT_PORT, open_data
+
+if TYPE_CHECKING:
+    from ardoise.store.database import Database
+
+Address = IPv4Address | IPv6Address
+
+_SIOCGIFADDR = 0x8915
+
+
+def _read_host(_context: click.Context, _option: click.Parameter, text: str) -> Address:
+    try:
+        return ip_address("127.0.0.1" if text == "localhost" else text.removeprefix("[").removesuffix("]"))
+    except ValueError:
+        raise click.BadParameter(
+            f"{text!r} is not an IP address. Give one of this computer's, or 0.0.0.0 for all of them."
+        ) from None
+
+
+def options(command: Any) -> Any:
+    host = click.option(
+        "--host",
+        default="127.0.0.1",
+        show_default=True,
+        callback=_read_host,
+        help="0.0.0.0 lets other devices in, and needs ARDOISE_ACCOUNTS=on.",
+    )
+    port = click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=DEFAULT_PORT,
+        show_default=True,
+        help="0 takes any free port.",
+    )
+    return host(port(click.option("--no-browser", is_flag=True, help="Do not open the browser.")(command)))
+
+
+@click.command()
+@options
+def serve(host: Address, port: int, no_browser: bool) -> None:
+    """Start the service and open the browser."""
+    from ardoise.services import backups
+    from ardoise.web import logs, server
+    from ardoise.web.app import create_app
+
+    chosen = config.from_environment()
+    logs.configure(chosen)
+    with server.listen(chosen, host, port) as listener:
+        database, port = open_data(), listener.getsockname()[1]
+        app = create_app(chosen, database)
+        backups.start_daily(database)
+        server.run(app, listener, lambda: _announce(chosen, database, host, port, no_browser))
+
+
+def _announce(
+    chosen: config.Config, database: "Database", host: Address, port: int, no_browser: bool
+) -> None:
+    import webbrowser
+
+    from ardoise.services import administration
+
+    direct = _origin(IPv4Address("127.0.0.1") if host.is_unspecified else host, port)
+    origin = chosen.public_url or direct
+    relay = f", through a proxy to {direct}/" if chosen.public_url else ""
+    click.echo(f"Ardoise is at {origin}/{relay} (Ctrl+C stops it). Your data is in {database.name}.")
+    if host.is_unspecified and not chosen.public_url:
+        click.echo(_for_phones(port))
+    first_page = f"{origin}/"
+    if chosen.has_accounts and (admin := administration.first_admin(database)).name is None:
+        secret = administration.reset_link(database, admin, admin.id, datetime.now(UTC))
+        first_page = administration.link(origin, secret)
+        click.echo(
+            f"Choose the administrator's name and password at this link, which works once: {first_page}"
+        )
+    if not no_browser:
+        # In a thread, as some browsers return only when they are closed.
+        Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
+
+
+def _origin(host: Address, port: int) -> str:
+    return f"http://[{host}]:{port}" if host.version == 6 else f"http://{host}:{port}"
+
+
+def _for_phones(port: int) -> str:
+    known = [
+        f"{_origin(each, port)}/ ({name})" for name, each in _interfaces().items() if not each.is_loopback
+    ]
+    where = (
+        " or ".join(known) or f"http://ADDRESS:{port}/, with the address in this computer's network settings"
+    )
+    return (
+        f"From a phone on the same network, open {where}.\n"
+        "Make invitations at that address too: a link to 127.0.0.1 works on this computer only."
+    )
+
+
+def _interfaces() -> dict[str, IPv4Address]:
+    """Asked of the kernel, since looking up this computer's name may go out on the network."""
+    found = {}
+    if sys.platform == "linux":
+        from fcntl import ioctl
+
+        with socket.socket() as handle:
+            for _, name in socket.if_nameindex():
+                with suppress(OSError):  # It has no address.
+                    found[name] = IPv4Address(
+                        ioctl(handle, _SIOCGIFADDR, name.encode().ljust(40, b"\0"))[20:24]
+                    )
+    return found

@@ -1,0 +1,25 @@
+"""For a monitor or a load balancer."""
+
+import logging
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+
+from ardoise.errors import StorageError
+from ardoise.services import administration
+from ardoise.web import identity
+from ardoise.web.context import database
+
+blueprint = Blueprint("health", __name__)
+
+
+@blueprint.get("/health")
+@identity.open_to_all
+def show() -> ResponseReturnValue:
+    """It only reads: a write would wait behind an import, and let strangers hold the lock."""
+    try:
+        administration.headcount(database())
+    except StorageError as error:
+        logging.getLogger(__name__).error("%s", error)
+        return {"status": "unavailable"}, 503
+    return {"status": "ok"}

@@ -1,0 +1,301 @@
+"""What was acknowledged is kept, once; what could not be kept is never acknowledged."""
+
+import json
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from http.client import HTTPException
+from itertools import cycle
+from random import Random
+
+import pytest
+from sqlalchemy import event, text
+from sqlalchemy.exc import DBAPIError
+
+from ardoise.services import credentials
+from ardoise.store import database, log
+from ardoise_cards.scheduling.state import replay
+from tests.running import exchange, limit_files, serving, wait_until
+
+ANSWERS = "/api/v1/study/answers"
+
+
+class Client:
+    """Answers its cards in turn. As a page does, it sends an answer again until it has a reply."""
+
+    def __init__(self, name, user, card_ids):
+        self.name, self.user_id, self.rng = name, user.learner.id, Random(name)
+        token = credentials.make_token(user.database, user.learner, name, user.now)
+        self.headers = {"Authorization": f"Bearer {token}"}
+        self.seqs, self.turns = dict.fromkeys(card_ids, 0), cycle(card_ids)
+        self.acknowledged, self.pending = {}, self.draw()
+
+    def draw(self):
+        card_id, request_id = next(self.turns), f"{self.name} {sum(self.seqs.values())}"
+        rating = self.rng.randint(1, 4)
+        return {"request_id": request_id, "card_id": card_id, "seq": self.seqs[card_id], "rating": rating}
+
+    def send(self, service, body):
+        status, reply = exchange(service.connect(), "POST", ANSWERS, body, self.headers)
+        return json.loads(reply)["event"] if status == 200 else (status, reply)
+
+    def answer(self, service):
+        body = self.pending
+        receipt = self.send(service, body)
+        if isinstance(receipt, dict):
+            row = (receipt["event_id"], self.user_id, body["card_id"], body["seq"] + 1, body["rating"])
+            self.acknowledged[body["request_id"]] = row
+            self.seqs[body["card_id"]] += 1
+            self.last, self.pending = (body, receipt), self.draw()
+        return receipt
+
+    def answer_until_cut_off(self, service):
+        try:
+            while True:
+                assert isinstance(reply := self.answer(service), dict), reply
+        except (OSError, HTTPException):
+            return
+
+
+@pytest.fixture
+def clients(admin):
+    """Three users, each on two devices."""
+    users = [admin, admin.invited("lecturer"), admin.invited("student")]
+    cards = [card["id"] for card in admin.get("/cards", limit=40)["cards"] if card["kind"] != "exercise"]
+    return [Client(f"{user.name} {n}", user, cards[n:12:2]) for user in users for n in range(2)]
+
+
+def count(clients):
+    return sum(len(client.acknowledged) for client in clients)
+
+
+def check_the_log(admin, clients):
+    """Besides what was acknowledged, it may hold only the answers whose reply was lost."""
+    rows = admin.sql("SELECT request_id, id, user_id, card_id, seq, rating FROM events")
+    unanswered = {client.pending["request_id"] for client in clients}
+    expected = [(key, *row) for client in clients for key, row in client.acknowledged.items()]
+    assert sorted(row for row in rows if row[0] not in unanswered) == sorted(expected)
+    with admin.database.reading() as session:
+        for client in clients:
+            for card_id in client.seqs:
+                history = log.history(session, client.user_id, card_id)
+                assert log.current(session, client.user_id, card_id) == (len(history), replay(history))
+    admin.database.close()  # So that the server alone holds the file, and recovers it.
+    return len(rows)
+
+
+def test_every_acknowledged_answer_outlives_sigkill_exactly_once(admin, clients):
+    rng = Random(9)
+    with ThreadPoolExecutor(len(clients)) as threads, serving(admin) as service:
+        for _ in range(4):
+            goal = count(clients) + rng.randint(10, 50)
+            running = [threads.submit(client.answer_until_cut_off, service) for client in clients]
+            wait_until(lambda goal=goal: count(clients) >= goal)
+            time.sleep(rng.uniform(0, 0.05))
+            service.kill()
+            for each in running:
+                each.result()
+            service.start()
+            check_the_log(admin, clients)
+            for client in clients:
+                assert isinstance(client.answer(service), dict)
+            assert check_the_log(admin, clients) == count(clients)
+        for client in clients:
+            body, receipt = client.last
+            assert client.send(service, body) == receipt
+    assert check_the_log(admin, clients) == count(clients)
+
+
+@pytest.mark.postgresql
+def test_every_acknowledged_answer_outlives_killed_connections_exactly_once(admin, clients):
+    rng, refusals, is_over = Random(5), set(), False
+
+    def insist(client):
+        while not is_over:
+            if not isinstance(reply := client.answer(service), dict):
+                refusals.add((reply[0], json.loads(reply[1])["error"]["message"].split(".")[0]))
+
+    with serving(admin) as service, ThreadPoolExecutor(len(clients)) as threads:
+        running = [threads.submit(insist, client) for client in clients]
+        try:
+            for _ in range(10):
+                goal = count(clients) + rng.randint(3, 12)
+                wait_until(lambda goal=goal: count(clients) >= goal)
+                admin.sql(
+                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                    "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+                )
+        finally:
+            is_over = True
+        for each, client in zip(running, clients, strict=True):
+            each.result()
+            wait_until(lambda client=client: isinstance(client.answer(service), dict))
+    assert check_the_log(admin, clients) == count(clients)
+    assert refusals
+    for status, sentence in refusals:
+        assert status == 503
+        assert "cannot be reached" in sentence or "may or may not have been saved" in sentence
+
+
+def refused(user, card):
+    """The message. The answer left no trace."""
+    message = user.answer(card, 503, rating=3, request_id="r")["error"]["message"]
+    with user.database.reading() as session:
+        assert log.history(session, user.learner.id, card["id"]) == []
+    return message
+
+
+def check_that_the_retry_counts_once(user, card):
+    for _ in range(2):
+        assert user.answer(card, rating=3, request_id="r")["event"]["seq"] == 1
+    assert user.sql("SELECT count(*) FROM events WHERE card_id = ?", card["id"]) == [(1,)]
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.05)
+
+
+def test_a_locked_database_says_so_and_the_retry_counts_once(impatient, ardoise):
+    card = ardoise.next()
+    with ardoise.database.writer().begin():
+        message = refused(ardoise, card)
+    assert "is locked by an import or another program, so nothing was saved" in message
+    assert ardoise.database.name in message
+    check_that_the_retry_counts_once(ardoise, card)
+
+
+def test_with_accounts_the_cause_goes_to_the_log_and_not_to_the_visitor(impatient, admin, caplog):
+    card = admin.next()
+    with admin.database.writer().begin():
+        message, page = refused(admin, card), admin.submit_form("/account/sign-out", 503).text
+    assert message.endswith("Details: see the server’s log.")
+    assert "is locked" in page
+    assert admin.database.name not in page
+    assert admin.database.name in caplog.text
+
+
+def on_each_connection(ardoise, statement):
+    """Until the function that it returns is called."""
+
+    def run(connection, _record):
+        connection.execute(statement)
+        connection.commit()
+
+    def undo():
+        event.remove(ardoise.database.engine, "connect", run)
+        ardoise.database.close()
+
+    event.listen(ardoise.database.engine, "connect", run)
+    ardoise.database.close()
+    return undo
+
+
+def test_a_read_only_database_says_so_and_the_retry_counts_once(ardoise):
+    card = ardoise.next()
+    statement = (
+        "PRAGMA query_only = ON" if ardoise.database.path else "SET default_transaction_read_only = on"
+    )
+    undo = on_each_connection(ardoise, statement)
+    assert "is read-only" in refused(ardoise, card)
+    undo()
+    check_that_the_retry_counts_once(ardoise, card)
+
+
+@pytest.mark.sqlite
+def test_a_database_that_cannot_grow_says_so_and_the_retry_counts_once(ardoise):
+    with closing(ardoise.database.engine.raw_connection()) as connection:
+        connection.execute("VACUUM")
+    undo = on_each_connection(ardoise, "PRAGMA max_page_count = 1")
+    cards = [
+        card | {"seq": 0} for card in ardoise.get("/cards", limit=200)["cards"] if card["kind"] == "basic"
+    ]
+    for saved, card in enumerate(cards):  # Until the pages in use are full.
+        body = {"request_id": str(saved), "card_id": card["id"], "seq": 0, "rating": 3}
+        if (reply := ardoise.client.post(ANSWERS, json=body)).status_code != 200:
+            break
+    assert (reply.status_code, ardoise.sql("SELECT count(*) FROM events")) == (503, [(saved,)])
+    assert "The disk is full" in reply.json["error"]["message"]
+    undo()
+    check_that_the_retry_counts_once(ardoise, card)
+
+
+@pytest.mark.sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_server_with_no_room_says_so_for_answers_uploads_and_exports_then_recovers(admin, clients):
+    client = clients[0]
+    small, large = b"front,back\n" * 20_000, b"front,back\n" * 100_000  # waitress spools the second itself.
+    with serving(admin) as service:
+        client.answer(service)
+        limit_files(service, 30_000)
+        replies = [client.answer(service)]
+        for method, path, body in [
+            ("POST", "/api/v1/imports?name=a.csv", small),
+            ("POST", "/api/v1/imports?name=a.csv", large),
+            ("GET", "/api/v1/export?format=csv", None),
+        ]:
+            replies.append(exchange(service.connect(), method, path, body, client.headers))
+        cookie = {"Cookie": f"ardoise={admin.client.get_cookie('ardoise').value}"}
+        _, lines = exchange(service.connect(), "POST", "/import?name=a.csv", large, cookie)
+        assert "The disk is full" in json.loads(lines)["refusal"]
+        assert [(status, "The disk is full" in reply) for status, reply in replies] == [(503, True)] * 4
+        assert check_the_log(admin, clients) == 1
+        limit_files(service)
+        assert client.answer(service) == client.send(service, client.last[0])
+    assert check_the_log(admin, clients) == count(clients) == 2
+
+
+def at_commit(ardoise, statement):
+    body = f"BEGIN {statement}; RETURN NULL; END"
+    ardoise.sql(f"CREATE FUNCTION mishap() RETURNS trigger LANGUAGE plpgsql AS $$ {body} $$")
+    ardoise.sql(
+        "CREATE CONSTRAINT TRIGGER mishap AFTER INSERT ON events INITIALLY DEFERRED "
+        "FOR EACH ROW EXECUTE FUNCTION mishap()"
+    )
+
+
+@pytest.mark.postgresql
+@pytest.mark.parametrize(
+    ("mishap", "said", "is_certain"),
+    [
+        (
+            "PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(9)",
+            "may or may not have been saved",
+            False,
+        ),
+        ("RAISE disk_full", "The disk is full", True),
+    ],
+)
+def test_a_failed_commit_claims_only_what_is_known(ardoise, mishap, said, is_certain):
+    card = ardoise.next()
+    at_commit(ardoise, mishap)
+    message = refused(ardoise, card)
+    assert (said in message, "nothing was saved" in message) == (True, is_certain)
+    ardoise.sql("DROP FUNCTION mishap CASCADE")
+    check_that_the_retry_counts_once(ardoise, card)
+
+
+def test_running_out_of_connections_says_so(ardoise, monkeypatch):
+    card, engine = ardoise.next(), ardoise.database.engine
+    monkeypatch.setattr(engine.pool, "_timeout", 0.05)
+    with ExitStack() as held:
+        for _ in range(engine.pool.size() + engine.pool._max_overflow):
+            held.enter_context(engine.connect())
+        assert "Every connection" in ardoise.answer(card, 503, rating=3)["error"]["message"]
+    check_that_the_retry_counts_once(ardoise, card)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "SELEC 1",
+        "SELECT * FROM nowhere",
+        "SELECT abs(-9223372036854775807 - 1)",
+        "UPDATE users SET id = NULL",
+    ],
+)
+@pytest.mark.parametrize("transaction", ["reading", "writing"])
+def test_a_fault_in_the_program_does_not_pose_as_one_of_the_storage(ardoise, transaction, statement):
+    with pytest.raises(DBAPIError), getattr(ardoise.database, transaction)() as session:
+        session.execute(text(statement))
