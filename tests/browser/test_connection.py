@@ -73,7 +73,7 @@ def test_answers_outlast_the_tab_and_the_server_and_go_with_whichever_pages_open
 def test_on_a_full_disk_the_page_says_so_and_keeps_the_answer_until_there_is_room(service, page):
     limit_files(service, 1)
     answer_easy(page)
-    expect(page.locator("#status")).to_contain_text("Le disque est plein")
+    expect(page.locator("#status")).to_contain_text("seront renvoyées. Le disque est plein")
     assert (page.evaluate("localStorage.length"), actions.logged(service)) == (1, [])
     actions.inspect(page)
     limit_files(service)

@@ -31,7 +31,8 @@ const say = (message) => (element("status").textContent = message);
 
 function onSetback(error) {
   isOffline = true;
-  say(error instanceof Refusal ? error.message : outbox.size() ? page.kept : page.offline);
+  const reassurance = outbox.size() && error.status >= 500 ? `${page.waiting} ` : "";
+  say(error instanceof Refusal ? reassurance + error.message : outbox.size() ? page.kept : page.offline);
   if (!card && "started" in page) showNext();
 }
 
