@@ -24,11 +24,12 @@ def engine(url: str, lock_wait_seconds: float, as_json: Callable[[object], str])
     if (
         address is None
         or address.get_backend_name() not in ("postgresql", "postgres")
-        or "@" in (address.host or "")
+        or "@" in f"{address.host}{address.database}"
     ):
-        raise StorageError("A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
-    if "@" in f"{address.host}{address.database}":  # The end of a password, which messages would then show.
-        raise StorageError("In a database URL, write an @ of the password as %%40.")
+        raise StorageError(
+            "A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE. "
+            "Write an @ of the password as %%40."
+        )
     try:
         made = create_engine(
             address.set(drivername="postgresql+psycopg"),
