@@ -44,7 +44,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
             first(program)
             return milliseconds(lambda: work(program))
 
-        return _medians([list(map(once, both)) for _ in range(count)])
+        return _medians([[once(both[0]), once(both[1])] for _ in range(count)])
 
     yield EXPORT, (exports := in_turn(lambda each: each.export(), runs))
     yield f"{EXPORT}, Markdown notes", (exports[0], _export_markdown(folder, package, cards, runs))

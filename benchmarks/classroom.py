@@ -106,7 +106,7 @@ def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
 
 
 def _saturation(threads: ThreadPoolExecutor, learners: Sequence[_Learner], seconds: float) -> float:
-    """With no pause at all. Each thread takes a group of learners in turn, so the share of exercises holds."""
+    """With no pause. Each thread takes a group of learners in turn, so the share of exercises holds."""
     start, size = time.perf_counter(), max(5, len(learners) // _AT_ONCE_TO_SATURATE)
 
     def without_pause(first: int) -> int:

@@ -55,7 +55,8 @@ def write_package(cards: int, path: Path) -> None:
     anki, rng, now = Collection(str(path.with_suffix(".anki2"))), Random(1), int(time.time())
     assert anki.db is not None
     anki.set_config("fsrs", True)
-    notes, card_rows, reviews = [], [], []
+    notes, reviews = [], []
+    card_rows: list[tuple[int | str, ...]] = []
     for note in _notes(cards):
         note_id, deck_id = _FIRST_ID + note.number, anki.decks.id(note.deck)
         type_id, fields = anki.models.id_for_name(note.kind), _html_fields(note)
@@ -137,7 +138,8 @@ def _studied(rng: Random, card_id: int, now: int) -> _Past:
     intervals = list(accumulate(ratings, lambda days, rating: round(days * (0.4 + 0.7 * rating)), initial=2))
     last = intervals[-1]
     elapsed_days = last + rng.randrange(7) if rng.random() < 0.05 else rng.randrange(1, last)
-    days_ago, history = elapsed_days + sum(intervals[1:-1]), []
+    days_ago = elapsed_days + sum(intervals[1:-1])
+    history: list[tuple[int, ...]] = []
     for step, rating in enumerate(ratings):
         at_ms = 1000 * (now - days_ago * _DAY_SECONDS) - rng.randrange(3_600_000)
         figures = intervals[step + 1], intervals[step], rng.randrange(2000, 20_000), min(step, 1)

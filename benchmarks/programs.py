@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
+from typing import cast
 from uuid import uuid4
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
@@ -44,7 +45,7 @@ class Anki:
     def bring(self, package: Path) -> int:
         options = ImportAnkiPackageOptions(with_scheduling=True)
         self._anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(package), options=options))
-        return self._anki.card_count()
+        return int(self._anki.card_count())
 
     def export(self) -> None:
         collection.export(self._anki, self.folder / "out.apkg")
@@ -62,15 +63,15 @@ class Anki:
 
     def next_card(self) -> str:
         """Both sides, and the labels of the four buttons."""
-        assert isinstance(scheduler := self._anki.sched, Scheduler)
+        scheduler = cast(Scheduler, self._anki.sched)
         [queued] = scheduler.get_queued_cards().cards
-        self._card, self._states = self._anki.get_card(queued.card.id), queued.states  # type: ignore[arg-type]
+        self._card, self._states = self._anki.get_card(queued.card.id), queued.states
         self._card.start_timer()
         scheduler.describe_next_states(queued.states)
         return self._card.question() + self._card.answer()
 
     def answer(self) -> None:
-        assert isinstance(scheduler := self._anki.sched, Scheduler)
+        scheduler = cast(Scheduler, self._anki.sched)
         scheduler.answer_card(
             scheduler.build_answer(card=self._card, states=self._states, rating=CardAnswer.GOOD)
         )
