@@ -12,7 +12,7 @@ test: .venv/has-test
 
 # On the server that PGHOST and its kin name.
 test-postgresql: .venv/has-test
-	$(BIN)/pytest tests/app --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest tests/app tests/test_benchmarks.py --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check
@@ -30,10 +30,6 @@ bench: .venv/has-bench
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/has-test .venv/has-# On the server that PGHOST and its kin name.
-test-postgresql: .venv/has-test
-	$(BIN)/pytest tests/app --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
-
-lint: .venv/has-%: .venv/has-product
+.venv/has-test .venv/has-lint .venv/has-bench: .venv/has-%: .venv/has-product
 	$(INSTALL) --editable '.[$*]'
 	@touch $@

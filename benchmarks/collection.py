@@ -56,7 +56,7 @@ def write_package(cards: int, path: Path) -> None:
     assert anki.db is not None
     anki.set_config("fsrs", True)
     notes, reviews = [], []
-    card_rows: list[tuple[int | str, ...]] = []
+    card_rows: list[tuple[int | str | None, ...]] = []
     for note in _notes(cards):
         note_id, deck_id = _FIRST_ID + note.number, anki.decks.id(note.deck)
         type_id, fields = anki.models.id_for_name(note.kind), _html_fields(note)
