@@ -171,14 +171,19 @@ class Installation:
 
     def agrees_with_its_log(self):
         cards, user_id = self.sql("SELECT id FROM cards"), self.learner.id
+        owned = "SELECT cards.id, is_started FROM cards JOIN notes ON notes.id = note_id WHERE owner_id = ?"
+        own = dict(self.sql(owned, user_id))
+        started = {card_id for card_id, is_started in own.items() if is_started}
         with self.database.reading() as session:
             for (card_id,) in cards:
                 history = log.history(session, user_id, card_id)
                 assert (len(history), replay(history)) == log.current(session, user_id, card_id)
+                assert (card_id in started) == (card_id in own and replay(history).is_started)
 
     def sql(self, statement, *values):
         if self.config.database_url:
             statement = statement.replace("%", "%%").replace("?", "%s")
+        self.database.kept.clear()
         with self.database.writer().begin() as connection:
             result = connection.exec_driver_sql(statement, values)
             return [tuple(map(_as_on_sqlite, row)) for row in result] if result.returns_rows else None

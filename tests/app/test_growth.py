@@ -58,3 +58,20 @@ def test_a_page_of_cards_does_not_read_the_whole_log_for_each(ardoise):
         add_studied_deck(ardoise, name, notes)
         steps.append(steps_to_open(ardoise, "/api/v1/cards?deck=ml::svm"))
     assert steps[1] < 2 * steps[0]
+
+
+def test_finding_the_next_card_and_counting_decks_skip_the_cards_that_are_not_due(ardoise):
+    """Totals aside, which take a step or two of an index for each card."""
+    ardoise.own_deck("mine", 300)
+    paths, steps = ("/api/v1/study/next", "/api/v1/decks"), []
+    for name, notes in (("mine::few", 100), ("mine::many", 2000)):
+        ardoise.own_deck(name, notes)
+        cards = [
+            {"id": card_id}
+            for (card_id,) in ardoise.sql("SELECT id FROM cards ORDER BY id DESC LIMIT ?", notes)
+        ]
+        ardoise.change("reschedule", *cards, due_day="2028-01-01")
+        ardoise.sql("UPDATE cards SET position = -id WHERE is_started")
+        steps.append([steps_to_open(ardoise, path) for path in paths])
+    assert steps[1][0] < 1.1 * steps[0][0]
+    assert steps[1][1] < steps[0][1] + 2000 * 8 / 100

@@ -26,7 +26,7 @@ class DeckCounts:
 def count_decks(today: queue.Day) -> list[DeckCounts]:
     """Counted for all decks at once. Only where a plan chooses the cards is a deck's queue drawn up."""
     studied = set(today.deck_ids())
-    new, learning, reviews = today.cards.counts(studied)
+    new, learning, reviews = today.cards.counts(studied, today.allowance(Phase.NEW).most())
     for_exams = {deck_id for _, deck in today.exams() for deck_id in deck.ids}
 
     def allowed(phase: Phase, waiting: Counter[int], deck_ids: set[int]) -> int:

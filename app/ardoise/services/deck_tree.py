@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sqlalchemy.orm import Session
 
@@ -78,13 +79,7 @@ def tree(session: Session, learner: Learner) -> list[Level]:
 
 def order(name: str) -> list[tuple[str, str]]:
     """Parents come first, « Équations » among the Es, and chapter 2 before chapter 10."""
-
-    def key(part: str) -> str:
-        letters = unicodedata.normalize("NFKD", part).casefold()
-        plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        return re.sub("[0-9]+", lambda number: number[0].zfill(12), plain)
-
-    return [(key(part), part) for part in name.split("::")]
+    return [(_sort_key(part), part) for part in name.split("::")]
 
 
 def meant_by(session: Session, learner: Learner, typed: str, apart_from: Collection[DeckRow] = ()) -> str:
@@ -100,6 +95,13 @@ def meant_by(session: Session, learner: Learner, typed: str, apart_from: Collect
         name = f"{name}::{part}" if name else part
         name = name if name in in_use else known.get(_folded(name), name)
     return known.get(_folded(typed), name) if name not in in_use else name
+
+
+@lru_cache(maxsize=4096)
+def _sort_key(part: str) -> str:
+    letters = unicodedata.normalize("NFKD", part).casefold()
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub("[0-9]+", lambda number: number[0].zfill(12), plain)
 
 
 def _folded(name: str) -> str:

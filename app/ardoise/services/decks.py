@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
@@ -11,6 +11,18 @@ from ardoise.store import visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, DeckRow
 from ardoise_cards.notes.note import in_language
+
+_NAMES = select(DeckRow.id, DeckRow.name).where(visibility.of_deck(bindparam("user")))
+_IS_INSIDE = (CardRow.deck_id == DeckRow.id) & CardRow.retired_at.is_(None)
+_FILLED = _NAMES.add_columns(
+    DeckRow.title,
+    select(func.count()).where(_IS_INSIDE).scalar_subquery().label("total"),
+    # Naming both values lets the index give the least position without a scan.
+    select(func.min(CardRow.position))
+    .where(_IS_INSIDE, CardRow.is_started.in_([False, True]))
+    .scalar_subquery()
+    .label("first_position"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,17 +41,13 @@ def require(database: Database, learner: Learner, name: str | None) -> None:
 
 def visible(session: Session, learner: Learner) -> list[Deck]:
     """Those that hold cards, in teaching order."""
-    query = (
-        select(DeckRow, func.count())
-        .join(CardRow, CardRow.deck_id == DeckRow.id)
-        .where(visibility.of_deck(learner.id), CardRow.retired_at.is_(None))
-        .group_by(DeckRow.id)
-        .order_by(func.min(CardRow.position), DeckRow.id)
-    )
+    filled = [row for row in session.connection().execute(_FILLED, {"user": learner.id}) if row.total]
     decks: dict[str, Deck] = {}
-    for row, total in session.execute(query):
-        deck = decks.get(row.name) or Deck(row.name, title(row, learner.language), (), 0)
-        decks[row.name] = Deck(deck.name, deck.title, (*deck.ids, row.id), deck.total + total)
+    for row in sorted(filled, key=lambda row: (row.first_position, row.id)):
+        deck = decks.get(row.name) or Deck(
+            row.name, in_language(row.title, learner.language) or row.name, (), 0
+        )
+        decks[row.name] = Deck(deck.name, deck.title, (*deck.ids, row.id), deck.total + row.total)
     return list(decks.values())
 
 
@@ -55,8 +63,7 @@ def title_of(session: Session, learner: Learner, name: str) -> str:
 
 
 def names(session: Session, learner: Learner) -> dict[int, str]:
-    query = select(DeckRow.id, DeckRow.name).where(visibility.of_deck(learner.id))
-    return dict(session.execute(query).all())
+    return dict(session.connection().execute(_NAMES, {"user": learner.id}).all())
 
 
 def is_under(name: str, ancestor: str) -> bool:

@@ -55,7 +55,7 @@ def question_for_card(
         family = contents.family_of(grading.find_card(session, learner, card_id).note)
     drawn = new_row(learner, quiz_plan.draw(family, rng), now)
     drawn.card_id = card_id
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         row = _open_question(session, learner, card_id) or drawn
         session.add(row)
         session.flush()
@@ -70,7 +70,7 @@ def practise_again(database: Database, learner: Learner, question_id: int, now: 
         raise ConflictError("Finish this question first.")
     row = new_row(learner, quiz_plan.draw(origin.family, rng, unlike=[origin.content["given"]]), now)
     row.origin_id = origin.origin_id or origin.id
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         session.add(row)
     return row.id
 
@@ -122,7 +122,7 @@ def answer(
         question = from_stored(_find(session, learner, question_id).content)
     _require_parts(question, answers)
     marks = mark_submission(question, answers, learner.language)
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         row, earlier = _find(session, learner, question_id), _attempt_of(session, learner, action)
         event = log.by_request(session, learner.id, action.request_id)
         if (earlier.question_id != row.id) if earlier else event:
@@ -143,7 +143,7 @@ def save_draft(
     database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], now: datetime
 ) -> None:
     """Replaces the previous draft. Nothing is marked until it is submitted or its quiz ends."""
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         row = _find(session, learner, question_id)
         _require_parts(from_stored(row.content), answers)
         _require_open(row, now)
@@ -152,7 +152,7 @@ def save_draft(
 
 def take_hint(database: Database, learner: Learner, question_id: int, number: int, now: datetime) -> None:
     """Hints are asked for by number, so asking twice gives no more."""
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         row = _find(session, learner, question_id)
         _require_feedback(row, now)
         if number and not row.hints_used:
@@ -164,7 +164,7 @@ def show_solution(database: Database, learner: Learner, question_id: int, action
     """What is already filled in is marked, and earns its share."""
     with database.reading() as session:
         draft = attempts.mark_draft(_find(session, learner, question_id))
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         row = _find(session, learner, question_id)
         if row.outcome is None:
             if log.by_request(session, learner.id, action.request_id):
@@ -175,7 +175,7 @@ def show_solution(database: Database, learner: Learner, question_id: int, action
 
 
 def raise_to_easy(database: Database, learner: Learner, question_id: int, now: datetime) -> None:
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         exercise_schedule.raise_to_easy(session, learner, _find(session, learner, question_id), now)
 
 

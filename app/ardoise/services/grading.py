@@ -1,12 +1,12 @@
 """Recording what happens to a card. These steps run inside another service's transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
 from itertools import groupby
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager
 
 from ardoise.errors import ConflictError, NotFoundError
@@ -23,6 +23,12 @@ from ardoise_cards.scheduling.state import EventKind, Rating, State, replay
 _MAX_CARD_MS = 2 * 60_000
 _MAX_EXERCISE_MS = 20 * 60_000
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+_CARD = (
+    select(CardRow)
+    .join(CardRow.note)
+    .options(contains_eager(CardRow.note))
+    .where(CardRow.id == bindparam("card"), visibility.of_note(bindparam("user")))
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,7 @@ def receipt(event: EventRow) -> Receipt:
 
 
 def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:
-    query = select(CardRow).join(CardRow.note).options(contains_eager(CardRow.note))
-    card = session.scalar(query.where(CardRow.id == card_id, visibility.of_note(learner.id)))
+    card = session.scalar(_CARD, {"card": card_id, "user": learner.id})
     if card is None:
         raise NotFoundError("There is no card %(id)s.", id=card_id)
     return card
@@ -84,17 +89,18 @@ def reused_request() -> ConflictError:
 
 def require_seq(session: Session, learner: Learner, card_id: int, seq: int) -> None:
     """A cram meanwhile is no change."""
-    latest = log.current(session, learner.id, card_id)[0]
+    if seq == log.current(session, learner.id, card_id)[0]:
+        return
     since = select(EventRow.kind).filter_by(user_id=learner.id, card_id=card_id).where(EventRow.seq > seq)
-    if seq != latest and set(session.scalars(since)) != {EventKind.CRAM}:
+    if set(session.scalars(since)) != {EventKind.CRAM}:
         raise ConflictError("This card has changed since it was shown, so that answer was not counted.")
 
 
 def outcomes(
-    session: Session, learner: Learner, card: CardRow, state: State, at: datetime
-) -> dict[Rating, State]:
+    learner: Learner, card: CardRow, state: State, at: datetime, load: scheduler.Load
+) -> Iterator[tuple[Rating, State]]:
     policy = learner.policy.for_exercises() if card.note.kind == Kind.EXERCISE else learner.policy
-    return scheduler.outcomes(state, at, policy, card.id, partial(due.load, session, learner.id))
+    return scheduler.each_outcome(state, at, policy, card.id, load)
 
 
 def review(
@@ -115,7 +121,9 @@ def review(
     event.duration_ms = time_spent(action, is_exercise=question_id is not None)
     event.elapsed_days = days_since(state.last_review_day, event.day)
     event.predicted_recall = recall_on(state, event.day, learner.policy) if event.elapsed_days else None
-    return log.append(session, event, outcomes(session, learner, card, state, at)[rating])
+    load = partial(due.load, session, learner.id)
+    after = next(outcome for each, outcome in outcomes(learner, card, state, at, load) if each == rating)
+    return log.append(session, event, after, (seq, state))
 
 
 def undo(session: Session, learner: Learner, undone: EventRow, action: Action) -> EventRow:

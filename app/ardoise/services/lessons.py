@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
@@ -13,6 +14,12 @@ from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, PassageRow
 from ardoise_cards.notes.markup import render
 from ardoise_cards.notes.note import field_text
+
+_PASSAGES = (
+    select(PassageRow)
+    .where(PassageRow.deck_id.in_(bindparam("decks")))
+    .order_by(PassageRow.deck_id, PassageRow.position)
+)
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,17 @@ def for_card(database: Database, learner: Learner, card_id: int) -> PassageLink 
 
 
 def passage_of(session: Session, card: CardRow, language: str) -> PassageLink | None:
-    """In the card's deck, the first passage with the note's first tag, else with its second, and so on."""
-    rows = _passages(session, [card.deck_id])
-    sharing = (row for tag in card.note.tags for row in rows if tag in row.tags)
-    return next((_link(card.deck.name, row, language) for row in sharing), None)
+    return passages_of(session, [card], language).get(card.id)
+
+
+def passages_of(session: Session, cards: Sequence[CardRow], language: str) -> dict[int, PassageLink]:
+    """In each card's deck, the first passage with the note's first tag, else with its second, and so on."""
+    rows, links = _passages(session, list({card.deck_id for card in cards})), {}
+    for card in cards:
+        own = [row for row in rows if row.deck_id == card.deck_id]
+        if row := next((row for tag in card.note.tags for row in own if tag in row.tags), None):
+            links[card.id] = _link(card.deck.name, row, language)
+    return links
 
 
 def _lessons(session: Session, learner: Learner) -> list[tuple[decks.Deck, list[PassageRow]]]:
@@ -75,9 +89,13 @@ def _lessons(session: Session, learner: Learner) -> list[tuple[decks.Deck, list[
 
 
 def _passages(session: Session, deck_ids: Sequence[int]) -> Sequence[PassageRow]:
-    query = select(PassageRow).where(PassageRow.deck_id.in_(deck_ids))
-    return session.scalars(query.order_by(PassageRow.deck_id, PassageRow.position)).all()
+    return session.scalars(_PASSAGES, {"decks": deck_ids}).all()
 
 
 def _link(deck: str, row: PassageRow, language: str) -> PassageLink:
-    return PassageLink(deck, row.anchor, render(field_text(row.fields, "title", language), inline=True))
+    return PassageLink(deck, row.anchor, _title_html(field_text(row.fields, "title", language)))
+
+
+@lru_cache(maxsize=1000)
+def _title_html(title: str) -> str:
+    return render(title, inline=True)

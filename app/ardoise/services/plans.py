@@ -7,7 +7,7 @@ from itertools import islice
 from math import ceil
 
 from ardoise.errors import RefusalError
-from ardoise.services import decks, pace, queue
+from ardoise.services import decks, queue
 from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
 from ardoise.services.settings import MAX_PER_DAY
@@ -63,7 +63,7 @@ class ExamPlan:
 def backlog(today: queue.Day) -> Backlog | None:
     """None unless more than a short sitting is left over from earlier days."""
     cards, exercises = today.cards.overdue(today.deck_ids())
-    usual, plan = pace.measured(today.session, today.learner), today.learner.catch_up
+    usual, plan = today.usual_pace, today.learner.catch_up
     if plan and today.is_catching_up:
         return Backlog(next(_catch_ups(today, [plan.minutes])), [], None)
     if cards * usual.card_seconds + exercises * usual.exercise_seconds <= 60 * _USUAL_MINUTES:
@@ -91,7 +91,7 @@ def exams(today: queue.Day) -> list[ExamPlan]:
     """The nearest exam is served first, so each needs room for those before it too."""
     plans, reviews_before = [], 0
     studied, counted = set(today.deck_ids()), set[int]()
-    usual, policy = pace.measured(today.session, today.learner), today.learner.policy
+    usual, policy = today.usual_pace, today.learner.policy
     for exam, deck in today.exams():
         deck_ids = studied.intersection(deck.ids)
         if not (sample := today.cards.sample(deck_ids)).cards:
@@ -142,7 +142,7 @@ def raise_limits(database: Database, learner: Learner, deck: str, now: datetime)
 
 def _catch_ups(today: queue.Day, choices: list[int]) -> Iterator[CatchUp]:
     sample: Sample = today.cards.sample(today.deck_ids(), due_by=today.date + timedelta(MOST_CATCH_UP_DAYS))
-    usual, policy = pace.measured(today.session, today.learner), today.learner.policy
+    usual, policy = today.usual_pace, today.learner.policy
     for minutes in choices:
         yield CatchUp(minutes, forecast.days_to_catch_up(sample, today.date, minutes, policy, usual))
 

@@ -8,19 +8,16 @@ from functools import cached_property, partial
 from itertools import accumulate
 from math import inf
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.services import deck_settings, decks, pace
 from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
 from ardoise.store import due
-from ardoise.store.tables import EventRow
-from ardoise_cards.scheduling import queue
 from ardoise_cards.scheduling.exam import Exam
 from ardoise_cards.scheduling.forecast import Pace
 from ardoise_cards.scheduling.queue import Allowance, Entry, Limit
-from ardoise_cards.scheduling.state import EventKind, Phase
+from ardoise_cards.scheduling.state import Phase
 
 
 @dataclass(frozen=True)
@@ -82,6 +79,10 @@ class Day:
             0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
         )
 
+    @property
+    def follows_a_plan(self) -> bool:
+        return bool(self.exams() or self.extra(Phase.NEW) or self.extra(Phase.REVIEW) or self.is_catching_up)
+
     @cached_property
     def usual_pace(self) -> Pace:
         return pace.measured(self.session, self.learner)
@@ -112,17 +113,6 @@ def waiting(today: Day, selection: Selection) -> Groups:
     reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
     new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
     return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
-
-
-def ordered(today: Day, groups: Groups, now: datetime) -> list[Entry]:
-    query = select(EventRow).filter_by(user_id=today.learner.id).order_by(EventRow.id.desc()).limit(1)
-    last = today.session.scalar(query)
-    last = last if last and last.day == today.date else None
-    answered = due.entry(today.session, last.card_id) if last and last.kind == EventKind.REVIEW else None
-    entries = list(queue.order(groups.learning, groups.reviews, groups.new, now, answered))
-    if last and last.kind == EventKind.UNDO:  # The learner expects that card back.
-        entries.sort(key=lambda entry: entry.card_id != last.card_id)
-    return entries
 
 
 def _exam_reviews(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:

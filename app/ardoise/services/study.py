@@ -25,7 +25,7 @@ MAX_CARDS_AT_ONCE = 10_000
 def rate(
     database: Database, learner: Learner, card_id: int, seq: int, rating: int, action: Action
 ) -> Receipt:
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         event = grading.already_done(session, learner, action, EventKind.REVIEW, card_id)
         if event is None:
             card = grading.find_card(session, learner, card_id)
@@ -38,7 +38,7 @@ def rate(
 
 def cram(database: Database, learner: Learner, card_id: int, rating: int, action: Action) -> Receipt:
     """Logged, with no effect on the card."""
-    with database.writing(learner.id) as session:
+    with database.answering(learner.id) as session:
         event = grading.already_done(session, learner, action, EventKind.CRAM, card_id)
         if event is None:
             grading.find_card(session, learner, card_id)

@@ -9,7 +9,7 @@ from math import ceil
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from ardoise.services import contents, deck_settings, decks, plans, queue, study
+from ardoise.services import contents, deck_settings, decks, line_up, plans, queue
 from ardoise.services.deck_counts import DeckCounts, count_decks, switched_on_first
 from ardoise.services.deck_settings import DeckSettings
 from ardoise.services.learners import Learner
@@ -124,9 +124,10 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
         events = session.scalars(query.where(log.stands()).order_by(EventRow.id)).all()
         misses = Counter(event.card_id for event in events if event.rating == Rating.AGAIN)
         weak = [session.get_one(CardRow, card_id) for card_id, _ in misses.most_common(_WEAK_POINTS)]
-        left = queue.waiting(today, Selection())
+        lined_up = line_up.drawn_up(today, Selection(), now)
+        left = lined_up.groups
         selected = left if selection == Selection() else queue.waiting(today, selection)
-        ready = len(queue.ordered(today, left, now))
+        ready = len(lined_up.entries(now))
         return Summary(
             answers=len(events),
             minutes=ceil(sum(event.duration_ms or 0 for event in events) / 60_000),
@@ -135,7 +136,7 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
             left_elsewhere=ready,
             held_back=_held_back(today, selection, selected),
             tomorrow=_workload(tomorrow, queue.waiting(tomorrow, Selection())),
-            undo_event_id=study.undoable_today(session, learner, now),
+            undo_event_id=lined_up.undo_event_id,
         )
 
 

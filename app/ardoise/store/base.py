@@ -5,7 +5,7 @@ import re
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Double, Integer, MetaData, Text, TypeDecorator
+from sqlalchemy import JSON, DateTime, Dialect, Double, Index, Integer, MetaData, Text, TypeDecorator, text
 from sqlalchemy.orm import DeclarativeBase
 
 EPOCH = date(1970, 1, 1)
@@ -66,6 +66,12 @@ class Day(TypeDecorator[date]):
 
     def process_result_value(self, value: int | None, dialect: Dialect) -> date | None:
         return None if value is None else EPOCH + timedelta(days=value)
+
+
+def index_where(condition: str, name: str, *columns: str, unique: bool = False) -> Index:
+    return Index(
+        name, *columns, unique=unique, sqlite_where=text(condition), postgresql_where=text(condition)
+    )
 
 
 class Base(DeclarativeBase):

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from secrets import token_hex
+from typing import Any
 
-from sqlalchemy import Engine, exc
+from sqlalchemy import Engine, exc, true, update
 from sqlalchemy.orm import Session
 
 from ardoise.store import failures, postgresql, sqlite
 from ardoise.store.base import as_json
+from ardoise.store.tables import UserRow
 
 FILE_NAME = "ardoise.sqlite3"
 ACCOUNTS = 0
@@ -28,16 +31,27 @@ class Database:
             self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS, as_json)
         self.name = str(self.path or self.engine.url.set(drivername="postgresql", query={}))
         """For messages. It holds no password."""
+        self.kept: dict[int, Any] = {}
+        """By user: what this process remembers of their queue."""
 
     def reading(self) -> AbstractContextManager[Session]:
         """Sees the database as it was at one moment."""
         return self._transaction(self.engine)
 
-    def writing(self, user_id: int | None = None) -> AbstractContextManager[Session]:
+    @contextmanager
+    def writing(self, user_id: int | None = None) -> Iterator[Session]:
         """Holds a lock from start to commit: do slow work before entering.
 
         A user's writes take turns. On PostgreSQL other users write meanwhile, unless no user is named.
         """
+        with self._transaction(self.writer(user_id)) as session:
+            yield session
+            if user_id != ACCOUNTS and session.in_transaction():
+                whose = true() if user_id is None else UserRow.id == user_id
+                session.connection().execute(update(UserRow).where(whose).values(stamp=token_hex(8)))
+
+    def answering(self, user_id: int) -> AbstractContextManager[Session]:
+        """Like `writing`, for a write that can change the user's queue only by adding to their log."""
         return self._transaction(self.writer(user_id))
 
     def writer(self, user_id: int | None = None) -> Engine:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from math import ceil
 from typing import Any
 
@@ -11,11 +11,13 @@ from sqlalchemy import (
     ColumnElement,
     Integer,
     Select,
+    bindparam,
     case,
     distinct,
     exists,
     false,
     func,
+    literal_column,
     select,
     true,
     type_coerce,
@@ -24,17 +26,32 @@ from sqlalchemy.orm import Session, aliased
 
 from ardoise.store import log, tags
 from ardoise.store.base import EPOCH
-from ardoise.store.tables import CardRow, EventRow, NoteRow, StateRow
+from ardoise.store.tables import CardRow, DeckRow, EventRow, NoteRow, StateRow
 from ardoise_cards.notes.note import ANY_LANGUAGE, Kind
 from ardoise_cards.scheduling.forecast import Sample
 from ardoise_cards.scheduling.queue import Entry
-from ardoise_cards.scheduling.state import EventKind, Phase, Rating
+from ardoise_cards.scheduling.state import EventKind, Phase
 
 _SAMPLE_SIZE = 150
-_IS_EXERCISE = NoteRow.kind == Kind.EXERCISE
-_FAMILY = case((_IS_EXERCISE, NoteRow.fields[("family", ANY_LANGUAGE)].as_string()))
-_ENTRY = select(CardRow.id, CardRow.note_id, CardRow.deck_id, _FAMILY)
+# The first is a little more than a usual day's reviews.
+_FIRST_PAGE, _LARGEST_PAGE = 256, 20_000
+# Written out, since a parameter would not match the partial index.
+_OF_EXERCISE = NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'")
+IS_EXERCISE = CardRow.note_id.in_(select(NoteRow.id).where(_OF_EXERCISE))
+_FAMILY = (
+    select(NoteRow.fields[("family", ANY_LANGUAGE)].as_string())
+    .where(NoteRow.id == CardRow.note_id)
+    .correlate(CardRow)
+    .scalar_subquery()
+)
+_ENTRY = select(CardRow.id, CardRow.note_id, CardRow.deck_id, case((IS_EXERCISE, _FAMILY)))
 _SIBLING, _SIBLING_STATE = aliased(CardRow), aliased(StateRow)
+_LOAD = (
+    select(StateRow.due_day, func.count())
+    .where(StateRow.user_id == bindparam("user"), ~StateRow.suspended)
+    .where(StateRow.due_day.between(bindparam("first"), bindparam("last")))
+    .group_by(StateRow.due_day)
+)
 
 Decks = Collection[int]
 
@@ -50,44 +67,50 @@ class Waiting:
     siblings_wait: bool = True
 
     def learning(self, decks: Decks) -> list[Entry]:
-        return list(self._entries(decks, self._is_learning(), StateRow.due_at))
+        return list(
+            self._unburied(self._in_steps().order_by(StateRow.due_at, StateRow.card_id), decks, true())
+        )
 
     def reviews(self, decks: Decks) -> Iterator[Entry]:
-        return self._entries(decks, self._is_due(), self._least_remembered())
+        ranked = self.least_remembered().where(StateRow.due_day <= self.day)
+        return self._unburied(ranked, decks, ~self._sibling_comes_first(due_counts=False))
 
     def new(self, decks: Decks) -> Iterator[Entry]:
-        return self._entries(decks, self._is_new(), CardRow.position)
+        unstarted = select(CardRow.id).where(is_live_in(decks), CardRow.is_started == false())
+        return self._unburied(unstarted.order_by(CardRow.position, CardRow.id), decks, self._is_new())
 
-    def counts(self, decks: Decks) -> tuple[Counter[int], Counter[int], Counter[int]]:
+    def counts(self, decks: Decks, most_new: int) -> tuple[Counter[int], Counter[int], Counter[int]]:
         """New, learning and due cards by deck, before daily limits. Of siblings, one comes today."""
-
-        def by_deck(count: ColumnElement[int], condition: ColumnElement[bool]) -> Counter[int]:
-            query = self._cards(select(CardRow.deck_id, count), decks).where(condition, self._is_unburied())
-            return Counter(dict(self.session.execute(query.group_by(CardRow.deck_id)).all()))
-
-        notes = func.count(distinct(CardRow.note_id))
+        is_unstarted = (CardRow.deck_id == DeckRow.id) & (CardRow.is_started == false())
+        first_new = self._active(select(CardRow.note_id).distinct()).correlate(DeckRow)
+        first_new = first_new.where(is_unstarted, self._is_new(), self._is_unburied()).limit(most_new)
+        new = select(DeckRow.id, select(func.count()).select_from(first_new.subquery()).scalar_subquery())
+        due = self._cards(select(CardRow.deck_id, func.count(distinct(CardRow.note_id))), decks).where(
+            StateRow.due_day <= self.day, self._is_unburied(), ~self._sibling_comes_first(due_counts=False)
+        )
+        run = self.session.connection().execute
         return (
-            by_deck(notes, self._is_new()),
-            by_deck(func.count(), self._is_learning()),
-            by_deck(notes, self._is_due()),
+            Counter(dict(run(new.where(DeckRow.id.in_(decks))).all())),
+            Counter(entry.deck_id for entry in self.learning(decks)),
+            Counter(dict(run(due.group_by(CardRow.deck_id)).all())),
         )
 
     def overdue(self, decks: Decks) -> tuple[int, int]:
         """Cards, then exercises, left over from earlier days."""
-        query = self._cards(select(func.count(), func.count().filter(_IS_EXERCISE)), decks).join(CardRow.note)
+        query = self._cards(select(func.count(), func.count().filter(IS_EXERCISE)), decks)
         total, exercises = self.session.execute(query.where(StateRow.due_day < self.day)).one()
         return total - exercises, exercises
 
     def for_exam(self, decks: Decks) -> Iterator[Entry]:
         """Every unseen card, even one that was put off to a later date."""
         is_unseen = StateRow.stability.is_(None) & ~self._sibling_comes_first(due_counts=True)
-        return self._entries(decks, is_unseen, CardRow.position)
+        return self._in_order(decks, is_unseen, CardRow.position)
 
     def unrevised(self, since: date, decks: Decks) -> Iterator[Entry]:
         """Those that would be the last to come back by themselves go first."""
         is_ready = (StateRow.last_review_day < self.day) & StateRow.due_at.is_(None)
         condition = self._is_unrevised(since) & is_ready & ~self._sibling_comes_first(due_counts=False)
-        return self._entries(decks, condition, StateRow.due_day.desc().nulls_last())
+        return self._in_order(decks, condition, StateRow.due_day.desc().nulls_last())
 
     def coverage(self, since: date, decks: Decks) -> tuple[int, int, int]:
         """Cards never seen, those seen, and among these the ones still to be reviewed from that day on."""
@@ -97,77 +120,64 @@ class Waiting:
         total, seen, unrevised = self.session.execute(self._cards(counts, decks)).one()
         return total - seen, seen, unrevised
 
-    def to_cram(self, since_event_id: int, decks: Decks) -> Iterator[Entry]:
-        """Until each has been recalled. Misses go to the back; exercises are left to quizzes."""
-        crammed = (
-            select(
-                EventRow.card_id,
-                func.max(EventRow.id).label("last_id"),
-                func.max(EventRow.rating).label("best"),
-            )
-            .where(EventRow.id > since_event_id, EventRow.user_id == self.user_id)
-            .where(EventRow.kind == EventKind.CRAM, log.stands())
-            .group_by(EventRow.card_id)
-            .subquery()
-        )
-        query = (
-            self._cards(_ENTRY, decks)
-            .join(CardRow.note)
-            .outerjoin(crammed, crammed.c.card_id == CardRow.id)
-            .where(~_IS_EXERCISE, func.coalesce(crammed.c.best, Rating.AGAIN) == Rating.AGAIN)
-            .order_by(
-                func.coalesce(crammed.c.last_id, 0), self._least_remembered(), CardRow.position, CardRow.id
-            )
-        )
-        return (Entry(*row) for row in self.session.execute(query))
-
     def sample(self, decks: Decks, due_by: date | None = None) -> Sample:
         """Evenly spread, to keep a forecast quick in any collection."""
-        rank = func.row_number().over(order_by=(CardRow.position, CardRow.id)).label("rank")
-        chosen = self._cards(select(CardRow.id, rank), decks)
-        ranked = chosen.where(StateRow.due_day <= due_by if due_by else true()).subquery()
-        total = self.session.execute(select(func.count()).select_from(ranked)).scalar_one()
-        # A step that is not whole, or every second card of a deck of reversed notes would be missed.
-        ranks = {ceil(total * (place + 1) / _SAMPLE_SIZE) for place in range(_SAMPLE_SIZE)}
-        query = (
-            self._cards(select(StateRow, _IS_EXERCISE), decks)
-            .join(CardRow.note)
-            .join(ranked, ranked.c.id == CardRow.id)
-            .where(ranked.c.rank.in_(ranks))
-            .order_by(ranked.c.rank)
+        chosen = self._cards(select(CardRow.id), decks).where(
+            StateRow.due_day <= due_by if due_by else true()
         )
-        cards = [(log.state_in(row), is_exercise) for row, is_exercise in self.session.execute(query)]
-        return Sample(cards, total / max(1, len(cards)))
+        ids = self.session.connection().scalars(chosen.order_by(CardRow.position, CardRow.id)).all()
+        # A step that is not whole, or every second card of a deck of reversed notes would be missed.
+        ranks = {ceil(len(ids) * (place + 1) / _SAMPLE_SIZE) for place in range(_SAMPLE_SIZE)} - {0}
+        query = self._active(select(StateRow, IS_EXERCISE)).where(CardRow.id.in_([ids[n - 1] for n in ranks]))
+        rows = self.session.execute(query.order_by(CardRow.position, CardRow.id))
+        cards = [(log.state_in(row), is_exercise) for row, is_exercise in rows]
+        return Sample(cards, len(ids) / max(1, len(cards)))
 
-    def _entries(self, decks: Decks, condition: ColumnElement[bool], order: Any) -> Iterator[Entry]:
-        cards = self._cards(_ENTRY.add_columns(StateRow.due_at), decks).join(CardRow.note)
-        query = cards.where(condition, self._is_unburied()).order_by(order, CardRow.id)
-        with self.session.execute(query.execution_options(yield_per=50)) as rows:
-            for row in rows:
-                yield Entry(*row)
+    def least_remembered(self) -> Select[int]:
+        """Recall falls as the time elapsed grows against stability. Unseen cards come last."""
+        elapsed_days = (self.day - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
+        ids = select(StateRow.card_id).where(StateRow.user_id == self.user_id)
+        return ids.order_by((elapsed_days / StateRow.stability).desc().nulls_last(), StateRow.card_id)
+
+    def among(self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]) -> Iterator[Entry]:
+        """Ranking reads an index alone. The costly checks are made a page at a time, as far as one reads."""
+        run, wanted = self.session.connection().execute, set(decks)
+        checked = self._active(_ENTRY.add_columns(StateRow.due_at)).where(condition)
+        start, size = 0, _FIRST_PAGE
+        while ids := run(ranked.offset(start).limit(size)).scalars().all():
+            found = {
+                row.id: Entry(*row)
+                for row in run(checked.where(CardRow.id.in_(ids)))
+                if row.deck_id in wanted
+            }
+            yield from (found[card_id] for card_id in ids if card_id in found)
+            if len(ids) < size:
+                return
+            start, size = start + size, min(8 * size, _LARGEST_PAGE)
+
+    def _unburied(self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]) -> Iterator[Entry]:
+        return self.among(ranked, decks, condition & self._is_unburied())
+
+    def _in_order(self, decks: Decks, condition: ColumnElement[bool], order: Any) -> Iterator[Entry]:
+        ranked = self._cards(select(CardRow.id), decks).where(condition).order_by(order, CardRow.id)
+        return self._unburied(ranked, decks, true())
+
+    def _in_steps(self) -> Select[int]:
+        return select(StateRow.card_id).where(StateRow.user_id == self.user_id, StateRow.due_at.is_not(None))
 
     def _cards(self, columns: Select[*tuple[Any, ...]], decks: Decks) -> Select[*tuple[Any, ...]]:
+        return self._active(columns).where(CardRow.deck_id.in_(decks))
+
+    def _active(self, columns: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
         return (
             columns.select_from(CardRow)
             .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == self.user_id))
-            .where(CardRow.deck_id.in_(decks), CardRow.retired_at.is_(None), StateRow.suspended.is_not(True))
+            .where(CardRow.retired_at.is_(None), StateRow.suspended.is_not(True))
             .where(tags.has_tag(self.user_id, self.tag) if self.tag else true())
         )
 
-    def _least_remembered(self) -> ColumnElement[Any]:
-        """Recall falls as the time elapsed grows against stability. Unseen cards come last."""
-        elapsed_days = (self.day - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
-        return (elapsed_days / StateRow.stability).desc().nulls_last()
-
     def _is_unburied(self) -> ColumnElement[bool]:
         return StateRow.buried_until.is_(None) | (StateRow.buried_until <= self.day)
-
-    def _is_learning(self) -> ColumnElement[bool]:
-        # SQLite uses the index for a range, but not for IS NOT NULL.
-        return StateRow.due_at >= datetime.fromtimestamp(0, UTC)
-
-    def _is_due(self) -> ColumnElement[bool]:
-        return (StateRow.due_day <= self.day) & ~self._sibling_comes_first(due_counts=False)
 
     def _is_new(self) -> ColumnElement[bool]:
         """A new card that was given a date comes on that date, among the reviews."""
@@ -203,8 +213,12 @@ class Waiting:
         )
 
 
+def is_live_in(decks: Decks) -> ColumnElement[bool]:
+    return CardRow.deck_id.in_(decks) & CardRow.retired_at.is_(None)
+
+
 def entry(session: Session, card_id: int) -> Entry:
-    return Entry(*session.execute(_ENTRY.join(CardRow.note).where(CardRow.id == card_id)).one())
+    return Entry(*session.execute(_ENTRY.where(CardRow.id == card_id)).one())
 
 
 def answered(session: Session, user_id: int, day: date) -> dict[Phase, Counter[int]]:
@@ -223,9 +237,5 @@ def answered(session: Session, user_id: int, day: date) -> dict[Phase, Counter[i
 
 
 def load(session: Session, user_id: int, first: date, last: date) -> dict[date, int]:
-    query = (
-        select(StateRow.due_day, func.count())
-        .where(StateRow.user_id == user_id, StateRow.due_day.between(first, last), ~StateRow.suspended)
-        .group_by(StateRow.due_day)
-    )
-    return {day: number for day, number in session.execute(query) if day}
+    rows = session.connection().execute(_LOAD, {"user": user_id, "first": first, "last": last})
+    return {day: number for day, number in rows if day}

@@ -87,10 +87,15 @@ def was_edited(session: Session, record: ImportRow) -> bool:
 
 def undo(session: Session, record: ImportRow) -> None:
     """For a learner's latest import, if it was neither studied nor edited."""
+    kept_cards = select(CardRow.id).where(
+        CardRow.id.in_(_cards_of(record)), CardRow.import_id.is_distinct_from(record.id)
+    )
+    new_again = session.scalars(kept_cards).all()
     for table in (StateRow, EventRow):
         session.execute(
             delete(table).where(table.user_id == record.user_id, table.card_id.in_(_cards_of(record)))
         )
+    log.mark_started(session, record.user_id, new_again)
     session.execute(delete(CardRow).filter_by(import_id=record.id))
     _put_back(session, record)
     notes.forget(session, select(NoteRow.id).filter_by(import_id=record.id))

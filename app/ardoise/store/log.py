@@ -5,10 +5,11 @@ from dataclasses import fields
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, exists, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
-from ardoise.store.tables import EventRow, StateRow
+from ardoise.store.tables import CardRow, EventRow, NoteRow, StateRow
+from ardoise.store.visibility import UserId
 from ardoise_cards.scheduling.history import days_since
 from ardoise_cards.scheduling.policy import Policy
 from ardoise_cards.scheduling.state import EventKind, LoggedEvent, PastReview, Phase, State
@@ -17,11 +18,31 @@ _STATE_FIELDS = [field.name for field in fields(State)]
 _PAST_FIELDS = ("at", "kind", "rating", "phase_before", "duration_ms", "anki_figures")
 # Making an alias takes longer than running most queries, so each is made once.
 _UNDO = aliased(EventRow)
+_IS_STATE = (StateRow.user_id == bindparam("user")) & (StateRow.card_id == bindparam("card"))
+_STATE, _NEW_STATE, _CHANGED_STATE = (
+    select(StateRow).where(_IS_STATE),
+    insert(StateRow),
+    update(StateRow).where(_IS_STATE),
+)
+_BY_REQUEST = select(EventRow).filter_by(user_id=bindparam("user"), request_id=bindparam("request"))
+_STARTED = (
+    update(CardRow)
+    .where(CardRow.id.in_(bindparam("cards")))
+    .where(exists().where(NoteRow.id == CardRow.note_id, NoteRow.owner_id == bindparam("user")))
+    .values(
+        is_started=exists().where(
+            StateRow.user_id == bindparam("user"),
+            StateRow.card_id == CardRow.id,
+            StateRow.stability.is_not(None) | StateRow.due_day.is_not(None),
+        )
+    )
+)
+_IDS_AT_ONCE = 10_000
 
 
 def current(session: Session, user_id: int, card_id: int) -> tuple[int, State]:
     """The card's number of events, and its state."""
-    row = session.get(StateRow, (user_id, card_id))
+    row = session.connection().execute(_STATE, {"user": user_id, "card": card_id}).first()
     return row.seq if row else 0, state_in(row)
 
 
@@ -30,7 +51,7 @@ def states(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int,
     return {card_id: state_in(rows.get(card_id)) for card_id in card_ids}
 
 
-def state_in(row: StateRow | None) -> State:
+def state_in(row: StateRow | Row[*tuple[Any, ...]] | None) -> State:
     if row is None:
         return State()
     values = {name: getattr(row, name) for name in _STATE_FIELDS}
@@ -38,10 +59,13 @@ def state_in(row: StateRow | None) -> State:
     return State(**values)
 
 
-def append(session: Session, event: EventRow, state: State) -> EventRow:
+def append(
+    session: Session, event: EventRow, state: State, before: tuple[int, State] | None = None
+) -> EventRow:
     """Complete the event with its place in the card's history and the state it leads to."""
-    _add(session, event, state, session.get(StateRow, (event.user_id, event.card_id)))
-    session.flush()
+    _write(
+        session, [(event, state)], {event.card_id: before or current(session, event.user_id, event.card_id)}
+    )
     return event
 
 
@@ -49,11 +73,19 @@ def append_batch(session: Session, changes: Sequence[tuple[EventRow, State]]) ->
     """One learner's events on different cards. Returns the first."""
     first, others = append(session, *changes[0]), changes[1:]
     rows = _state_rows(session, first.user_id, [event.card_id for event, _ in others])
-    for event, state in others:
+    for event, _ in others:
         event.batch_id = first.batch_id = first.id
-        _add(session, event, state, rows.get(event.card_id))
-    session.flush()
+    if others:
+        _write(session, others, {card_id: (row.seq, state_in(row)) for card_id, row in rows.items()})
     return first
+
+
+def mark_started(session: Session, user_id: int, card_ids: Sequence[int]) -> None:
+    """After a change to these cards' states."""
+    for start in range(0, len(card_ids), _IDS_AT_ONCE):
+        session.connection().execute(
+            _STARTED, {"user": user_id, "cards": card_ids[start : start + _IDS_AT_ONCE]}
+        )
 
 
 def add_pasts(
@@ -85,6 +117,7 @@ def add_pasts(
     ):
         if rows:
             session.connection().execute(query, rows)
+    mark_started(session, user_id, list(pasts))
 
 
 def stored_states(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, State]:
@@ -96,12 +129,13 @@ def hand_over(session: Session, user_id: int, card_id: int, heir_id: int) -> Non
     """A learner's whole history of a card goes to the new card that replaces it."""
     for table in (EventRow, StateRow):
         session.execute(update(table).filter_by(user_id=user_id, card_id=card_id).values(card_id=heir_id))
+    mark_started(session, user_id, [heir_id])
 
 
 def by_request(session: Session, user_id: int, request_id: str | None) -> EventRow | None:
     if request_id is None:
         return None
-    return session.scalar(select(EventRow).filter_by(user_id=user_id, request_id=request_id))
+    return session.scalar(_BY_REQUEST, {"user": user_id, "request": request_id})
 
 
 def history(session: Session, user_id: int, card_id: int) -> list[LoggedEvent]:
@@ -123,10 +157,14 @@ def stands() -> ColumnElement[bool]:
     return (EventRow.kind != EventKind.UNDO) & ~exists().where(_UNDO.undoes_id == EventRow.id)
 
 
+def is_own(user_id: UserId) -> ColumnElement[bool]:
+    """True of an event of this learner that was not imported."""
+    return (EventRow.user_id == user_id) & EventRow.import_id.is_(None)
+
+
 def undoable(user_id: int) -> Select[EventRow]:
     """The learner's own standing events, latest first."""
-    own = (EventRow.user_id == user_id) & EventRow.import_id.is_(None)
-    return select(EventRow).where(own, stands()).order_by(EventRow.id.desc())
+    return select(EventRow).where(is_own(user_id), stands()).order_by(EventRow.id.desc())
 
 
 def state_after(event: EventRow) -> State | None:
@@ -148,16 +186,27 @@ def _as_json(state: State) -> dict[str, Any]:
     return {name: v.isoformat() if isinstance(v, date) else v for name, v in vars(state).items()}
 
 
-def _state_rows(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, StateRow]:
+def _state_rows(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, Row[*tuple[Any, ...]]]:
     query = select(StateRow).where(StateRow.user_id == user_id, StateRow.card_id.in_(card_ids))
-    return {row.card_id: row for row in session.scalars(query)}
+    return {row.card_id: row for row in session.connection().execute(query)}
 
 
-def _add(session: Session, event: EventRow, state: State, row: StateRow | None) -> None:
-    row = row or StateRow(user_id=event.user_id, card_id=event.card_id, seq=0, phase=Phase.NEW)
-    event.seq = row.seq = row.seq + 1
-    event.phase_before = row.phase
-    event.state = _as_json(state)
-    for name in _STATE_FIELDS:
-        setattr(row, name, getattr(state, name))
-    session.add_all([row, event])
+def _write(
+    session: Session, changes: Sequence[tuple[EventRow, State]], before: Mapping[int, tuple[int, State]]
+) -> None:
+    added, changed, crossing, user_id = [], [], [], changes[0][0].user_id
+    for event, state in changes:
+        seq, former = before.get(event.card_id, (0, State()))
+        event.seq, event.phase_before, event.state = seq + 1, former.phase, _as_json(state)
+        session.add(event)
+        if seq:
+            changed.append(vars(state) | {"seq": event.seq, "user": user_id, "card": event.card_id})
+        else:
+            added.append(vars(state) | {"seq": event.seq, "user_id": user_id, "card_id": event.card_id})
+        if former.is_started != state.is_started:
+            crossing.append(event.card_id)
+    session.flush()
+    for statement, rows in ((_NEW_STATE, added), (_CHANGED_STATE, changed)):
+        if rows:
+            session.connection().execute(statement, rows)
+    mark_started(session, user_id, crossing)

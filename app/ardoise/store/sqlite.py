@@ -13,6 +13,14 @@ from sqlalchemy.engine import ExceptionContext
 from ardoise.errors import StorageError
 from ardoise.store import damage
 
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "cache_size = -16000",  # In KiB: the indexes that the queue reads, for 100,000 cards.
+)
+
 
 def engine(path: Path, lock_wait_seconds: float, as_json: Callable[[object], str]) -> Engine:
     try:
@@ -29,6 +37,7 @@ def engine(path: Path, lock_wait_seconds: float, as_json: Callable[[object], str
         connect_args={"timeout": lock_wait_seconds, "factory": _Connection},
         json_serializer=as_json,
         hide_parameters=True,
+        pool_use_lifo=True,  # The connection used last has the warmest cache.
     )
     event.listen(made, "connect", _configure)
     event.listen(made, "begin", _begin)
@@ -73,7 +82,7 @@ def _name_damage(path: Path, context: ExceptionContext) -> None:
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # _begin opens transactions, not the driver.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -3,28 +3,31 @@
 A publisher has the original, and so does not see the published copy.
 """
 
-from sqlalchemy import ColumnElement, ScalarSelect, select
+from sqlalchemy import BindParameter, ColumnElement, ScalarSelect, select
 
 from ardoise.store.tables import DeckRow, MediaRow, NoteRow, PublicationRow, UserRow
+
+UserId = int | BindParameter[int]
+"""A parameter, in a statement that is built once."""
 
 PUBLISHED_PREFIX = "published."
 """With the publisher's namespace, it makes that of the copies."""
 
 
-def of_deck(user_id: int) -> ColumnElement[bool]:
+def of_deck(user_id: UserId) -> ColumnElement[bool]:
     by_others = select(PublicationRow.id).where(PublicationRow.publisher != _namespace(user_id))
     is_shared = DeckRow.publication_id.is_(None) | DeckRow.publication_id.in_(by_others)
     return (DeckRow.owner_id == user_id) | (DeckRow.owner_id.is_(None) & is_shared)
 
 
-def of_note(user_id: int) -> ColumnElement[bool]:
+def of_note(user_id: UserId) -> ColumnElement[bool]:
     is_shared = NoteRow.namespace != PUBLISHED_PREFIX + _namespace(user_id)
     return (NoteRow.owner_id == user_id) | (NoteRow.owner_id.is_(None) & is_shared)
 
 
-def of_media(user_id: int) -> ColumnElement[bool]:
+def of_media(user_id: UserId) -> ColumnElement[bool]:
     return (MediaRow.owner_id == user_id) | MediaRow.owner_id.is_(None)
 
 
-def _namespace(user_id: int) -> ScalarSelect[str]:
+def _namespace(user_id: UserId) -> ScalarSelect[str]:
     return select(UserRow.namespace).where(UserRow.id == user_id).correlate(None).scalar_subquery()

@@ -62,7 +62,7 @@ class _Rehearsal:
     def due(self, day: date) -> list[_Card]:
         """Least remembered first."""
         cards = [card for card in self.cards if card.state.stability and (card.state.due_day or day) <= day]
-        return sorted(cards, key=lambda card: recall_on(card.state, day, self._policy))
+        return sorted(cards, key=lambda card: -_age(card.state, day))
 
     def study(self, card: _Card, day: date) -> float:
         """Returns the seconds that it takes, for all the cards that this one stands for."""
@@ -118,6 +118,11 @@ def before_exam(
         reviews.append(len(reviewed) * sample.weight)
     recall = fmean(recall_on(card.state, exam.day, policy) for card in rehearsal.cards)
     return ExamForecast(ceil(fmean(minutes)), ceil(max(minutes)), ceil(max(reviews)), recall)
+
+
+def _age(state: State, day: date) -> float:
+    """Recall falls as this grows, and it is quicker to work out."""
+    return max(0, (day - (state.last_review_day or day)).days) / (state.stability or 1)
 
 
 def _last_round(cards: Sequence[_Card], reviewed: Sequence[_Card], exam: Exam, day: date) -> list[_Card]:

@@ -24,10 +24,25 @@ class Memory:
 
 
 def after_review(state: State, rating: Rating, elapsed_days: int, policy: Policy) -> Memory:
-    card = fsrs.Card(card_id=0, stability=state.stability, difficulty=state.difficulty, due=_ORIGIN)
-    card.last_review = None if state.stability is None else _ORIGIN
+    return _reviewed(
+        policy.fsrs_parameters, policy.retention, state.stability, state.difficulty, rating, elapsed_days
+    )
+
+
+# A card's outcomes are asked for while it is upcoming, when it is shown, and when it is graded.
+@lru_cache(maxsize=16_384)
+def _reviewed(
+    fitted: tuple[float, ...] | None,
+    retention: float,
+    stability: float | None,
+    difficulty: float | None,
+    rating: Rating,
+    elapsed_days: int,
+) -> Memory:
+    card = fsrs.Card(card_id=0, stability=stability, difficulty=difficulty, due=_ORIGIN)
+    card.last_review = None if stability is None else _ORIGIN
     moment = _ORIGIN + timedelta(days=elapsed_days)
-    card, _ = _model(policy.fsrs_parameters, policy.retention).review_card(card, fsrs.Rating(rating), moment)
+    card, _ = _model(fitted, retention).review_card(card, fsrs.Rating(rating), moment)
     assert card.stability is not None
     assert card.difficulty is not None
     return Memory(card.stability, card.difficulty, (card.due - moment).days)

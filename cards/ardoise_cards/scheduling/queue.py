@@ -40,6 +40,10 @@ class Allowance:
     def room(self, deck_id: int) -> int:
         return min(limit.left for limit in self._limits if deck_id in limit.deck_ids)
 
+    def most(self) -> int:
+        """That any deck can get."""
+        return max(limit.left for limit in self._limits)
+
     def take(
         self, source: Source, deck_ids: Collection[int], most: float = inf, siblings_wait: bool = True
     ) -> list[Entry]:

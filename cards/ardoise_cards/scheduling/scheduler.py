@@ -1,6 +1,6 @@
 """What each of the four ratings would do to a card. Button labels and grading both come from here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -14,10 +14,16 @@ Load = Callable[[date, date], Mapping[date, int]]
 
 
 def outcomes(state: State, now: datetime, policy: Policy, card_id: int, load: Load) -> dict[Rating, State]:
+    return dict(each_outcome(state, now, policy, card_id, load))
+
+
+def each_outcome(
+    state: State, now: datetime, policy: Policy, card_id: int, load: Load
+) -> Iterator[tuple[Rating, State]]:
+    """From Again to Easy, since each must be longer than the last. Grading stops at the one that it needs."""
     # If the clock has gone backwards, no time has passed.
     day = max(policy.day(now), state.last_review_day or date.min)
     elapsed_days = (day - (state.last_review_day or day)).days
-    results = {}
     shortest = 1
     for rating in Rating:
         memory = after_review(state, rating, elapsed_days, policy)
@@ -32,19 +38,27 @@ def outcomes(state: State, now: datetime, policy: Policy, card_id: int, load: Lo
         )
         if stepped := _next_step(state, rating, policy):
             phase, step, delay = stepped
-            results[rating] = replace(
-                after, phase=phase, step=step, due_at=now + delay, due_day=None, interval_days=0
+            yield (
+                rating,
+                replace(after, phase=phase, step=step, due_at=now + delay, due_day=None, interval_days=0),
             )
             continue
         low, high = _interval_range(memory.interval_days, state.interval_days, shortest, policy)
         due = load(day + timedelta(low), day + timedelta(high)) if low < high else {}
         counts = {(due_day - day).days: count for due_day, count in due.items()}
         days = fuzz.lightest(low, high, counts, seed=f"{card_id}/{state.reviews}")
-        results[rating] = replace(
-            after, phase=Phase.REVIEW, step=0, due_at=None, due_day=day + timedelta(days), interval_days=days
+        yield (
+            rating,
+            replace(
+                after,
+                phase=Phase.REVIEW,
+                step=0,
+                due_at=None,
+                due_day=day + timedelta(days),
+                interval_days=days,
+            ),
         )
         shortest = days + 1
-    return results
 
 
 def wait(outcome: State, now: datetime) -> timedelta:

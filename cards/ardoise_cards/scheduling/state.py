@@ -49,6 +49,11 @@ class State:
     suspended: bool = False
     buried_until: date | None = None
 
+    @property
+    def is_started(self) -> bool:
+        """It has been seen, or given a date: it no longer waits among the new cards."""
+        return self.stability is not None or self.due_day is not None
+
 
 @dataclass(frozen=True, slots=True)
 class PastReview:

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from ardoise.store.base import Base
+from ardoise.store.base import Base, index_where
 
 _SHARED = "owner_id IS NULL"
 _BUNDLED = f"{_SHARED} AND publication_id IS NULL"
@@ -14,7 +14,7 @@ _BUNDLED = f"{_SHARED} AND publication_id IS NULL"
 
 def _unique_when(condition: str, name: str, *columns: str) -> Index:
     # To a unique constraint, two missing owners are different owners.
-    return Index(name, *columns, unique=True, sqlite_where=text(condition), postgresql_where=text(condition))
+    return index_where(condition, name, *columns, unique=True)
 
 
 class PublicationRow(Base):
@@ -108,6 +108,7 @@ class NoteRow(Base):
     __table_args__ = (
         UniqueConstraint("owner_id", "namespace", "permanent_id"),
         UniqueConstraint("owner_id", "anki_guid"),
+        index_where("kind = 'exercise'", "ix_notes_exercises", "id"),
         _unique_when(_SHARED, "uq_notes_bundled", "namespace", "permanent_id"),
     )
 
@@ -168,7 +169,10 @@ class TagRow(Base):
 
 class CardRow(Base):
     __tablename__ = "cards"
-    __table_args__ = (UniqueConstraint("note_id", "slot"), Index(None, "deck_id", "position"))
+    __table_args__ = (
+        UniqueConstraint("note_id", "slot"),
+        Index("ix_cards_by_deck", "deck_id", "retired_at", "is_started", "position"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"))
@@ -176,6 +180,8 @@ class CardRow(Base):
     deck_id: Mapped[int] = mapped_column(ForeignKey("decks.id"))
     # The order in which new cards arrive.
     position: Mapped[int] = mapped_column(index=True)
+    # True once it is no longer new to its owner, so that finding new cards skips it. A shared card has none.
+    is_started: Mapped[bool] = mapped_column(server_default=false())
     retired_at: Mapped[datetime | None]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
 

@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from ardoise.store.base import Base
+from ardoise.store.base import Base, index_where
 
-_IN_REVIEW = text("card_id IS NOT NULL AND outcome IS NULL")
+_IN_REVIEW = "card_id IS NOT NULL AND outcome IS NULL"
 
 
 class QuizRow(Base):
@@ -35,14 +35,7 @@ class QuestionRow(Base):
     __tablename__ = "questions"
     __table_args__ = (
         UniqueConstraint("quiz_id", "position"),
-        Index(
-            "uq_questions_one_open_per_card",
-            "user_id",
-            "card_id",
-            unique=True,
-            sqlite_where=_IN_REVIEW,
-            postgresql_where=_IN_REVIEW,
-        ),
+        index_where(_IN_REVIEW, "uq_questions_one_open_per_card", "user_id", "card_id", unique=True),
         Index(None, "user_id", "closed_at"),
     )
 

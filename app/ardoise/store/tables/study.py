@@ -6,24 +6,29 @@ from typing import Any
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from ardoise.store.base import Base
+from ardoise.store.base import Base, index_where
 
 _TALLIED = ("kind", "card_id", "rating", "elapsed_days", "predicted_recall", "question_id")
+_RANKED = ("card_id", "buried_until", "last_review_day", "stability")
 
 
 class EventRow(Base):
     __tablename__ = "events"
     __table_args__ = (
-        UniqueConstraint("user_id", "request_id"),
-        UniqueConstraint("user_id", "card_id", "seq"),
-        Index(None, "user_id", "id"),
+        UniqueConstraint("card_id", "user_id", "seq"),
+        # Imported history, which may be most of the log, stays out of these.
+        index_where("import_id IS NULL", "ix_events_own", "user_id", "id"),
+        index_where("request_id IS NOT NULL", "uq_events_request", "request_id", "user_id", unique=True),
+        index_where("undoes_id IS NOT NULL", "uq_events_undoes", "undoes_id", unique=True),
+        index_where("batch_id IS NOT NULL", "ix_events_batch", "batch_id"),
+        index_where("question_id IS NOT NULL", "ix_events_question", "question_id"),
         # It holds all that statistics read, which spares them the wide rows.
         Index("ix_events_by_day", "user_id", "day", *_TALLIED),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), index=True)
+    card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"))
     # Counts this user's events on this card from 1, undos included.
     seq: Mapped[int]
     kind: Mapped[str]
@@ -37,10 +42,10 @@ class EventRow(Base):
     state: Mapped[dict[str, Any] | None]
     # Of imported history: Anki's interval, last interval and factor, which an export gives back.
     anki_figures: Mapped[list[Any] | None]
-    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("events.id"), unique=True)
+    undoes_id: Mapped[int | None] = mapped_column(ForeignKey("events.id"))
     # Events made by one request for several cards share the first one's id, and are undone together.
-    batch_id: Mapped[int | None] = mapped_column(index=True)
-    question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
+    batch_id: Mapped[int | None]
+    question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"))
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
     # Of a review: study days since the card's previous one, 0 for its first. Imported history may lack it.
     elapsed_days: Mapped[int | None]
@@ -52,7 +57,11 @@ class StateRow(Base):
     """A card with no row is new. Besides `seq`, the columns are the fields of scheduling's State."""
 
     __tablename__ = "states"
-    __table_args__ = (Index(None, "user_id", "due_day"), Index(None, "user_id", "due_at"))
+    __table_args__ = (
+        # It holds all that ranking the due cards reads.
+        Index("ix_states_by_due_day", "user_id", "due_day", "suspended", *_RANKED),
+        index_where("due_at IS NOT NULL", "ix_states_learning", "user_id", "due_at"),
+    )
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
     card_id: Mapped[int] = mapped_column(ForeignKey("cards.id"), primary_key=True, index=True)

@@ -1,0 +1,38 @@
+"""What is left of a cram: every card until it has been recalled. Exercises are left to quizzes."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import Select, func, select, true, union
+
+from ardoise.store import log, tags
+from ardoise.store.due import IS_EXERCISE, Decks, Waiting, is_live_in
+from ardoise.store.tables import CardRow, EventRow, StateRow
+from ardoise_cards.scheduling.queue import Entry
+from ardoise_cards.scheduling.state import EventKind, Rating
+
+
+def entries(cards: Waiting, since_event_id: int, decks: Decks) -> Iterator[Entry]:
+    """The least remembered, then those never seen. Misses go to the back."""
+    crammed = _crammed(cards.user_id, since_event_id)
+    is_untried = ~IS_EXERCISE & CardRow.id.not_in(crammed)
+    yield from cards.among(cards.least_remembered().where(StateRow.stability.is_not(None)), decks, is_untried)
+    in_order = select(CardRow.id).where(is_live_in(decks)).order_by(CardRow.position, CardRow.id)
+    yield from cards.among(in_order, decks, is_untried & StateRow.stability.is_(None))
+    missed = crammed.group_by(EventRow.card_id).having(func.max(EventRow.rating) == Rating.AGAIN)
+    yield from cards.among(missed.order_by(func.max(EventRow.id)), decks, ~IS_EXERCISE)
+
+
+def count(cards: Waiting, since_event_id: int, decks: Decks) -> int:
+    out = union(
+        _crammed(cards.user_id, since_event_id).where(EventRow.rating > Rating.AGAIN),
+        select(StateRow.card_id).where(StateRow.user_id == cards.user_id, StateRow.suspended),
+        select(CardRow.id).where(IS_EXERCISE).correlate(None),
+    )
+    query = select(func.count()).select_from(CardRow).where(is_live_in(decks), CardRow.id.not_in(out))
+    tagged = tags.has_tag(cards.user_id, cards.tag) if cards.tag else true()
+    return cards.session.execute(query.where(tagged)).scalar_one()
+
+
+def _crammed(user_id: int, since_event_id: int) -> Select[int]:
+    is_since = log.is_own(user_id) & (EventRow.id > since_event_id)
+    return select(EventRow.card_id).where(is_since, EventRow.kind == EventKind.CRAM, log.stands())

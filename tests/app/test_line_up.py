@@ -1,0 +1,78 @@
+"""The queue that a process keeps in memory is never another than the database gives."""
+
+from random import Random
+
+import pytest
+from sqlalchemy import event
+
+from tests.app import own_notes
+from tests.app.installation import Installation
+
+
+def statements(ardoise, work):
+    seen = []
+
+    def note(_connection, _cursor, statement, *_):
+        seen.append(statement)
+
+    event.listen(ardoise.database.engine, "before_cursor_execute", note)
+    work()
+    event.remove(ardoise.database.engine, "before_cursor_execute", note)
+    return [statement for statement in seen if not statement.startswith(("BEGIN", "SET"))]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_kept_queue_equals_a_new_one_whatever_happens_in_this_process_or_another(ardoise, seed):
+    rng, other = Random(seed), Installation(ardoise.folder, ardoise.config.database_url)
+    ardoise.own_deck("mine::pairs", 12, "Q: {n}\nA: a\nReverse: yes")
+    ardoise.own_deck("mine::plain", 15)
+    ardoise.settle(new_per_day=12, reviews_per_day=9)
+    ardoise.submit_form("/deck?deck=mine::pairs", new_per_day=5, reviews_per_day=4)
+    cards, followed = ardoise.get("/cards", deck="mine")["cards"], 0
+    rare = [
+        lambda: other.change(rng.choice(["suspend", "resume", "bury", "reset"]), rng.choice(cards)),
+        lambda: other.change("reschedule", rng.choice(cards), due_day=other.now.date().isoformat()),
+        lambda: other.client.post("/api/v1/study/undo", json={"request_id": str(rng.random())}),
+        lambda: other.post("/study/cram", card_id=rng.choice(cards)["id"], rating=3),
+        lambda: other.client.delete(f"/api/v1/notes/{rng.choice(cards)['note_id']}"),
+        lambda: own_notes.add(other, own_notes.basic("new"), deck="mine::plain"),
+        lambda: other.settle(new_per_day=rng.randint(5, 15)),
+        lambda: other.submit_form("/deck?deck=mine::plain", reviews_per_day=rng.randint(2, 9)),
+    ]
+    for _ in range(120):
+        other.now = ardoise.now
+        other.database.kept.clear()
+        anew, kept = other.get("/study/next", deck="mine", ahead=50), []
+        asked = statements(
+            ardoise, lambda kept=kept: kept.append(ardoise.get("/study/next", deck="mine", ahead=50))
+        )
+        assert kept == [anew]
+        followed += not any("deck_settings" in statement for statement in asked)
+        if anew["card"] is None or rng.random() < 0.03:
+            ardoise.wait(days=rng.choice([1, 4, 20]))
+        elif rng.random() < 0.15:
+            rng.choice(rare)()
+        else:
+            for card in [anew["card"], *anew["upcoming"]][rng.choice([0, 0, -1]) :][: rng.randint(1, 2)]:
+                rng.choice([ardoise, other]).answer(card, rating=rng.choice([1, 2, 3, 4, 4]))
+            ardoise.wait(seconds=rng.randint(5, 200))
+    assert followed > 60
+    ardoise.agrees_with_its_log()
+    other.database.close()
+
+
+def test_a_published_deck_joins_a_queue_that_was_kept(admin):
+    student = admin.invited("student")
+    student.settle(new_per_day=999)
+    before = student.get("/study/next")["progress"]["remaining"]
+    admin.own_deck("handout", 2)
+    admin.submit_form("/admin/publications", deck="handout")
+    assert student.get("/study/next")["progress"]["remaining"] == before + 2
+
+
+@pytest.mark.parametrize("ahead", [0, 12])
+def test_a_step_takes_a_few_statements_however_many_cards_are_fetched_ahead(ardoise, ahead):
+    ardoise.own_deck("mine", 20)
+    card = ardoise.next(deck="mine", ahead=ahead)
+    assert len(statements(ardoise, lambda: ardoise.answer(card, rating=3))) <= 8
+    assert len(statements(ardoise, lambda: ardoise.next(deck="mine", ahead=ahead))) <= 5
