@@ -41,7 +41,8 @@ def rows(installation, user_id=None):
             conditions.append(f"card_id IN (SELECT id FROM cards WHERE note_id IN ({own_notes}))")
         if user_id is None or name != "guesses":
             where = " OR ".join(conditions) if user_id else "true"
-            found[name] = sorted(map(repr, installation.sql(f"SELECT * FROM {name} WHERE {where}")))
+            columns = ", ".join(column.name for column in table.c if column.name != "stamp")
+            found[name] = sorted(map(repr, installation.sql(f"SELECT {columns} FROM {name} WHERE {where}")))
     return found
 
 

@@ -60,8 +60,7 @@ def of_sqlite(path: Path, file: Path) -> None:
 def of_postgresql(source: Connection, revision: str, file: Path) -> None:
     with closing(Database(file.parent)) as copy:
         migrate(copy, revision)
-        with copy.writing() as session:
-            target = session.connection()
+        with copy.explaining_failures(), copy.writer().begin() as target:
             copying.replace_all(source, target, copying.tables_of(target))
     with damage.read_only(file) as written:
         if cause := damage.flaw(written):

@@ -61,6 +61,10 @@ def run(app: Flask, listener: socket.socket, announce: Callable[[], None]) -> No
         app,
         watched,
         sockets=[listener],
+        # Every browser of a class keeps a few open. This stays under the usual limit of 1,024 files.
+        connection_limit=800,
+        channel_timeout=30,
+        cleanup_interval=5,
         # Flask words the refusal of a large body; waitress only has to keep a huge one off the disk.
         max_request_body_size=2 * MAX_FILE_BYTES,
         # The application decides what to believe of them, and solo mode refuses a request that has one.
