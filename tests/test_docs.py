@@ -6,9 +6,12 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
+from ardoise.cli import main
 from ardoise.services import library
+from ardoise.services.settings import Settings
 from ardoise_cards.notes.spans import prose
 from tests.app.installation import Installation
 
@@ -57,6 +60,36 @@ def test_the_routes_in_the_manual_are_those_of_the_api(tmp_path):
         for method in rule.methods - {"HEAD", "OPTIONS"}
     }
     assert set(re.findall(r"`([A-Z]+) (/\S+)`", (DOCS / "api.md").read_text("utf-8"))) == served
+
+
+def test_the_commands_and_options_in_the_manual_are_those_of_the_program():
+    page = (DOCS / "commands.md").read_text("utf-8")
+    assert set(re.findall(r"^\| (?:`ardoise`, )?`ardoise ([a-z-]+)", page, re.MULTILINE)) == set(
+        main.commands
+    )
+    rows = re.findall(r"^\| `(--[a-z-]+).*?` \| (.*?) \|", page, re.MULTILINE)
+    described = {(name, option) for option, names in rows for name in re.findall("`(.*?)`", names)}
+    offered = {
+        (name, option)
+        for name, command in main.commands.items()
+        for parameter in command.params
+        for option in parameter.opts
+        if option.startswith("--")
+    }
+    assert described == offered
+
+
+def test_the_manual_names_every_setting():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "app").rglob("*.py"))
+    table = re.findall(r"^\| `(ARDOISE_\w+)", (DOCS / "commands.md").read_text("utf-8"), re.MULTILINE)
+    assert set(table) == set(re.findall(r"ARDOISE_[A-Z_]+", source))
+    page = (DOCS / "api.md").read_text("utf-8")
+    assert [field.name for field in fields(Settings) if f"`{field.name}`" not in page] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
 
 
 def test_every_link_between_pages_leads_somewhere():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError, RefusalError
@@ -19,6 +19,9 @@ from ardoise.store.tables import CredentialRow, FactRow, UserRow
 SESSION_IDLE_DAYS = 90
 MOST_TOKENS = 50
 MAX_LABEL_CHARACTERS = 100
+_HOLDER = (
+    select(CredentialRow, UserRow).filter_by(digest=bindparam("digest"), kind=bindparam("kind")).join(UserRow)
+)
 
 
 class Kind(StrEnum):
@@ -73,15 +76,15 @@ def open_session(session: Session, user_id: int, now: datetime) -> str:
 
 
 def find(session: Session, kinds: Collection[Kind], secret: str, now: datetime) -> CredentialRow | None:
-    return session.scalar(select(CredentialRow).where(_matches(kinds, secret, now)))
+    query = select(CredentialRow).filter_by(digest=_digest(secret))
+    return session.scalar(query.where(CredentialRow.kind.in_(kinds), _is_live(now)))
 
 
 def holder(database: Database, kind: Kind, secret: str, now: datetime) -> Learner | None:
     """Its use is noted once a day at most, so that reading seldom waits for a write."""
     with database.reading() as session:
-        query = select(CredentialRow, UserRow).join(UserRow).where(_matches([kind], secret, now))
-        found = session.execute(query).first()
-    if found is None:
+        found = session.execute(_HOLDER, {"digest": _digest(secret), "kind": kind}).first()
+    if found is None or (found[0].expires_at and found[0].expires_at <= now):
         return None
     row, user = found
     last_use = row.used_at or (row.created_at if kind is Kind.SESSION else None)
@@ -152,10 +155,6 @@ def _managed_by(learner: Learner, kind: Kind) -> ColumnElement[bool]:
         if kind is Kind.INVITATION and learner.is_admin
         else is_kind & (CredentialRow.user_id == learner.id)
     )
-
-
-def _matches(kinds: Collection[Kind], secret: str, now: datetime) -> ColumnElement[bool]:
-    return (CredentialRow.digest == _digest(secret)) & CredentialRow.kind.in_(kinds) & _is_live(now)
 
 
 def _is_live(now: datetime) -> ColumnElement[bool]:

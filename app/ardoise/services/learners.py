@@ -15,6 +15,7 @@ from ardoise.store.tables import UserRow
 from ardoise_cards.scheduling.policy import Policy
 
 _POLICY_COLUMNS = ("rollover_hour", "retention", "new_per_day", "reviews_per_day", "max_interval_days")
+_FIRST = select(UserRow).order_by(UserRow.id).limit(1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def ensure_solo(database: Database, now: datetime) -> None:
 def solo(database: Database) -> Learner:
     """The one user of an installation without accounts."""
     with database.reading() as session:
-        return of(session.scalars(select(UserRow).order_by(UserRow.id).limit(1)).one())
+        return of(session.scalars(_FIRST).one())
 
 
 def of(user: UserRow) -> Learner:

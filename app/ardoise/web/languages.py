@@ -2,7 +2,7 @@
 
 import io
 from datetime import date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from uuid import uuid4
@@ -34,6 +34,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def short_duration(wait: timedelta) -> str:
     """For a grade's button: 10 min, 4 d, 1.5 mo."""
+    return _short_duration(wait, context.language())
+
+
+@lru_cache(maxsize=4096)
+def _short_duration(wait: timedelta, language: str) -> str:
     if wait < timedelta(days=1):
         unit, amount = gettext("%(n)s min"), float(round(wait / timedelta(minutes=1)))
     elif wait.days < 60:
@@ -42,7 +47,7 @@ def short_duration(wait: timedelta) -> str:
         unit, amount = gettext("%(n)s mo"), wait.days / 30.44
     else:
         unit, amount = gettext("%(n)s yr"), wait.days / 365.25
-    return unit % {"n": format_decimal(amount, "0.#", locale=context.language())}
+    return unit % {"n": format_decimal(amount, "0.#", locale=language)}
 
 
 def _number(value: float) -> str:
