@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache, partial
 
 from ardoise.services import deck_settings, deck_tree, queue
-from ardoise.services.queue import Selection
 from ardoise_cards.scheduling.state import Phase
 
 
@@ -28,6 +28,7 @@ def count_decks(today: queue.Day) -> list[DeckCounts]:
     studied = set(today.deck_ids())
     new, learning, reviews = today.cards.counts(studied, today.allowance(Phase.NEW).most())
     for_exams = {deck_id for _, deck in today.exams() for deck_id in deck.ids}
+    planned = cache(partial(queue.for_each_deck, today))
 
     def allowed(phase: Phase, waiting: Counter[int], deck_ids: set[int]) -> int:
         return today.allowance(phase).take_counted({deck_id: waiting[deck_id] for deck_id in deck_ids})
@@ -36,7 +37,7 @@ def count_decks(today: queue.Day) -> list[DeckCounts]:
         ids = studied.intersection(level.ids)
         new_today, due = allowed(Phase.NEW, new, ids), allowed(Phase.REVIEW, reviews, ids)
         if ids & for_exams or (due and today.is_catching_up):
-            groups = queue.waiting(today, Selection(level.name))
+            groups = planned()(ids)
             new_today, due = len(groups.new), len(groups.reviews)
         elif today.is_catching_up:
             new_today = min(new_today, today.extra(Phase.NEW))

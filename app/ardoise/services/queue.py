@@ -1,7 +1,7 @@
 """Today's queue: what waits, within the learner's limits and plans."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -16,7 +16,7 @@ from ardoise.services.learners import Learner
 from ardoise.store import due
 from ardoise_cards.scheduling.exam import Exam
 from ardoise_cards.scheduling.forecast import Pace
-from ardoise_cards.scheduling.queue import Allowance, Entry, Limit
+from ardoise_cards.scheduling.queue import Allowance, Entry, Limit, Source
 from ardoise_cards.scheduling.state import Phase
 
 
@@ -99,33 +99,56 @@ class Day:
 
 def waiting(today: Day, selection: Selection) -> Groups:
     deck_ids, cards = today.deck_ids(selection.deck), today.cards_of(selection)
+    return _within_limits(today, cards, deck_ids, cards.learning, cards.reviews)
+
+
+def for_each_deck(today: Day) -> Callable[[Collection[int]], Groups]:
+    """Like `waiting`, for many selections of the decks in study. What is due is read once."""
+    studied = today.deck_ids()
+    learning, reviews = (
+        _of_decks(list(read(studied))) for read in (today.cards.learning, today.cards.reviews)
+    )
+    return lambda deck_ids: _within_limits(today, today.cards, list(deck_ids), learning, reviews)
+
+
+def _of_decks(entries: Sequence[Entry]) -> Source:
+    def source(deck_ids: Collection[int]) -> Iterator[Entry]:
+        wanted = set(deck_ids)
+        return (entry for entry in entries if entry.deck_id in wanted)
+
+    return source
+
+
+def _within_limits(
+    today: Day, cards: due.Waiting, deck_ids: list[int], in_steps: Source, due_ones: Source
+) -> Groups:
     for_reviews, for_new = today.allowance(Phase.REVIEW), today.allowance(Phase.NEW)
-    learning, reviews, new = cards.learning(deck_ids), [], []
+    learning, reviews, new = list(in_steps(deck_ids)), [], []
     for exam, deck in today.exams():
         exam_ids = [deck_id for deck_id in deck_ids if deck_id in deck.ids]
-        reviews += _exam_reviews(cards, exam, exam_ids, for_reviews)
+        if not exam_ids:
+            continue
+        reviews += for_reviews.take(due_ones, exam_ids)
+        reviews += _last_round(cards, exam, exam_ids, for_reviews)
         # Siblings wait for another day only while there is one.
         unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1)
         new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
     introduced = {entry.card_id for entry in new}
-    others = [entry for entry in for_reviews.take(cards.reviews, deck_ids) if entry.card_id not in introduced]
+    others = [entry for entry in for_reviews.take(due_ones, deck_ids) if entry.card_id not in introduced]
     is_catching_up = today.is_catching_up
     reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
     new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
     return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
 
 
-def _exam_reviews(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:
-    """Those that are due and, in the last round, the day's share of the others."""
-    reviews = allowance.take(cards.reviews, deck_ids)
-    if cards.day >= exam.revision_day:
-        _, seen, unrevised = cards.coverage(exam.revision_day, deck_ids)
-        early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
-        owed = exam.revisions_owed(cards.day, seen, unrevised)
-        reviews += allowance.take(
-            partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait
-        )
-    return reviews
+def _last_round(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:
+    """The day's share of the cards that would not be due again before the exam."""
+    if cards.day < exam.revision_day:
+        return []
+    _, seen, unrevised = cards.coverage(exam.revision_day, deck_ids)
+    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
+    owed = exam.revisions_owed(cards.day, seen, unrevised)
+    return allowance.take(partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait)
 
 
 def _within_budget(today: Day, first: Sequence[Entry], reviews: list[Entry]) -> list[Entry]:
