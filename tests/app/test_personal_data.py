@@ -1,5 +1,6 @@
 """Downloading one's data, and erasing an account."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
@@ -139,9 +140,13 @@ def test_the_last_administrator_names_a_successor_before_leaving(admin):
     assert names(admin) == ["student"]
 
 
-def test_a_page_left_open_does_not_erase_whoever_took_the_id(admin):
-    path = f"/admin/people/{admin.invited('student').learner.id}/erase"
-    admin.submit_form(path, password=PASSWORD, account="student")
+def test_a_page_left_open_does_nothing_to_whoever_took_the_id(admin):
+    person = f"/admin/people/{admin.invited('student').learner.id}"
+    forms = re.findall(rf'action="({person}/\w+)"(.*?)</form>', admin.client.get("/admin").text, re.S)
+    admin.submit_form(f"{person}/erase", password=PASSWORD)
     admin.invited("newcomer")
-    admin.submit_form(path, 404, password=PASSWORD, account="student")
-    assert names(admin) == ["admin", "newcomer"]
+    assert len(forms) == 3
+    for path, form in forms:
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', form))
+        admin.submit_form(path, 404, password=PASSWORD, is_admin="", **hidden)
+    assert admin.sql("SELECT name FROM users WHERE NOT is_admin") == [("newcomer",)]

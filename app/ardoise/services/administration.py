@@ -52,11 +52,13 @@ def invite(database: Database, admin: Learner, label: str, people: int, now: dat
         )
 
 
-def reset_link(database: Database, admin: Learner, user_id: int, now: datetime) -> str:
+def reset_link(
+    database: Database, admin: Learner, user_id: int, now: datetime, name: str | None = None
+) -> str:
     """It replaces any earlier one. The old password works until the link is used."""
     require_admin(admin)
     with database.writing(ACCOUNTS) as session:
-        credentials.revoke_all(session, find_user(session, user_id).id, [Kind.RESET])
+        credentials.revoke_all(session, find_user(session, user_id, name).id, [Kind.RESET])
         return credentials.issue(session, user_id, Kind.RESET, now, days=RESET_DAYS)
 
 
@@ -64,10 +66,12 @@ def link(origin: str, secret: str) -> str:
     return f"{origin}{LINK_PATH}{secret}"
 
 
-def set_admin(database: Database, admin: Learner, user_id: int, is_admin: bool) -> None:
+def set_admin(
+    database: Database, admin: Learner, user_id: int, is_admin: bool, name: str | None = None
+) -> None:
     require_admin(admin)
     with database.writing(ACCOUNTS) as session:
-        user = find_user(session, user_id)
+        user = find_user(session, user_id, name)
         if not is_admin:
             require_successor(session, user)
             credentials.revoke_all(session, user.id, [Kind.INVITATION])
@@ -79,9 +83,10 @@ def require_successor(session: Session, user: UserRow) -> None:
         raise RefusalError("Ardoise needs an administrator. Name another one first.")
 
 
-def find_user(session: Session, user_id: int) -> UserRow:
+def find_user(session: Session, user_id: int, name: str | None) -> UserRow:
+    """`name`, if given, is who is meant: SQLite gives an erased user's id to the next to join."""
     user = session.get(UserRow, user_id)
-    if user is None:
+    if user is None or name not in (None, user.name):
         raise NotFoundError("This account no longer exists.")
     return user
 

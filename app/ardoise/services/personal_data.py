@@ -10,7 +10,6 @@ from typing import IO
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
-from ardoise.errors import NotFoundError
 from ardoise.services import accounts, administration, passwords
 from ardoise.services.learners import Learner
 from ardoise.services.passwords import Guess
@@ -27,7 +26,7 @@ def download(database: Database, learner: Learner, target: IO[bytes]) -> None:
         with closing(Database(file.parent)) as copy:
             migrate(copy)
             with database.reading() as source, copy.writing() as session:
-                _require_same(source, learner.id, learner.name)
+                administration.find_user(source, learner.id, learner.name)
                 copying.copy(source.connection(), session.connection(), chosen)
                 # `secure_delete` leaves no trace of the hash, nor of the names of others' originals.
                 session.execute(update(UserRow).values(password_hash=None, is_admin=True))
@@ -44,7 +43,7 @@ def erase_own(database: Database, learner: Learner, guess: Guess) -> None:
 
 
 def erase_other(database: Database, admin: Learner, guess: Guess, user_id: int, name: str | None) -> None:
-    """`guess` is at the administrator's own password. `name`, if given, is whom they mean."""
+    """`guess` is at the administrator's own password."""
     administration.require_admin(admin)
     accounts.confirm(database, admin, guess)
     _erase(database, user_id, name)
@@ -65,7 +64,7 @@ def holds_any(session: Session) -> bool:
 
 def _erase(database: Database, user_id: int, name: str | None) -> None:
     with database.writing() as session:
-        user = _require_same(session, user_id, name)
+        user = administration.find_user(session, user_id, name)
         administration.require_successor(session, user)
         passwords.forgive(session, user.name_key or "")
         for table, rows in reversed(ownership.rows_of(user_id).items()):
@@ -75,11 +74,3 @@ def _erase(database: Database, user_id: int, name: str | None) -> None:
         # The log holds old pages. If someone is reading, later writes overwrite them instead.
         with closing(sqlite3.connect(database.path, timeout=1)) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def _require_same(session: Session, user_id: int, name: str | None) -> UserRow:
-    """SQLite gives an erased user's id to the next to join, whom a page left open would then name."""
-    user = administration.find_user(session, user_id)
-    if name not in (None, user.name):
-        raise NotFoundError("This account no longer exists.")
-    return user

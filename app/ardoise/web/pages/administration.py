@@ -48,12 +48,17 @@ def revoke_invitation(invitation_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/people/<int:user_id>/reset")
 def reset(user_id: int) -> ResponseReturnValue:
-    return show(secret=administration.reset_link(database(), learner(), user_id, now()), reset_id=user_id)
+    secret = administration.reset_link(database(), learner(), user_id, now(), request.form.get("account"))
+    return show(secret=secret, reset_id=user_id)
 
 
 @blueprint.post("/people/<int:user_id>/role")
 def set_role(user_id: int) -> ResponseReturnValue:
-    administration.set_admin(database(), learner(), user_id, "is_admin" in request.form)
+    is_admin, name = "is_admin" in request.form, request.form.get("account")
+    try:
+        administration.set_admin(database(), learner(), user_id, is_admin, name)
+    except RefusalError as refusal:
+        return show(wording(refusal)), status_of(refusal)
     return redirect(url_for("today.show") if user_id == learner().id else url_for(".show", saved=""), 303)
 
 
