@@ -201,6 +201,17 @@ def test_there_is_always_an_administrator_and_a_former_one_can_no_longer_invite(
     assert admin.client.get(link).status_code == 404
 
 
+@pytest.mark.parametrize("leaving", ["role", "erase"])
+def test_a_former_administrator_cannot_come_back_by_a_reset_link_made_earlier(admin, leaving):
+    colleague = admin.invited("colleague")
+    admin.submit_form(f"/admin/people/{colleague.learner.id}/role", is_admin="")
+    link = shown_secret(colleague.submit_form(f"/admin/people/{admin.learner.id}/reset", 200))
+    admin.submit_form(f"/admin/people/{admin.invited('student').learner.id}/erase", password=PASSWORD)
+    assert colleague.client.get(link).status_code == 200
+    admin.submit_form(f"/admin/people/{colleague.learner.id}/{leaving}", password=PASSWORD)
+    colleague.submit_form(link, 404, name="", password=OTHER_PASSWORD)
+
+
 def test_a_token_opens_its_owner_s_api_alone_until_it_is_revoked(admin):
     student, program = admin.invited("student"), admin.visitor()
     student.own_deck("mine", 1)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ForbiddenError, NotFoundError, RefusalError
@@ -11,7 +11,7 @@ from ardoise.services import accounts, credentials, learners
 from ardoise.services.credentials import Kind
 from ardoise.services.learners import Learner
 from ardoise.store.database import ACCOUNTS, Database
-from ardoise.store.tables import UserRow
+from ardoise.store.tables import CredentialRow, UserRow
 
 INVITATION_DAYS = 14
 RESET_DAYS = 2
@@ -72,15 +72,22 @@ def set_admin(
     require_admin(admin)
     with database.writing(ACCOUNTS) as session:
         user = find_user(session, user_id, name)
-        if not is_admin:
-            require_successor(session, user)
-            credentials.revoke_all(session, user.id, [Kind.INVITATION])
-        user.is_admin = is_admin
+        if is_admin:
+            user.is_admin = True
+        else:
+            step_down(session, user)
 
 
-def require_successor(session: Session, user: UserRow) -> None:
+def step_down(session: Session, user: UserRow) -> None:
+    """The links that an administrator made would let them back in."""
+    if not user.is_admin:
+        return
     if not session.scalar(select(UserRow.id).where(UserRow.is_admin, UserRow.id != user.id).limit(1)):
         raise RefusalError("Ardoise needs an administrator. Name another one first.")
+    credentials.revoke_all(session, user.id, [Kind.INVITATION])
+    # Everyone's, since a reset link does not say who made it.
+    session.execute(delete(CredentialRow).filter_by(kind=Kind.RESET))
+    user.is_admin = False
 
 
 def find_user(session: Session, user_id: int, name: str | None) -> UserRow:

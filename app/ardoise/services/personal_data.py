@@ -65,7 +65,7 @@ def holds_any(session: Session) -> bool:
 def _erase(database: Database, user_id: int, name: str | None) -> None:
     with database.writing() as session:
         user = administration.find_user(session, user_id, name)
-        administration.require_successor(session, user)
+        administration.step_down(session, user)
         passwords.forgive(session, user.name_key or "")
         for table, rows in reversed(ownership.rows_of(user_id).items()):
             session.execute(table.delete().where(rows))
