@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from io import BytesIO
 
 import pytest
@@ -14,6 +15,7 @@ from ardoise.store.base import Base
 from tests.app.installation import PASSWORD, Installation
 from tests.app.own_notes import PNG, find
 from tests.app.populated import contents, held, populate
+from tests.running import Service
 
 
 def downloaded(browser, path):
@@ -86,6 +88,19 @@ def test_a_download_has_published_notes_but_not_withdrawn_ones_that_were_never_m
     admin.submit_form(f"/admin/people/{student.learner.id}/role", is_admin="")
     admin.submit_form("/account/erase", password=PASSWORD)
     assert len(find(student, "zebra")) == 1
+
+
+def test_a_restored_download_offers_a_password_once_accounts_are_on(admin, tmp_path):
+    student = admin.invited("student")
+    restoring.restore(Config(tmp_path / "laptop"), downloaded(student, tmp_path / "mine"), admin.now)
+    with Service(tmp_path / "laptop", ARDOISE_ACCOUNTS="on") as service:
+        pass
+    [link] = re.findall(r"/join/\w+", service.printed)
+    laptop = Installation(tmp_path / "laptop", has_accounts=True)
+    laptop.now = datetime.now(UTC)
+    laptop.submit_form(link, name="", password=PASSWORD)
+    laptop.submit_form("/sign-in", name="student", password=PASSWORD)
+    laptop.database.close()
 
 
 def test_a_class_can_download_at_once(admin, tmp_path):

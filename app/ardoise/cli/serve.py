@@ -79,11 +79,10 @@ def _announce(
     if host.is_unspecified and not chosen.public_url:
         click.echo(_for_phones(port))
     first_page = f"{origin}/"
-    if chosen.has_accounts and (admin := administration.first_admin(database)).name is None:
-        secret = administration.reset_link(database, admin, admin.id, datetime.now(UTC))
+    if chosen.has_accounts and (secret := administration.set_up_link(database, datetime.now(UTC))):
         first_page = administration.link(origin, secret)
         click.echo(
-            f"Choose the administrator's name and password at this link, which works once: {first_page}"
+            f"Set up the administrator's account at this link, which works once: {first_page}"
         )
     if not no_browser:
         # In a thread, as some browsers return only when they are closed.

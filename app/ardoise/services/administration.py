@@ -62,6 +62,15 @@ def reset_link(
         return credentials.issue(session, user_id, Kind.RESET, now, days=RESET_DAYS)
 
 
+def set_up_link(database: Database, now: datetime) -> str | None:
+    """While nobody can sign in: a solo learner has no password, nor has a download that was restored."""
+    with database.reading() as session:
+        if session.scalar(select(UserRow.id).where(UserRow.password_hash.is_not(None)).limit(1)):
+            return None
+    admin = first_admin(database)
+    return reset_link(database, admin, admin.id, now)
+
+
 def link(origin: str, secret: str) -> str:
     return f"{origin}{LINK_PATH}{secret}"
 
