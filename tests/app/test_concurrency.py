@@ -3,13 +3,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from threading import Barrier
+from contextlib import closing, suppress
+from threading import Barrier, BrokenBarrierError
 
 import pytest
 
+from ardoise.services import administration
 from ardoise.store import database
-from tests.app.installation import Installation
+from tests.app.installation import PASSWORD, Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
 START = """
@@ -104,6 +105,34 @@ def test_an_import_holds_up_its_own_learner_and_nobody_else(impatient, admin):
     assert admin.bring(file, advance=meanwhile).cards_added == 1000
     assert seen == [[]]
     assert [each.get("/cards", q="okapi", limit=0)["total"] for each in (admin, student)] == [1000, 1000]
+
+
+@pytest.mark.postgresql
+def test_an_erasure_waits_for_its_own_user_and_no_other(impatient, admin):
+    student = admin.invited("student")
+    for writer, status in [(student, 503), (admin, 303)]:
+        with admin.database.writing(writer.learner.id) as session:
+            session.connection()
+            student.submit_form("/account/erase", status, password=PASSWORD)
+    assert admin.sql("SELECT name FROM users") == [("admin",)]
+
+
+def test_of_two_administrators_who_leave_at_once_one_stays(admin, monkeypatch):
+    colleague = admin.invited("colleague")
+    admin.submit_form(f"/admin/people/{colleague.learner.id}/role", is_admin="")
+    step_down, both = administration.step_down, Barrier(2)
+
+    def linger(session, user):
+        step_down(session, user)
+        with suppress(BrokenBarrierError):  # The other is rightly kept waiting.
+            both.wait(timeout=0.5)
+
+    def leave(user):
+        return user.client.post("/account/erase", data={"password": PASSWORD}).status_code
+
+    monkeypatch.setattr(administration, "step_down", linger)
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(leave, (admin, colleague))) == [303, 422]
 
 
 @pytest.mark.postgresql

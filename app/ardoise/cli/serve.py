@@ -81,9 +81,7 @@ def _announce(
     first_page = f"{origin}/"
     if chosen.has_accounts and (secret := administration.set_up_link(database, datetime.now(UTC))):
         first_page = administration.link(origin, secret)
-        click.echo(
-            f"Set up the administrator's account at this link, which works once: {first_page}"
-        )
+        click.echo(f"Set up the administrator's account at this link, which works once: {first_page}")
     if not no_browser:
         # In a thread, as some browsers return only when they are closed.
         Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()

@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from ardoise.services import accounts, administration, passwords
 from ardoise.services.learners import Learner
 from ardoise.services.passwords import Guess
-from ardoise.store import copying, ownership, search, snapshots
-from ardoise.store.database import FILE_NAME, Database
+from ardoise.store import copying, ownership, postgresql, search, snapshots
+from ardoise.store.database import ACCOUNTS, FILE_NAME, Database
 from ardoise.store.migrate import migrate
 from ardoise.store.tables import PublicationRow, UserRow
 
@@ -63,7 +63,8 @@ def holds_any(session: Session) -> bool:
 
 
 def _erase(database: Database, user_id: int, name: str | None) -> None:
-    with database.writing() as session:
+    with database.writing(user_id) as session:
+        postgresql.lock_too(session.connection(), ACCOUNTS)
         user = administration.find_user(session, user_id, name)
         administration.step_down(session, user)
         passwords.forgive(session, user.name_key or "")
