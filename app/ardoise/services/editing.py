@@ -107,7 +107,7 @@ def edit(
             return note
         _require_version(note, version)
         if not note.is_own and name != note.deck:
-            raise RefusalError("A note of the course stays in its deck.")
+            raise RefusalError("Only your own notes can change deck.")
         if Kind.ANKI in (note.kind, draft.kind):
             anki_editing.save(session, learner, row, draft, name, now)
             return _note(session, learner, row)
@@ -153,7 +153,7 @@ def revert(database: Database, learner: Learner, note_id: int, version: str, now
         row = _find(session, learner, note_id)
         note = _note(session, learner, row)
         if note.is_own:
-            raise RefusalError("This note is your own, so it has no course text to go back to.")
+            raise RefusalError("This note is your own, so it has no original to go back to.")
         if note.is_edited:
             _require_version(note, version)
             notes.index(session, [notes.reword(session, learner.id, row, row.fields, row.tags, now)])

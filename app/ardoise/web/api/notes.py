@@ -73,7 +73,7 @@ class Note(Reply):
     card_ids = fields.List(fields.Integer())
     version = fields.String()
     is_own = fields.Boolean()
-    is_edited = fields.Boolean(metadata={"description": "A note of the course, under the learner's edit."})
+    is_edited = fields.Boolean(metadata={"description": "A shared note, under the learner's edit."})
     is_deleted = fields.Boolean()
     needs_rewriting = fields.Boolean()
 
@@ -100,7 +100,7 @@ class Preview(Reply):
     cards = fields.List(fields.Nested(Faces), metadata={"description": "The first few."})
     card_count = fields.Integer()
     faults = fields.List(fields.Nested(Fault), metadata={"description": "Any of them prevents saving."})
-    makes_copy = fields.Boolean(metadata={"description": "Saving would copy a note of the course."})
+    makes_copy = fields.Boolean(metadata={"description": "Saving would copy a shared note."})
     twin = fields.Nested(Twin, allow_none=True, metadata={"description": "A card with the same question."})
 
 
@@ -123,7 +123,7 @@ def show(_asked: Asked, note_id: int) -> object:
 
 @routes.add("PUT /notes/<int:note_id>", Note, body=EditedNote)
 def edit(asked: Asked, note_id: int) -> object:
-    """Edit a note. The reply has another id if a note of the course was copied"""
+    """Edit a note. The reply has another id if a shared note was copied"""
     with _wording_faults():
         return editing.edit(
             database(), learner(), note_id, asked["version"], _draft(asked), asked["deck"], now()
@@ -134,7 +134,7 @@ def edit(asked: Asked, note_id: int) -> object:
 def delete(_asked: Asked, note_id: int) -> object:
     """Delete one of the learner's notes"""
     if not editing.get(database(), learner(), note_id).is_own:
-        raise RefusalError("A note of the course cannot be deleted. Suspend its cards instead.")
+        raise RefusalError("Only your own notes can be deleted. Suspend this one’s cards instead.")
     notes.delete(database(), learner(), [note_id], now())
     return editing.get(database(), learner(), note_id)
 
@@ -148,7 +148,7 @@ def restore(_asked: Asked, note_id: int) -> object:
 
 @routes.add("POST /notes/<int:note_id>/revert", Note, body=Version)
 def revert(asked: Asked, note_id: int) -> object:
-    """Drop the learner's edit of a note of the course"""
+    """Drop the learner's edit of a shared note"""
     return editing.revert(database(), learner(), note_id, asked["version"], now())
 
 
