@@ -3,6 +3,7 @@
 import pytest
 
 from ardoise.services import administration, publishing, startup
+from tests.app.installation import PASSWORD
 from tests.app.own_notes import PNG, add, basic, edit, find, upload
 from tests.app.publishing import cards, files, has_changes, note_of, publication_ids, publish, shown, withdraw
 
@@ -204,9 +205,10 @@ def test_a_publication_outlives_its_original_and_any_administrator_withdraws_it(
     colleague = colleague_of(admin)
     admin.submit_form("/decks/delete", deck="class")
     assert "Your original is gone" in admin.client.get("/decks").text
-    admin.sql("UPDATE publications SET publisher = 'nobody'")
-    admin.sql("UPDATE notes SET namespace = 'published.nobody' WHERE namespace LIKE 'published.%'")
-    assert ("an erased account" in colleague.client.get("/decks").text, len(shown(student))) == (True, 2)
+    assert "for good" not in colleague.client.get("/decks").text
+    admin.submit_form("/account/erase", password=PASSWORD)
+    page = colleague.client.get("/decks").text
+    assert ("an erased account" in page, "for good" in page, len(shown(student))) == (True, True, 2)
     withdraw(colleague)
     assert deck_names(student) == []
 
