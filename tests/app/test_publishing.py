@@ -136,7 +136,7 @@ def test_a_student_can_neither_move_nor_delete_a_published_note(admin, student, 
     note = note_of(student)
     edit(student, note, 422, deck="mine")
     assert student.client.delete(f"/api/v1/notes/{note['id']}").status_code == 422
-    student.submit_form("/decks/delete", 422, deck="class")
+    student.submit_form("/decks/delete", 404, deck="class")
     assert shown(admin.invited("other")) == [("varaince", 0), ("median", 0)]
 
 
