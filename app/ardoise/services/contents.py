@@ -1,10 +1,12 @@
 """What a card shows to a learner."""
 
+from functools import partial
 from html import escape
 
 from sqlalchemy.orm import Session
 
 from ardoise.services import pictures
+from ardoise.services.face_cache import FaceCache
 from ardoise.services.learners import Learner
 from ardoise.store import anki_notes, overlays
 from ardoise.store.overlays import Wording
@@ -13,6 +15,9 @@ from ardoise_cards.exchange.anki import display, templates
 from ardoise_cards.notes.faces import Faces, faces
 from ardoise_cards.notes.note import Fields, Kind, field_text
 from ardoise_engine.families import catalogue
+
+# Some 1,500 cards with formulas, in at most 12 MB.
+_RENDERED = FaceCache(most_characters=3_000_000)
 
 
 def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wording | None = None) -> Faces:
@@ -23,7 +28,8 @@ def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wordi
     if note.kind == Kind.ANKI:
         return anki_faces(session, note, note.fields, card.slot, card.deck.name)
     fields = (wording or overlays.seen_by(session, learner.id, note)).fields
-    return faces(Kind(note.kind), fields, card.slot, language, pictures.in_pages(language))
+    content = Kind(note.kind), fields, card.slot, language
+    return _RENDERED.faces(content, lambda _locate: faces(*content, pictures.in_pages(language)))
 
 
 def anki_faces(session: Session, note: NoteRow, fields: Fields, slot: str, deck: str) -> Faces:
@@ -33,7 +39,8 @@ def anki_faces(session: Session, note: NoteRow, fields: Fields, slot: str, deck:
 
     own_type = anki_notes.note_type(session, note)
     texts = anki_notes.texts(own_type, fields)
-    return display.faces(templates.Card(own_type, texts, slot, note.tags, deck), locate)
+    card = templates.Card(own_type, texts, slot, note.tags, deck)
+    return _RENDERED.faces(card, partial(display.faces, card), locate)
 
 
 def family_of(note: NoteRow) -> str:

@@ -1,12 +1,14 @@
 """Notes in Anki's HTML format: their types, their cards and the names of their files."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session
 
 from ardoise.store import new_notes, notes
@@ -18,14 +20,19 @@ from ardoise_cards.notes.note import ANY_LANGUAGE, Fields, Kind, field_text
 
 # No deck file can name it.
 _NAMESPACE = "anki:"
+_DEFINITION = select(cast(NoteTypeRow.definition, Text)).where(NoteTypeRow.id == bindparam("id"))
 
 
 def note_type(session: Session, note: NoteRow) -> NoteType:
     known: dict[int | None, NoteType] = session.info.setdefault("note_types", {})
     if note.note_type_id not in known:
-        stored = session.get_one(NoteTypeRow, note.note_type_id).definition
-        known[note.note_type_id] = schema_11.to_note_type(stored)
+        known[note.note_type_id] = _parsed(session.scalars(_DEFINITION, {"id": note.note_type_id}).one())
     return known[note.note_type_id]
+
+
+@lru_cache(maxsize=32)
+def _parsed(definition: str) -> NoteType:
+    return schema_11.to_note_type(json.loads(definition))
 
 
 def texts(own_type: NoteType, fields: Fields) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from html import escape, unescape
 from pathlib import PurePosixPath
 
@@ -72,9 +72,7 @@ class _Side:
     def __init__(self, latex_header: str, locate: Locator) -> None:
         self._locate = locate
         # As in MathJax, a macro that one formula defines serves the following ones.
-        self._macros: dict[str, macros.Macro] = {}
-        with suppress(macros.MacroError):
-            macros.expand(latex_header, self._macros)
+        self._macros = dict(_defined_in(latex_header))
 
     def shown(self, html: str) -> str:
         html = _FONT_COLOUR.sub(r'<font style="color:\1">', _SPEECH.sub("", html))
@@ -136,6 +134,14 @@ class _Side:
     def _address(self, written: str, types: dict[str, str]) -> str | None:
         addresses = filter(None, map(self._locate, media.spellings(written)))
         return next((address for address in addresses if PurePosixPath(address).suffix in types), None)
+
+
+@lru_cache(maxsize=32)
+def _defined_in(latex_header: str) -> dict[str, macros.Macro]:
+    defined: dict[str, macros.Macro] = {}
+    with suppress(macros.MacroError):
+        macros.expand(latex_header, defined)
+    return defined
 
 
 def _missing(html: str) -> str:
