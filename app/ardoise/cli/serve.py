@@ -1,8 +1,10 @@
 """Starting the service, and saying where it is."""
 
+import gc
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from threading import Thread
@@ -52,9 +54,10 @@ def options(command: Any) -> Any:
 @options
 def serve(host: Address, port: int, no_browser: bool) -> None:
     """Start the service and open the browser."""
-    from ardoise.services import backups
-    from ardoise.web import logs, server
-    from ardoise.web.app import create_app
+    with _without_collecting_garbage():
+        from ardoise.services import backups
+        from ardoise.web import logs, server
+        from ardoise.web.app import create_app
 
     chosen = config.from_environment()
     logs.configure(chosen)
@@ -63,6 +66,17 @@ def serve(host: Address, port: int, no_browser: bool) -> None:
         app = create_app(chosen, database)
         backups.start_daily(database)
         server.run(app, listener, lambda: _announce(chosen, database, host, port, no_browser))
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """Modules last as long as the process, and searching them for garbage is a tenth of the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _announce(
