@@ -79,7 +79,7 @@ def test_a_search_just_after_a_large_import_goes_through_the_index(ardoise):
     with statements(ardoise) as seen:
         assert len(found(ardoise, q="okap")) == 1
     searches = [each for each in seen if "@@" in each[0]]
-    assert len(searches) == 2
+    assert len(searches) == 1
     with ardoise.database.engine.connect() as connection:
         for statement, values in searches:
             plan = "\n".join(connection.exec_driver_sql(f"EXPLAIN {statement}", values).scalars())

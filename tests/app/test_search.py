@@ -112,10 +112,10 @@ def test_a_search_goes_through_the_index_and_reads_no_table_whole(ardoise):
     with statements(ardoise) as seen:
         assert found(ardoise, q="gradient")
     searches = [each for each in seen if "MATCH" in each[0]]
-    assert len(searches) == 2
+    assert len(searches) == 1
     for statement, values in searches:
         steps = [row[-1] for row in ardoise.sql(f"EXPLAIN QUERY PLAN {statement}", *values)]
-        [scan] = [step for step in steps if step.startswith("SCAN")]
+        [scan] = [step for step in steps if step.startswith("SCAN") and step != "SCAN found"]
         assert scan.startswith("SCAN note_words VIRTUAL TABLE INDEX")
         assert ":M" in scan
         assert any(step.startswith("SEARCH cards") and "note_id=?" in step for step in steps), steps

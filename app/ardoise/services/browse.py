@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Integer, bindparam, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from ardoise.errors import NotFoundError, RefusalError
@@ -22,6 +22,23 @@ from ardoise_engine.families import catalogue
 MAX_QUERY_LENGTH = 500
 PAGE_SIZE = 25
 _MAX_TAGS_OFFERED = 1000
+
+# Built once, since that takes longer than running it.
+_USER = bindparam("user", type_=Integer)
+_REVIEWS = (
+    select(func.count())
+    # The range keeps SQLite off the index by learner and day, which it would read whole for each card.
+    .where(EventRow.user_id == _USER, EventRow.card_id == CardRow.id, EventRow.seq > 0)
+    .where(EventRow.kind == EventKind.REVIEW, log.stands())
+)
+_DESCRIBED = (
+    select(CardRow, OverlayRow, StateRow, _REVIEWS.scalar_subquery())
+    .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == _USER))
+    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == _USER))
+    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+    .where(CardRow.id.in_(bindparam("ids")))
+    .order_by(CardRow.position, CardRow.id)
+)
 
 
 @dataclass(frozen=True)
@@ -78,18 +95,19 @@ def find(
 ) -> Found:
     with database.reading() as session:
         conditions = matching(session, learner, wanted, now)
-        card_ids = ids(session, conditions, limit, offset)
-        return Found(_count(session, conditions), described(session, learner, card_ids, now))
+        total, card_ids = _counted_ids(session, conditions, limit, offset)
+        return Found(total, described(session, learner, card_ids, now))
 
 
 def page(database: Database, learner: Learner, wanted: Filter, now: datetime, number: int) -> Page:
     """The last page if there are fewer than `number`, as when an action has just emptied it."""
     with database.reading() as session:
         conditions = matching(session, learner, wanted, now)
-        total = _count(session, conditions)
+        number = max(1, number)
+        total, card_ids = _counted_ids(session, conditions, PAGE_SIZE, (number - 1) * PAGE_SIZE)
         last = max(1, (total + PAGE_SIZE - 1) // PAGE_SIZE)
-        number = min(max(1, number), last)
-        card_ids = ids(session, conditions, PAGE_SIZE, (number - 1) * PAGE_SIZE)
+        if number > last:
+            number, card_ids = last, ids(session, conditions, PAGE_SIZE, (last - 1) * PAGE_SIZE)
         return Page(total, described(session, learner, card_ids, now), number, last)
 
 
@@ -103,11 +121,9 @@ def matching(session: Session, learner: Learner, wanted: Filter, now: datetime) 
         raise RefusalError("A search holds at most %(most)s characters.", most=MAX_QUERY_LENGTH)
     state = _state_named(wanted.state) if wanted.state else None
     conditions = [card_states.is_in(state, learner.id, learner.policy.day(now))]
-    # A deleted card is always the learner's own, and its deck may have gone with it.
-    if wanted.deck or state is not CardState.DELETED:
-        # "+ 0" keeps the planner off the index of decks, which it would walk whole to check a few matches.
-        deck_id = CardRow.deck_id + 0 if wanted.q.strip() or wanted.tag else CardRow.deck_id
-        conditions.append(deck_id.in_(decks.ids_under(session, learner, wanted.deck)))
+    # "+ 0" keeps SQLite off the index of decks, which it would walk whole to check a few matches.
+    deck_id = CardRow.deck_id + 0 if wanted.q.strip() or wanted.tag else CardRow.deck_id
+    conditions.append(deck_id.in_(decks.ids_under(session, learner, wanted.deck)))
     if wanted.tag:
         conditions.append(tags.has_tag(learner.id, wanted.tag))
     if wanted.q.strip():
@@ -125,23 +141,8 @@ def ids(
 
 def described(session: Session, learner: Learner, card_ids: Sequence[int], now: datetime) -> list[FoundCard]:
     """In one query, however many they are."""
-    reviews = (
-        select(func.count())
-        # The range keeps SQLite off the index by learner and day, which it would read whole for each card.
-        .where(EventRow.user_id == learner.id, EventRow.card_id == CardRow.id, EventRow.seq > 0)
-        .where(EventRow.kind == EventKind.REVIEW, log.stands())
-        .scalar_subquery()
-    )
-    query = (
-        select(CardRow, OverlayRow, StateRow, reviews)
-        .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == learner.id))
-        .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == learner.id))
-        .options(joinedload(CardRow.note), joinedload(CardRow.deck))
-        .where(CardRow.id.in_(card_ids))
-        .order_by(CardRow.position, CardRow.id)
-    )
-    cards = []
-    for card, overlay, state_row, count in session.execute(query):
+    cards, today = [], learner.policy.day(now)
+    for card, overlay, state_row, count in session.execute(_DESCRIBED, {"user": learner.id, "ids": card_ids}):
         wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
         shown = contents.card_faces(session, learner, card, wording)
         cards.append(
@@ -158,7 +159,7 @@ def described(session: Session, learner: Learner, card_ids: Sequence[int], now: 
                 is_own=card.note.owner_id is not None,
                 is_edited=wording.is_edited,
                 schedule=schedule,
-                state=card_states.of(card, schedule, learner.policy.day(now)),
+                state=card_states.of(card, schedule, today),
                 due_day=due_day(learner, schedule),
             )
         )
@@ -189,8 +190,18 @@ def course_note(database: Database, learner: Learner, note_id: str) -> CourseNot
         return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
 
 
-def _count(session: Session, conditions: Sequence[ColumnElement[bool]]) -> int:
-    return session.execute(select(func.count()).select_from(CardRow).where(*conditions)).scalar_one()
+def _counted_ids(
+    session: Session, conditions: Sequence[ColumnElement[bool]], limit: int, offset: int
+) -> tuple[int, Sequence[int]]:
+    """The total and a page of ids, for the price of one search."""
+    found = select(CardRow.id, CardRow.position).where(*conditions).cte("found")
+    total = select(func.count()).select_from(found)
+    query = select(found.c.id, total.scalar_subquery().label("total")).order_by(found.c.position, found.c.id)
+    rows = session.connection().execute(query.limit(limit).offset(offset)).all()
+    if rows:
+        return rows[0].total, [row.id for row in rows]
+    has_no_match = offset == 0 and limit > 0
+    return 0 if has_no_match else session.execute(total).scalar_one(), []
 
 
 def _state_named(name: str) -> CardState:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, joinedload
 
 from ardoise.errors import ConflictError
 from ardoise.services import contents, decks, grading
 from ardoise.services.grading import Action
 from ardoise.services.learners import Learner
 from ardoise.store import log
+from ardoise.store.due import OF_EXERCISE
 from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
-from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, Rating
 from ardoise_engine.standing import Standing
 
@@ -28,15 +28,17 @@ _RATINGS = {
 
 
 def exercise_cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
+    # Put so that the index of exercises serves, and not that of all the learner's notes.
+    is_visible = func.coalesce(NoteRow.owner_id, learner.id) == learner.id
+    note_ids = select(NoteRow.id).where(OF_EXERCISE, is_visible)
     query = (
         select(CardRow)
-        .join(CardRow.note)
-        .options(contains_eager(CardRow.note))
-        .where(NoteRow.kind == Kind.EXERCISE, CardRow.retired_at.is_(None))
-        .where(CardRow.deck_id.in_(decks.ids_under(session, learner, deck)))
+        .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+        .where(CardRow.note_id.in_(note_ids), CardRow.retired_at.is_(None))
         .order_by(CardRow.position, CardRow.id)
     )
-    return list(session.scalars(query))
+    deck_ids = set(decks.ids_under(session, learner, deck))
+    return [card for card in session.scalars(query) if card.deck_id in deck_ids]
 
 
 def update(

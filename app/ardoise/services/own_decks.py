@@ -36,11 +36,11 @@ class OwnDeck:
 
 def listing(database: Database, learner: Learner) -> list[OwnDeck]:
     """In tree order, with the levels that only hold other decks."""
-    query = (
-        select(CardRow.deck_id, func.count()).where(CardRow.retired_at.is_(None)).group_by(CardRow.deck_id)
-    )
     with database.reading() as session:
-        rows, counts = live(session, learner.id), dict(session.execute(query).all())
+        rows = live(session, learner.id)
+        is_inside = CardRow.deck_id.in_([row.id for row in rows]) & CardRow.retired_at.is_(None)
+        query = select(CardRow.deck_id, func.count()).where(is_inside).group_by(CardRow.deck_id)
+        counts = dict(session.execute(query).all())
     titles = {row.name: decks.title(row, learner.language) for row in rows}
     own, course = Counter[str](), Counter[str]()
     for row in rows:

@@ -1,7 +1,7 @@
 """What the log says of a learner's work and memory, in every deck or in one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import takewhile
 
@@ -73,8 +73,12 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
         deck_ids, visible = decks.ids_under(session, learner, deck), decks.visible(session, learner)
         settings = deck_settings.of(session, learner, today)
         switched_on = set(deck_ids).intersection(deck_settings.studied_ids(session, learner, settings, None))
-        period = reviews.Period(session, learner.id, year[0], today, deck_ids if deck else None)
+        period = reviews.Period(session, learner.id, year[0], today, None)
+        if deck:
+            period = _narrowed(period, deck_ids, decks.names(session, learner), visible)
         tallies = period.by_day()
+        # Imported history holds no predictions, and need not be read again for them.
+        period = replace(period, first=min((day for day in tallies if tallies[day].predicted), default=today))
         due = progress.due_by_day(session, learner.id, switched_on, today, ahead[-1])
         bands: dict[int, list[Band]] = {deck_id: [] for deck_id in deck_ids}
         for band in progress.bands(session, learner.id, deck_ids, today):
@@ -100,12 +104,24 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
         )
 
 
+def _narrowed(
+    period: reviews.Period, chosen: Sequence[int], every: Iterable[int], visible: Sequence[Deck]
+) -> reviews.Period:
+    """To the chosen decks. Each review is checked against a list of cards, so the shorter one is used."""
+    others = set(every).difference(chosen)
+    outside = sum(deck.total for deck in visible if deck.ids[0] in others)
+    if 2 * outside < sum(deck.total for deck in visible):
+        return replace(period, deck_ids=others, is_outside=True)
+    return replace(period, deck_ids=chosen)
+
+
 def _retention(tallies: Mapping[date, Tally], today: date) -> dict[int, Rate]:
     """A period that adds no review to a shorter one is left out."""
     rates: dict[int, Rate] = {}
     for days in _RETENTION_DAYS:
         recent = [tally for day, tally in tallies.items() if (today - day).days < days]
-        rate = Rate(sum(tally.recalled for tally in recent), sum(tally.scored for tally in recent))
+        scored = sum(tally.scored for tally in recent)
+        rate = Rate(scored - sum(tally.forgotten for tally in recent), scored)
         if rate.trials and rate not in rates.values():
             rates[days] = rate
     return rates

@@ -65,6 +65,6 @@ def is_in(state: CardState | None, user_id: int, today: date) -> ColumnElement[b
         CardState.BURIED: scheduled(is_put_off),
         CardState.REWRITE: leeches.needs_rewriting(user_id),
         CardState.EDITED: overlays.is_edited(user_id),
-        CardState.OWN: CardRow.note_id.in_(select(NoteRow.id).where(is_own)),
+        CardState.OWN: CardRow.deck_id.in_(select(DeckRow.id).where(DeckRow.owner_id == user_id)),
     }
     return is_live & conditions[state]

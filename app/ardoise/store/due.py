@@ -36,8 +36,8 @@ _SAMPLE_SIZE = 150
 # The first is a little more than a usual day's reviews.
 _FIRST_PAGE, _LARGEST_PAGE = 256, 20_000
 # Written out, since a parameter would not match the partial index.
-_OF_EXERCISE = NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'")
-IS_EXERCISE = CardRow.note_id.in_(select(NoteRow.id).where(_OF_EXERCISE))
+OF_EXERCISE = NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'")
+IS_EXERCISE = CardRow.note_id.in_(select(NoteRow.id).where(OF_EXERCISE))
 _FAMILY = (
     select(NoteRow.fields[("family", ANY_LANGUAGE)].as_string())
     .where(NoteRow.id == CardRow.note_id)

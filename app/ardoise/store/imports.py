@@ -98,7 +98,7 @@ def undo(session: Session, record: ImportRow) -> None:
     log.mark_started(session, record.user_id, new_again)
     session.execute(delete(CardRow).filter_by(import_id=record.id))
     _put_back(session, record)
-    notes.forget(session, select(NoteRow.id).filter_by(import_id=record.id))
+    notes.forget(session, record.user_id, select(NoteRow.id).filter_by(import_id=record.id))
     for added in (NoteRow, NoteTypeRow, MediaNameRow):
         session.execute(delete(added).filter_by(import_id=record.id))
     # A deck or an image that the learner has used since stays.

@@ -1,14 +1,14 @@
 """Cards that keep lapsing. They need rewriting, not rereading."""
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, literal_column, select
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.store import log
 from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
+from ardoise.store.tables.study import LAPSES_TO_FLAG
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, Phase, Rating
 
-LAPSES_TO_FLAG = 8
 _CARD, _NOTE, _STATE = aliased(CardRow), aliased(NoteRow), aliased(StateRow)
 
 
@@ -34,7 +34,7 @@ def needs_rewriting(user_id: int) -> ColumnElement[bool]:
         .join(note, note.id == card.note_id)
         .join(state, (state.card_id == card.id) & (state.user_id == user_id))
         .outerjoin(OverlayRow, (OverlayRow.note_id == note.id) & (OverlayRow.user_id == user_id))
-        .where(
-            note.kind != Kind.EXERCISE, state.lapses >= LAPSES_TO_FLAG, lapses_since_edit >= LAPSES_TO_FLAG
-        )
+        # A literal, since the index of lapsing cards serves only a query that repeats its condition.
+        .where(state.lapses >= literal_column(str(LAPSES_TO_FLAG)))
+        .where(note.kind != Kind.EXERCISE, lapses_since_edit >= LAPSES_TO_FLAG)
     )

@@ -51,7 +51,7 @@ def add_rows(session: Session, user_id: int, import_id: int, rows: Sequence[Mapp
     by_identity = {(namespace, name): note_id for namespace, name, note_id in inserted}
     ids = [by_identity[row["namespace"], row["permanent_id"]] for row in rows]
     wordings = [
-        Wording(key, None, row["fields"], row["tags"], row["revised_at"], is_html=row["kind"] == Kind.ANKI)
+        Wording(key, user_id, row["fields"], row["tags"], row["revised_at"], is_html=row["kind"] == Kind.ANKI)
         for key, row in zip(ids, rows, strict=True)
     ]
     notes.index(session, wordings)

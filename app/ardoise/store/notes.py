@@ -22,9 +22,9 @@ def index(session: Session, wordings: Sequence[Wording]) -> None:
         tags.index(session.connection(), wordings)
 
 
-def forget(session: Session, note_ids: Select[int]) -> None:
-    """Takes learners' own notes out of the indexes."""
-    search.forget(session.connection(), note_ids)
+def forget(session: Session, user_id: int, note_ids: Select[int]) -> None:
+    """Takes a learner's own notes out of the indexes."""
+    search.forget(session.connection(), user_id, note_ids)
     session.execute(delete(TagRow).where(TagRow.note_id.in_(note_ids)))
 
 
@@ -60,7 +60,10 @@ def asking(session: Session, user_id: int, fields: Fields) -> Sequence[NoteRow]:
         .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
         .where(says_it(OverlayRow) | (OverlayRow.fields.is_(None) & says_it(NoteRow)))
     )
-    return session.scalars(query.order_by(NoteRow.id)).all() if texts else []
+    if not texts:
+        return []
+    candidates = search.may_say(session, user_id, texts)
+    return session.scalars(query.where(candidates).order_by(NoteRow.id)).all()
 
 
 def deck_named(session: Session, owner_id: int | None, name: str, import_id: int | None = None) -> DeckRow:

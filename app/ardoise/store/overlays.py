@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from ardoise.store.tables import CardRow, NoteRow, OverlayRow
@@ -15,7 +14,7 @@ from ardoise_cards.notes.note import Fields
 class Wording:
     note_id: int
     user_id: int | None
-    """None for the note's own wording."""
+    """The note's owner or the overlay's, so None for the wording that everyone shares."""
     fields: Fields
     tags: list[str]
     revised_at: datetime
@@ -29,7 +28,8 @@ def seen_by(session: Session, user_id: int, note: NoteRow) -> Wording:
 
 def wording(note: NoteRow, overlay: OverlayRow | None = None) -> Wording:
     if overlay is None:
-        return Wording(note.id, None, note.fields, note.tags, note.revised_at, is_html=note.format == "anki")
+        is_html = note.format == "anki"
+        return Wording(note.id, note.owner_id, note.fields, note.tags, note.revised_at, is_html=is_html)
     return Wording(
         note.id,
         overlay.user_id,
@@ -47,9 +47,6 @@ def is_edited(user_id: int) -> ColumnElement[bool]:
     return CardRow.note_id.in_(select(OverlayRow.note_id).where(OverlayRow.user_id == user_id, differs))
 
 
-def applies(
-    user_id: int, note_id: SQLColumnExpression[Any], indexed_for: SQLColumnExpression[Any]
-) -> ColumnElement[bool]:
-    """An index holds each note's own wording and each overlay's. True of the one that this learner reads."""
-    overlaid = select(OverlayRow.note_id).where(OverlayRow.user_id == user_id)
-    return (indexed_for == user_id) | (indexed_for.is_(None) & note_id.not_in(overlaid))
+def overlaid(user_id: int) -> Select[int]:
+    """The shared notes that an index holds a second time, in this learner's wording."""
+    return select(OverlayRow.note_id).where(OverlayRow.user_id == user_id)

@@ -55,7 +55,7 @@ def _rows(user_id: int | None, which_notes: ColumnElement[bool]) -> dict[TableCl
         select(NoteRow.id).where(which_notes),
         select(DeckRow.id).where(DeckRow.owner_id == user_id),
     )
-    tags_of_notes = TagRow.user_id.is_(None) & TagRow.note_id.in_(notes)
+    shared_tags = TagRow.user_id.is_(None) & TagRow.note_id.in_(notes)
     rows: dict[str, ColumnElement[bool]] = {
         **{name: tables[name].c.owner_id == user_id for name in _WITH_AN_OWNER},
         **{name: tables[name].c.user_id == user_id for name in _WITH_A_USER},
@@ -64,7 +64,7 @@ def _rows(user_id: int | None, which_notes: ColumnElement[bool]) -> dict[TableCl
         "notes": which_notes,
         "cards": CardRow.note_id.in_(notes),
         "passages": PassageRow.deck_id.in_(decks),
-        "tags": tags_of_notes if user_id is None else tags_of_notes | (TagRow.user_id == user_id),
+        "tags": shared_tags if user_id is None else TagRow.user_id == user_id,
         "facts": false(),
         "guesses": false(),  # They go by a name, which may be nobody's: `passwords.forgive` removes them.
     }

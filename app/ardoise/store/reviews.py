@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
+from operator import sub
 from typing import Any
 
 from sqlalchemy import ColumnElement, Integer, Select, case, func, select, type_coerce
@@ -24,8 +25,9 @@ _MAKES_HISTORY = (EventKind.REVIEW, EventKind.RESET)
 class Tally:
     reviews: int
     scored: int
-    recalled: int
+    forgotten: int
     """Of those scored."""
+    predicted: int
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,27 @@ class Period:
     first: date
     last: date
     deck_ids: Collection[int] | None
+    is_outside: bool = False
+    """In every deck but those."""
 
     def by_day(self) -> dict[date, Tally]:
+        """The few that were undone are taken off afterwards, which spares a test of each review."""
         is_scored = _elapsed_days() > 0
-        counts = (func.count(), func.count().filter(is_scored), func.count().filter(_WAS_RECALLED, is_scored))
-        rows = self.session.execute(self._reviews(select(EventRow.day, *counts)).group_by(EventRow.day))
-        return {day: Tally(*tally) for day, *tally in rows}
+        sums = select(
+            EventRow.day,
+            func.count(),
+            func.count().filter(is_scored),
+            func.count().filter(~_WAS_RECALLED, is_scored),
+            func.count(EventRow.predicted_recall),
+        )
+        query = self._reviews(sums).group_by(EventRow.day)
+        logged, undone = (
+            {day: counts for day, *counts in self.session.execute(query.where(which))}
+            for which in (EventRow.user_id == self.user_id, _is_undone(self.user_id))
+        )
+        for day, counts in undone.items():
+            logged[day] = list(map(sub, logged[day], counts))
+        return {day: Tally(*counts) for day, counts in logged.items()}
 
     def calibration(self, most: int, of_exercises: bool) -> list[Bin]:
         """Of the latest reviews, from the lowest predictions to the highest, without the empty bins."""
@@ -51,6 +68,8 @@ class Period:
         of_kind = select(place.label("bin"), predicted, _WAS_RECALLED.label("was_recalled")).where(
             EventRow.question_id.is_not(None) if of_exercises else EventRow.question_id.is_(None),
             predicted.is_not(None),
+            EventRow.user_id == self.user_id,
+            ~_is_undone(self.user_id),
         )
         latest_first = EventRow.day.desc(), EventRow.card_id.desc()
         latest = self._reviews(of_kind).order_by(*latest_first).limit(most).subquery().c
@@ -61,10 +80,11 @@ class Period:
         return [Bin(mean, Rate(recalled, reviews)) for mean, recalled, reviews in rows]
 
     def _reviews(self, columns: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-        query = columns.where(_is_review(self.user_id), EventRow.day.between(self.first, self.last))
+        query = columns.where(EventRow.kind == EventKind.REVIEW, EventRow.day.between(self.first, self.last))
         if self.deck_ids is None:
             return query
-        return query.where(EventRow.card_id.in_(select(CardRow.id).where(CardRow.deck_id.in_(self.deck_ids))))
+        is_inside = EventRow.card_id.in_(select(CardRow.id).where(CardRow.deck_id.in_(self.deck_ids)))
+        return query.where(~is_inside if self.is_outside else is_inside)
 
 
 def count_scored(session: Session, user_id: int, most: int) -> int:
@@ -88,10 +108,13 @@ def histories(session: Session, user_id: int) -> Iterator[History]:
 
 
 def _is_review(user_id: int) -> ColumnElement[bool]:
+    return (EventRow.user_id == user_id) & (EventRow.kind == EventKind.REVIEW) & ~_is_undone(user_id)
+
+
+def _is_undone(user_id: int) -> ColumnElement[bool]:
     """Over a year of reviews, one list of those undone is twice as quick as a look-up for each."""
-    # Written so that SQLite reads the few undos by their own index, not all of the learner's events.
-    undone = select(_OTHER.undoes_id).where(_OTHER.undoes_id > 0, _OTHER.user_id + 0 == user_id)
-    return (EventRow.user_id == user_id) & (EventRow.kind == EventKind.REVIEW) & EventRow.id.not_in(undone)
+    undone = select(_OTHER.undoes_id).where(_OTHER.user_id == user_id, _OTHER.undoes_id.is_not(None))
+    return EventRow.id.in_(undone)
 
 
 def _elapsed_days() -> ColumnElement[int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from sqlalchemy import (
     BigInteger,
@@ -15,24 +16,26 @@ from sqlalchemy import (
     cast,
     column,
     false,
-    func,
+    literal,
     or_,
     select,
     table,
+    true,
 )
 from sqlalchemy.orm import Session
 
 from ardoise.store import overlays
 from ardoise.store.overlays import Wording
-from ardoise.store.tables import CardRow
+from ardoise.store.tables import CardRow, NoteRow
 from ardoise.store.words import cut
 from ardoise_cards.exchange.anki.templates import plain_text
 from ardoise_cards.notes.note import field_text
 
-# A row's id is its note's, plus this many times the id of the learner whose overlay it holds.
+# A row's id is its note's, plus this many times the id of the learner who owns the note or the overlay.
 _PER_USER = 2**32
 # PostgreSQL indexes at most a megabyte of one row.
 _MOST_CHARACTERS = 200_000
+_WORDS_TO_RECOGNISE = 12
 
 INDEX = table("note_words", column("rowid", BigInteger), column("words", Text))
 _CREATION = {
@@ -47,11 +50,13 @@ _CREATION = {
 
 @dataclass(frozen=True)
 class _Term:
-    """Met by the phrase, whose last word may go on, with the signs; or by one of the families."""
+    """Met by the phrase with the signs, or by one of the families."""
 
     phrase: str
     signs: Sequence[str]
     families: Sequence[str]
+    is_whole: bool = False
+    """Otherwise the last word of the phrase may go on."""
 
 
 def create(connection: Connection) -> None:
@@ -65,16 +70,14 @@ def index(connection: Connection, wordings: Sequence[Wording]) -> None:
     connection.execute(INDEX.insert().values(rowid=bindparam("id"), words=bindparam("text")), rows)
 
 
-def forget(connection: Connection, note_ids: Select[int]) -> None:
-    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(note_ids)))
+def forget(connection: Connection, user_id: int, note_ids: Select[int]) -> None:
+    first = literal(user_id * _PER_USER, BigInteger)
+    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(select(first + note_ids.subquery().c[0]))))
 
 
 def rows_of(note_ids: Select[int], user_id: int | None) -> ColumnElement[bool]:
-    """Those of these notes, and of that user's overlays."""
-    of_notes = INDEX.c.rowid.in_(note_ids)
-    if user_id is None:
-        return of_notes
-    return of_notes | INDEX.c.rowid.between(user_id * _PER_USER, (user_id + 1) * _PER_USER - 1)
+    """All of that user's or, with none, those of these shared notes."""
+    return INDEX.c.rowid.in_(note_ids) if user_id is None else _is_of(user_id)
 
 
 def purge(connection: Connection) -> None:
@@ -90,28 +93,48 @@ def holds(
 
     Families' titles are code, which changes without the notes: they are matched here, and not indexed.
     """
-    titles = {_family_word(family): f" {cut(title)[0]}" for family, title in family_titles.items()}
+    titles = dict(_family_entry(*each) for each in family_titles.items())
     # Only letters, digits and signs are left, so nothing typed can be read as an operator.
     terms = [
         _Term(phrase, signs, [word for word, title in titles.items() if f" {phrase}" in title and not signs])
         for phrase, signs in dict.fromkeys(map(cut, query.split()))
         if phrase
     ]
-    if not terms:
-        return false()
-    matches = _on_sqlite(terms) if session.get_bind().dialect.name == "sqlite" else _on_postgresql(terms)
-    note_id, indexed_for = INDEX.c.rowid % _PER_USER, func.nullif(INDEX.c.rowid // _PER_USER, 0)
-    return CardRow.note_id.in_(
-        select(note_id).where(matches, overlays.applies(user_id, note_id, indexed_for))
-    )
+    return CardRow.note_id.in_(_notes_meeting(session, user_id, [terms])) if terms else false()
 
 
-def _on_sqlite(terms: Sequence[_Term]) -> ColumnElement[bool]:
+def may_say(session: Session, user_id: int, texts: Sequence[str]) -> ColumnElement[bool]:
+    """True of every note that has one of these texts as a field, and of few others."""
+    # The index holds a note from Anki without its markup.
+    readings = {cut(reading)[0] for text in texts for reading in (text, plain_text(text))}
+    if "" in readings:
+        return true()
+    phrases = sorted({" ".join(words.split()[:_WORDS_TO_RECOGNISE]) for words in readings})
+    choices = [[_Term(phrase, (), (), is_whole=True)] for phrase in phrases]
+    return NoteRow.id.in_(_notes_meeting(session, user_id, choices))
+
+
+def _notes_meeting(session: Session, user_id: int, choices: Sequence[Sequence[_Term]]) -> Select[int]:
+    """Those that meet every term of one choice, as the learner reads them."""
+    if session.get_bind().dialect.name == "sqlite":
+        matches = INDEX.c.words.match(" OR ".join(f"({_on_sqlite(terms)})" for terms in choices))
+    else:
+        matches = or_(*map(_on_postgresql, choices))
+    is_shared = (INDEX.c.rowid < _PER_USER) & INDEX.c.rowid.not_in(overlays.overlaid(user_id))
+    return select(INDEX.c.rowid % _PER_USER).where(matches, _is_of(user_id) | is_shared)
+
+
+def _is_of(user_id: int) -> ColumnElement[bool]:
+    return INDEX.c.rowid.between(user_id * _PER_USER, (user_id + 1) * _PER_USER - 1)
+
+
+def _on_sqlite(terms: Sequence[_Term]) -> str:
     def written(term: _Term) -> str:
-        in_text = " AND ".join([f'"{term.phrase}"*', *(f'"{sign}"' for sign in term.signs)])
+        phrase = f'"{term.phrase}"' + ("" if term.is_whole else "*")
+        in_text = " AND ".join([phrase, *(f'"{sign}"' for sign in term.signs)])
         return " OR ".join([f"({in_text})", *(f'"{family}"' for family in term.families)])
 
-    return INDEX.c.words.match(" AND ".join(f"({written(term)})" for term in terms))
+    return " AND ".join(f"({written(term)})" for term in terms)
 
 
 def _on_postgresql(terms: Sequence[_Term]) -> ColumnElement[bool]:
@@ -123,7 +146,9 @@ def _on_postgresql(terms: Sequence[_Term]) -> ColumnElement[bool]:
 
     def found(term: _Term) -> ColumnElement[bool]:
         words = " & ".join(f"'{word}'" for word in [*term.signs, *term.phrase.split()])
-        in_text = has(f"{words}:*") & (" " + INDEX.c.words).contains(f" {term.phrase}")
+        in_text = has(words if term.is_whole else f"{words}:*") & (" " + INDEX.c.words).contains(
+            f" {term.phrase}"
+        )
         return or_(in_text, *(has(f"'{family}'") for family in term.families))
 
     return and_(*map(found, terms))
@@ -135,6 +160,11 @@ def _indexed_text(wording: Wording) -> str:
     family = "" if wording.is_html else field_text(wording.fields, "family", "")
     parts = [words[:_MOST_CHARACTERS].rstrip(), *signs, family and _family_word(family)]
     return " ".join(filter(None, parts))
+
+
+@cache
+def _family_entry(family: str, title: str) -> tuple[str, str]:
+    return _family_word(family), f" {cut(title)[0]}"
 
 
 def _family_word(family: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, union_all
 from sqlalchemy.orm import Session
 
 from ardoise.store import overlays, visibility
@@ -14,19 +14,24 @@ from ardoise.store.tables import CardRow, NoteRow, TagRow
 
 def has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
     """True of a card whose note has this tag, or one below it: `trees` takes in `trees.gini`."""
-    tagged = select(TagRow.note_id).where(TagRow.tag == tag[:MAX_KEY_CHARACTERS], _applies(user_id))
-    return CardRow.note_id.in_(tagged)
+    tagged = select(TagRow.note_id).where(TagRow.tag == tag[:MAX_KEY_CHARACTERS])
+    return CardRow.note_id.in_(union_all(*map(tagged.where, _read_by(user_id))))
 
 
 def in_use(session: Session, user_id: int, limit: int) -> list[str]:
-    query = (
-        select(TagRow.tag)
-        .join(NoteRow, NoteRow.id == TagRow.note_id)
-        .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
-        .where(_applies(user_id))
-    )
+    found: set[str] = set()
+    for is_read in _read_by(user_id):
+        names = select(TagRow.tag).where(is_read).distinct().subquery()
+        # One living note is enough for each, which spares reading them all.
+        bearers = (
+            select(NoteRow.id)
+            .join_from(TagRow, NoteRow, NoteRow.id == TagRow.note_id)
+            .where(is_read, TagRow.tag == names.c.tag)
+            .where(visibility.of_note(user_id), NoteRow.retired_at.is_(None))
+        )
+        found.update(session.scalars(select(names).where(bearers.limit(1).scalar_subquery().is_not(None))))
     # Sorted here, since a database's own order depends on its locale.
-    return sorted(session.scalars(query.distinct()))[:limit]
+    return sorted(found)[:limit]
 
 
 def index(connection: Connection, wordings: Sequence[Wording]) -> None:
@@ -50,5 +55,9 @@ def _with_levels(tags: Iterable[str]) -> list[str]:
     return sorted({tag[: end.start()] for tag in keys for end in re.finditer(r"\.|::|$", tag)} - {""})
 
 
-def _applies(user_id: int) -> ColumnElement[bool]:
-    return overlays.applies(user_id, TagRow.note_id, TagRow.user_id)
+def _read_by(user_id: int) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+    """The learner's own rows, and the shared ones. Asked apart, each is one range of the index."""
+    return (
+        TagRow.user_id == user_id,
+        TagRow.user_id.is_(None) & TagRow.note_id.not_in(overlays.overlaid(user_id)),
+    )

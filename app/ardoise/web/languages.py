@@ -15,6 +15,9 @@ from flask import Flask
 
 from ardoise.web import context
 
+# Babel is slow, and a year's calendar asks it for the same days and counts at every visit.
+_format_decimal, _format_date = lru_cache(4096)(format_decimal), lru_cache(2048)(format_date)
+
 
 def install(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.i18n")
@@ -55,7 +58,7 @@ def _number(value: float) -> str:
 
 
 def _grouped(value: float, decimals: int = 0) -> str:
-    return format_decimal(value, f"#,##0.{'0' * decimals}".rstrip("."), locale=context.language())
+    return _format_decimal(value, f"#,##0.{'0' * decimals}".rstrip("."), locale=context.language())
 
 
 def _day_as(day: date, skeleton: str) -> str:
@@ -68,7 +71,7 @@ def _percent(share: float) -> str:
 
 
 def _day(day: date) -> str:
-    return format_date(day, locale=context.language())
+    return _format_date(day, locale=context.language())
 
 
 def _moment(moment: datetime) -> str:

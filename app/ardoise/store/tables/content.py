@@ -159,10 +159,11 @@ class TagRow(Base):
     """The index of tags: a row for each tag of a note or an overlay, and for each level above it."""
 
     __tablename__ = "tags"
-    __table_args__ = (Index(None, "tag", "note_id", "user_id"),)
+    __table_args__ = (Index(None, "user_id", "tag", "note_id"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     note_id: Mapped[int] = mapped_column(ForeignKey("notes.id"), index=True)
+    # The owner of the note or of the overlay.
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     tag: Mapped[str]
 

@@ -8,6 +8,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.store.base import Base, index_where
 
+LAPSES_TO_FLAG = 8
+"""An index repeats it, so changing it takes a migration."""
+
 _TALLIED = ("kind", "card_id", "rating", "elapsed_days", "predicted_recall", "question_id")
 _RANKED = ("card_id", "buried_until", "last_review_day", "stability")
 
@@ -20,6 +23,7 @@ class EventRow(Base):
         index_where("import_id IS NULL", "ix_events_own", "user_id", "id"),
         index_where("request_id IS NOT NULL", "uq_events_request", "request_id", "user_id", unique=True),
         index_where("undoes_id IS NOT NULL", "uq_events_undoes", "undoes_id", unique=True),
+        index_where("undoes_id IS NOT NULL", "ix_events_undone", "user_id", "undoes_id"),
         index_where("batch_id IS NOT NULL", "ix_events_batch", "batch_id"),
         index_where("question_id IS NOT NULL", "ix_events_question", "question_id"),
         # It holds all that statistics read, which spares them the wide rows.
@@ -61,6 +65,7 @@ class StateRow(Base):
         # It holds all that ranking the due cards reads.
         Index("ix_states_by_due_day", "user_id", "due_day", "suspended", *_RANKED),
         index_where("due_at IS NOT NULL", "ix_states_learning", "user_id", "due_at"),
+        index_where(f"lapses >= {LAPSES_TO_FLAG}", "ix_states_lapsing", "user_id", "lapses", "card_id"),
     )
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
