@@ -159,7 +159,7 @@ def test_a_refused_form_comes_back_as_it_was_filled_in(ardoise, own, form, cause
 
 def test_a_note_moves_with_all_its_cards_and_the_course_stays_put(ardoise, own):
     html = send(ardoise, "/cards", change="move", card=[1, own[0]], to_deck="zoo")
-    assert "1 note moved, with all its cards. 1 was skipped: what belongs to the course" in words(html)
+    assert "1 note moved, with all its cards. 1 was skipped: a card of the course" in words(html)
     assert found(ardoise, deck="zoo") == own[:2]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
@@ -14,14 +14,11 @@ from ardoise_cards.notes.note import in_language
 
 _NAMES = select(DeckRow.id, DeckRow.name).where(visibility.of_deck(bindparam("user")))
 _IS_INSIDE = (CardRow.deck_id == DeckRow.id) & CardRow.retired_at.is_(None)
-_FILLED = _NAMES.add_columns(
-    DeckRow.title,
-    select(func.count()).where(_IS_INSIDE).scalar_subquery().label("total"),
-    # Naming both values lets the index give the least position without a scan.
-    select(func.min(CardRow.position))
-    .where(_IS_INSIDE, CardRow.is_started.in_([False, True]))
-    .scalar_subquery()
-    .label("first_position"),
+_TOTAL = select(func.count()).where(_IS_INSIDE).scalar_subquery()
+# "+ 0" keeps PostgreSQL from walking everyone's cards by position until it meets one of the deck.
+_FIRST_POSITION = select(func.min(CardRow.position + 0)).where(_IS_INSIDE).scalar_subquery()
+_TOTALS = _NAMES.add_columns(DeckRow.title, _TOTAL.label("total")).order_by(
+    case((DeckRow.owner_id.is_(None), _FIRST_POSITION)).nulls_last(), DeckRow.id
 )
 
 
@@ -40,10 +37,10 @@ def require(database: Database, learner: Learner, name: str | None) -> None:
 
 
 def visible(session: Session, learner: Learner) -> list[Deck]:
-    """Those that hold cards, in teaching order."""
-    filled = [row for row in session.connection().execute(_FILLED, {"user": learner.id}) if row.total]
+    """Those that hold cards: the shared ones in teaching order, then the learner's, oldest first."""
+    rows = session.connection().execute(_TOTALS, {"user": learner.id})
     decks: dict[str, Deck] = {}
-    for row in sorted(filled, key=lambda row: (row.first_position, row.id)):
+    for row in (row for row in rows if row.total):
         deck = decks.get(row.name) or Deck(
             row.name, in_language(row.title, learner.language) or row.name, (), 0
         )

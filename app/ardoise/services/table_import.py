@@ -30,7 +30,7 @@ from ardoise_engine.figures.course import figures
 
 _ROWS_AT_ONCE = 500
 _HIDDEN = Reason("This sheet is hidden, so it is not read.")
-_NOT_OWN = Reason("This row differs from a note of the course or from Anki. Change that note in the editor.")
+_NOT_OWN = Reason("This row differs from a note that is shared or from Anki. Change that note in the editor.")
 _ELSEWHERE = Reason("This row corrects the same question in another deck. To keep both, name a deck.")
 
 
