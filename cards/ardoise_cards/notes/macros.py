@@ -4,16 +4,18 @@ import re
 from dataclasses import dataclass
 
 _MAX_STEPS = 1000
-_MAX_CHARACTERS = 50_000
+MAX_CHARACTERS = 20_000
+# Each step reads its arguments again, which may have grown.
+_MAX_CHARACTERS_MOVED = 200_000
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.)", re.DOTALL)
 _DEFINITION = re.compile(
-    r"""\\(?P<command> (?:re)?newcommand | providecommand | DeclareMathOperator | def ) (?P<star>\*?) \s*
-    \{? \s* (?P<name>\\[a-zA-Z]+) \s* \}? \s*
-    (?: \[(?P<count>[0-9])\] \s* (?:\[(?P<default>[^\[\]]*)\])? | (?P<gaps>(?:\#[0-9])+) )? \s* (?=\{)""",
+    r"""\\(?P<command> (?:re)?newcommand | providecommand | DeclareMathOperator | def ) (?P<star>\*?) \s*+
+    \{? \s*+ (?P<name>\\[a-zA-Z]+) \s*+ \}? \s*+
+    (?: \[(?P<count>[0-9])\] \s*+ (?:\[(?P<default>[^\[\]]*)\])? | (?P<gaps>(?:\#[0-9])+) )? \s* (?=\{)""",
     re.VERBOSE,
 )
-_ALIAS = re.compile(r"\\let\s*(?P<name>\\[a-zA-Z]+)\s*=?\s*(?P<body>\\[a-zA-Z]+)")
+_ALIAS = re.compile(r"\\let\s*(?P<name>\\[a-zA-Z]+)\s*+=?\s*+(?P<body>\\[a-zA-Z]+)")
 # The converter would expand these itself, with no bound on the depth.
 _ANY_DEFINER = re.compile(
     r"\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)(?:command|environment))(?![a-zA-Z])"
@@ -36,7 +38,9 @@ class Macro:
 
 def expand(tex: str, macros: dict[str, Macro]) -> str:
     """Definitions are taken out of the formula and added to `macros`."""
-    tex, position, steps = re.sub(r"(\\.)|%.*", r"\1", tex), 0, 0
+    if len(tex) > MAX_CHARACTERS:
+        raise MacroError(f"it is over {MAX_CHARACTERS} characters long")
+    tex, position, steps, moved = re.sub(r"(\\.)|%.*", r"\1", tex), 0, 0, 0
     while found := _COMMAND.search(tex, position):
         start, position = found.span()
         if definition := _DEFINITION.match(tex, start):
@@ -56,7 +60,8 @@ def expand(tex: str, macros: dict[str, Macro]) -> str:
         result = f" {result} " if re.search(r"\\[a-zA-Z]+$", tex[max(0, start - 50) : start]) else result
         result += " " if re.search(r"\\[a-zA-Z]+$", result[-50:]) else ""
         tex, position, steps = tex[:start] + result + tex[end:], start + is_final * len(result), steps + 1
-        if steps > _MAX_STEPS or len(tex) > _MAX_CHARACTERS:
+        moved += end - start + len(result)
+        if steps > _MAX_STEPS or moved > _MAX_CHARACTERS_MOVED or len(tex) > MAX_CHARACTERS:
             raise MacroError("its macros expand without end")
     if unread := _ANY_DEFINER.search(tex):
         raise MacroError(f"{unread[0]} is not followed by a macro's name and body")
@@ -78,11 +83,15 @@ def _called(macro: Macro, tex: str, position: int) -> tuple[str, int]:
     while len(values) < macro.arguments:
         value, position = _argument(tex, position)
         values.append(value)
-    if macro.body.count("#") * max(map(len, values), default=0) > _MAX_CHARACTERS:
+    if macro.body.count("#") * max(map(len, values), default=0) > MAX_CHARACTERS:
         raise MacroError("its macros expand without end")
     by_gap = {f"#{place}": f" {value} " for place, value in enumerate(values, 1)}
-    filled = re.sub(r"(?<=\{)#[1-9](?=\})", lambda gap: by_gap.get(gap[0], gap[0]).strip(), macro.body)
-    return re.sub(r"#[1-9]", lambda gap: by_gap.get(gap[0], gap[0]), filled), position
+
+    def fill(gap: re.Match[str]) -> str:
+        value = by_gap.get(gap[0], gap[0])
+        return value.strip() if gap["alone"] else value
+
+    return re.sub(r"(?P<alone>(?<=\{)#[1-9](?=\}))|#[1-9]", fill, macro.body), position
 
 
 def _argument(tex: str, position: int) -> tuple[str, int]:

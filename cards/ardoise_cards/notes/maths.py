@@ -4,10 +4,11 @@ import re
 
 from math_core import LatexError, LatexToMathML
 
-from ardoise_cards.notes import macros
+from ardoise_cards.notes import brackets, macros
 
 # The converter recurses in native code, where a few thousand levels overflow the stack and end the process.
 MAX_COMMANDS_AND_GROUPS = 1000
+MAX_UNCLOSED_BRACKETS = 12
 
 # Common in course notes, but defined neither here nor in Anki's MathJax.
 _SHORTHANDS = {
@@ -36,7 +37,7 @@ def portable(tex: str) -> str:
     def expand(found: re.Match[str]) -> str:
         return "" if found[0].startswith("%") else _SHORTHANDS.get(found[0][1:], found[0])
 
-    return re.sub(r"\s*\n\s*", " ", re.sub(r"\\[a-zA-Z]+|\\.|%.*", expand, tex)).strip()
+    return re.sub(r"(?<!\s)\s*\n\s*", " ", re.sub(r"\\[a-zA-Z]+|\\.|%.*", expand, tex)).strip()
 
 
 def to_mathml(tex: str, display: bool) -> str:
@@ -46,10 +47,12 @@ def to_mathml(tex: str, display: bool) -> str:
         raise FormulaError(str(error)) from None
     if tex.count("\\") + tex.count("{") > MAX_COMMANDS_AND_GROUPS:
         raise LongFormulaError("too long")
+    tex = _ROW_SPACING.sub(r"\1", portable(tex))
+    if brackets.most_unclosed(tex) > MAX_UNCLOSED_BRACKETS:
+        remedy = r"write an interval as \left[0, 1\right["
+        raise FormulaError(f"over {MAX_UNCLOSED_BRACKETS} brackets are never closed; {remedy}")
     try:
-        mathml = _CONVERTER.convert_with_local_state(
-            _ROW_SPACING.sub(r"\1", portable(tex)), displaystyle=display
-        )
+        mathml = _CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         raise FormulaError(re.sub(r"^\d+: ", "", str(error))) from None
     # Browsers misplace these two glyphs, so the stylesheet has to find them.
