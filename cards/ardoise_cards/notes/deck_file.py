@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from ardoise_cards.notes.sections import LineError, Section, split_sections
 
 MAX_FILE_BYTES = 20_000_000
 MAX_NAME_CHARACTERS = 200
+MAX_FRONT_MATTER_CHARACTERS = 10_000
 _SETTINGS = ("deck", "title", "namespace", "revised")
 
 
@@ -108,12 +110,14 @@ def _front_matter(lines: list[str], start: int) -> tuple[dict[str, Any], int]:
     end = next((index for index in range(start + 1, len(lines)) if lines[index].strip() == "+++"), None)
     if end is None:
         raise LineError(start + 1, "the front matter is never closed; end it with a line +++")
+    if len(toml := "\n".join(lines[start + 1 : end])) > MAX_FRONT_MATTER_CHARACTERS:
+        most = MAX_FRONT_MATTER_CHARACTERS
+        raise LineError(start + 1, f"the front matter is over {most} characters; shorten it")
     try:
-        # Padded, so that TOML counts lines as the file does.
-        settings = tomllib.loads("\n" * (start + 1) + "\n".join(lines[start + 1 : end]) + "\n")
-    except tomllib.TOMLDecodeError as error:
+        settings = tomllib.loads(toml + "\n")
+    except (ValueError, RecursionError) as error:  # Also a number too long to read, and lists too deep.
         cause, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else end
+        line = start + 1 + int(found[1]) if (found := re.match(r"line (\d+)", place)) else end
         raise LineError(
             line, f'bad front matter ({cause}); write key = "value" with straight quotes'
         ) from None
@@ -136,12 +140,13 @@ def _setting(key: str, value: Any, line: int) -> Any:
             return value
         case "namespace", str() if ID.fullmatch(value):
             return value
-        case "revised", _:
+        case "revised", str() | date():
             return read_moment(str(value), line)
     remedies = {
         "deck": f'write a name such as "ml::trees", with no empty level '
         f"and at most {MAX_NAME_CHARACTERS} characters",
         "title": 'write title = "...", or title.fr and title.en',
+        "revised": "write a date, such as 2026-01-31",
         "namespace": "use letters, digits, dots and hyphens, in quotes",
     }
     if key in remedies:

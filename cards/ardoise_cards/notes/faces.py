@@ -1,5 +1,6 @@
 """The front and back of a card, as HTML."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ Renderer = Callable[[str], str]
 # Rare punctuation carries a gap through Markdown, and a colour that nobody picks carries it through TeX.
 _MARK_OPEN, _MARK_CLOSE = "\u2e02", "\u2e03"
 _TEX_COLOUR, _MATHML_COLOUR = r"\color[rgb]{0.004,0.008,0.012}", 'style="color:#010203;"'
+_TAG_WITH_MARK = re.compile(f"<[^<>{_MARK_OPEN}{_MARK_CLOSE}]*+[{_MARK_OPEN}{_MARK_CLOSE}][^<>]*>")
 _VERDICTS = {"fr": ("Faux", "Juste"), "en": ("Wrong", "Right")}
 
 
@@ -70,5 +72,7 @@ def _cloze(text: str, number: int, hide: bool, as_html: Renderer) -> str:
         return _MARK_OPEN + (f"[{gap.hint or '…'}]" if hide else gap.text) + _MARK_CLOSE
 
     html = as_html(cloze.rewrite(text, fill))
+    # A gap may stand in a link's title or an image's description, where no markup may go.
+    html = _TAG_WITH_MARK.sub(lambda tag: tag[0].replace(_MARK_OPEN, "").replace(_MARK_CLOSE, ""), html)
     html = html.replace(_MARK_OPEN, "<mark>").replace(_MARK_CLOSE, "</mark>")
     return html.replace(_MATHML_COLOUR, 'class="gap"')

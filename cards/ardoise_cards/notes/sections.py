@@ -1,11 +1,10 @@
 """The body of a deck file, cut into `## id` sections of `Field.lang: text` entries."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
+from ardoise_cards.notes.characters import composed
 from ardoise_cards.notes.note import ANY_LANGUAGE
 
 # As written, and as stored.
@@ -68,7 +67,7 @@ class Section:
 
 def tidy(line: str) -> str:
     """Without the differences that text editors make unasked."""
-    return unicodedata.normalize("NFC", line.rstrip())
+    return composed(line.rstrip())
 
 
 def split_sections(lines: list[str], start: int) -> tuple[list[Section], int]:
@@ -78,7 +77,7 @@ def split_sections(lines: list[str], start: int) -> tuple[list[Section], int]:
     """
     sections: list[Section] = []
     fence, fence_line = "", 0
-    numbered = enumerate(map(tidy, islice(lines, start, None)), start + 1)
+    numbered = ((index + 1, tidy(lines[index])) for index in range(start, len(lines)))
     for number, line in numbered:
         if not fence and line == "+++" and _DECK_NAME.match("".join(lines[number : number + 1])):
             return sections, number - 1
@@ -96,7 +95,7 @@ def split_sections(lines: list[str], start: int) -> tuple[list[Section], int]:
             sections[-1].entries[-1].lines.append(line)
         elif sections and line:
             raise LineError(number, "this text belongs to no field; begin it with Q:, Cloze: or Exercise:")
-        marker = re.match(r" {0,3}(`{3,}(?!.*`)|~{3,})", line)
+        marker = re.match(r" {0,3}(`{3,}+(?!.*`)|~{3,})", line)
         if marker and marker[1].startswith(fence):
             fence, fence_line = "" if fence else marker[1], number
     if fence:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import unicodedata
 from pathlib import Path
 from typing import IO
 from zipfile import ZipFile
@@ -11,6 +10,7 @@ import zstandard
 
 from ardoise_cards.exchange.anki import protobuf
 from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.notes.characters import composed
 
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 4 * 10**9
@@ -51,11 +51,7 @@ class Container:
             names = {str(place): protobuf.text(entry, 1) for place, entry in enumerate(files)}
         else:
             names = json.loads(listing or "{}")
-        return {
-            unicodedata.normalize("NFC", name): member
-            for member, name in names.items()
-            if member in self._members
-        }
+        return {composed(name): member for member, name in names.items() if member in self._members}
 
     def read(self, member: str) -> bytes | None:
         """None if it is too large."""

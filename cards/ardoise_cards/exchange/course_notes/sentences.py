@@ -120,7 +120,9 @@ def completion(text: str) -> Ask | None:
 
 def ending(text: str) -> Ask | None:
     """For a single sentence whose verb is not known: what follows its last preposition."""
-    cuts = [cut for cut in wording.PREPOSITION.finditer(text) if len(text[: cut.start()].split()) >= 3]
+    cuts = [
+        cut for cut in [*wording.PREPOSITION.finditer(text)][-1:] if len(text[: cut.start()].split()) >= 3
+    ]
     if not cuts or sentences(text)[1:] or wording.MID_THOUGHT.match(text) or re.search(r"[(*]", text):
         return None
     return Ask(f"{capitalised(text[: cuts[-1].end()])}{GAP}", text[cuts[-1].end() :])
@@ -162,11 +164,12 @@ def _links(text: str) -> list[str]:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    start = 0
+    start = searched = 0
     for joint in wording.THEREFORE.finditer(text):
         # In "la corde est donc dessous", the word stands inside its link, which began with the clause.
         if wording.AUXILIARY.search(text[max(0, joint.start() - 8) : joint.start()]):
-            if (clause := max(text.rfind(mark, start, joint.start()) for mark in (". ", "; ", ", "))) > 0:
+            since, searched = max(start, searched), joint.start()
+            if (clause := max(text.rfind(mark, since, searched) for mark in (". ", "; ", ", "))) > 0:
                 yield text[start:clause]
                 start = clause + 1
             continue

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from html import escape, unescape
+from html import escape
 
 from ardoise_cards.exchange.anki import clozes, templates
 from ardoise_cards.exchange.anki.model import Field, NoteType, Template
 from ardoise_cards.exchange.tables.columns import Layout
 from ardoise_cards.exchange.tables.entries import Entry, tidy_cell
 from ardoise_cards.exchange.tables.sheet import Sheet
+from ardoise_cards.notes.characters import unescape
 from ardoise_cards.notes.note import Kind
 
 _EXTRA = "{{#Extra}}<br><br>{{Extra}}{{/Extra}}"

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ardoise_cards.exchange.tables import cells
 from ardoise_cards.exchange.tables.columns import Layout, kind_named
 from ardoise_cards.exchange.tables.sheet import Row, Sheet
 from ardoise_cards.notes import cloze
+from ardoise_cards.notes.characters import composed
 from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name
 from ardoise_cards.notes.draft import Draft, Fault, tidied, tidy_tags
 from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, Kind, field_text
@@ -122,12 +122,12 @@ def reason_for(fault: Fault) -> Reason:
 
 def as_level(name: str) -> str:
     """A file's or a sheet's name, fit for a deck."""
-    printable = "".join(sign if sign.isprintable() else " " for sign in unicodedata.normalize("NFC", name))
+    printable = "".join(sign if sign.isprintable() else " " for sign in composed(name))
     return deck_name(printable[: MAX_NAME_CHARACTERS // 2].strip(": ")) or "Import"
 
 
 def tidy_cell(text: str) -> str:
-    lines = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = composed(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     return "\n".join(line.rstrip() for line in lines).strip()
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from babel.dates import get_day_names, get_month_names
 
+_MAX_FORMAT_CHARACTERS = 255  # As in Excel.
 _LITERAL = r'"[^"]*"|\\.|\[[^\]]*\]|[_*].'
 _NUMBER_PIECE = re.compile(rf"{_LITERAL}|(?P<digits>[#0?][#0?,]*(?:\.[#0?]*)?(?:E[+-]0+)?)|.", re.IGNORECASE)
 _DATE_PIECE = re.compile(rf"{_LITERAL}|AM/PM|y+|m+|d+|h+|s+|.", re.IGNORECASE)
@@ -16,6 +17,7 @@ _LOCAL_DATES = {"mm-dd-yy": "", "m/d/yy h:mm": " hh:mm"}
 
 
 def shown(value: object, number_format: str, language: str) -> str:
+    number_format = number_format[:_MAX_FORMAT_CHARACTERS]
     match value:
         case None:
             return ""
