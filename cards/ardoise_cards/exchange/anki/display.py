@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from html import escape, unescape
+from html import escape
 from pathlib import PurePosixPath
 
 import nh3
 
 from ardoise_cards.exchange.anki import media, templates
 from ardoise_cards.notes import macros
+from ardoise_cards.notes.characters import unescape
 from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.images import MEDIA_TYPES, SOUND_TYPES
 from ardoise_cards.notes.markup import as_mathml
@@ -21,6 +22,11 @@ Locator = Callable[[str], str | None]
 
 # Browsers' parsers slow down with the square of the depth.
 _MAX_TAGS = 20_000
+# HTML opens again, in every later paragraph, each of these that was left open with attributes of its own.
+_REOPENED = re.compile(r"<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/]", re.IGNORECASE)
+_MAX_REOPENED_TIMES_TAGS, _TAGS_ALWAYS_SHOWN = 1_000_000, 1000
+# A macro makes a few characters stand for thousands.
+_MAX_TEX_CHARACTERS = 100_000
 _STYLES = {
     "display",
     "font-style",
@@ -34,8 +40,10 @@ _HARMLESS_VALUE = re.compile(r"[\w #%.,-]+|(?:rgb|hsl)a?\([\d %.,/]+\)")
 _INLINE_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=\s]+", re.ASCII)
 _SPEECH = re.compile(r"\[anki:tts(?:(?!\[anki:tts).)*?\[/anki:tts\]", re.DOTALL)
 _NEVER_SHOWN = re.compile(r"tts|<(?:svg|math|canvas|iframe|object)", re.IGNORECASE)
-_SOUND_TAG = re.compile(r"""<(?:audio|video|source)\b[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*>""", re.IGNORECASE)
-_FONT_COLOUR = re.compile(r"""<font\b[^<>]*?\scolor=["']?([\w#]+)[^<>]*>""", re.IGNORECASE)
+_SOUND_TAG = re.compile(
+    r"""<(?:audio|video|source)\b(?=[^<>]*+>)[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*>""", re.IGNORECASE
+)
+_FONT_COLOUR = re.compile(r"""<font\b(?=[^<>]*+>)[^<>]*?\scolor=["']?([\w#]+)[^<>]*>""", re.IGNORECASE)
 _TAG = re.compile(r"<[^>]*>")
 # Once cleaned, no attribute holds a bracket or a backslash, so only images match inside a tag.
 _SPECIAL = re.compile(
@@ -70,13 +78,13 @@ def loses_its_question(card: templates.Card) -> bool:
 
 class _Side:
     def __init__(self, latex_header: str, locate: Locator) -> None:
-        self._locate = locate
+        self._locate, self._tex_left = locate, _MAX_TEX_CHARACTERS
         # As in MathJax, a macro that one formula defines serves the following ones.
         self._macros = dict(_defined_in(latex_header))
 
     def shown(self, html: str) -> str:
         html = _FONT_COLOUR.sub(r'<font style="color:\1">', _SPEECH.sub("", html))
-        html = "<".join(_SOUND_TAG.sub(r"[sound:\1]", html).split("<", _MAX_TAGS + 1)[: _MAX_TAGS + 1])
+        html = _shortened(_SOUND_TAG.sub(r"[sound:\1]", html))
         html = _SPECIAL.sub(self._replacement, _CLEANER.clean(html))
         html = re.sub(r"<table\b[^>]*>", '<div class="table"><table>', html).replace(
             "</table>", "</table></div>"
@@ -101,8 +109,13 @@ class _Side:
         return self._formula(tex, is_display=not found["inline"]) + tags
 
     def _formula(self, tex: str, is_display: bool) -> str:
-        with suppress(macros.MacroError):
+        if self._tex_left < 0:
+            return f'<code class="bad-maths">{escape(tex)}</code>'
+        try:
             tex = macros.expand(tex, self._macros)
+        except macros.MacroError:
+            self._tex_left -= macros.MAX_CHARACTERS // 10
+        self._tex_left -= len(tex)
         return as_mathml(Span("display" if is_display else "inline", 0, 0, tex)) if tex.strip() else ""
 
     def _latex(self, found: re.Match[str]) -> str:
@@ -142,6 +155,12 @@ def _defined_in(latex_header: str) -> dict[str, macros.Macro]:
     with suppress(macros.MacroError):
         macros.expand(latex_header, defined)
     return defined
+
+
+def _shortened(html: str) -> str:
+    affordable = _MAX_REOPENED_TIMES_TAGS // (1 + len(_REOPENED.findall(html)))
+    most = min(max(_TAGS_ALWAYS_SHOWN, affordable), _MAX_TAGS)
+    return "<".join(html.split("<", most + 1)[: most + 1])
 
 
 def _missing(html: str) -> str:

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from html import unescape
 from urllib.parse import unquote
 
 from ardoise_cards.exchange.anki import templates
 from ardoise_cards.exchange.anki.model import AnkiNote, NoteType
+from ardoise_cards.notes.characters import composed, unescape
 
 LATEX = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL | re.IGNORECASE)
 _SOURCE = re.compile(r"""(?<=\ssrc=")[^"<>]+|(?<=\ssrc=')[^'<>]+|(?<=\ssrc=)[^\s"'<>]+""", re.IGNORECASE)
@@ -23,7 +22,7 @@ _LATEX_WRAPPING = {"latex": "%s", "$": "$%s$", "$$": r"\begin{displaymath}%s\end
 def spellings(written: str) -> list[str]:
     """Some clients have written names with %20 for a space, and some files really have % in theirs."""
     name = unescape(written)
-    return list(dict.fromkeys(unicodedata.normalize("NFC", each) for each in (name, unquote(name))))
+    return list(dict.fromkeys(composed(each) for each in (name, unquote(name))))
 
 
 def latex_source(found: re.Match[str]) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html import escape, unescape
+from html import escape
 
 from ardoise_cards.exchange.anki import clozes
 from ardoise_cards.exchange.anki.model import NoteType, ordinal
+from ardoise_cards.notes.characters import unescape
 
 _MAX_SIDE_CHARACTERS = 10_000_000
 _MAX_FILTERS = 10
@@ -94,7 +95,13 @@ def _values(card: Card) -> dict[str, str]:
 
 
 def _is_filled(values: Mapping[str, str], name: str) -> bool:
-    return not _EMPTY.fullmatch(values.get(name, ""))
+    return not _is_empty(values.get(name, ""))
+
+
+@lru_cache(maxsize=16)
+def _is_empty(html: str) -> bool:
+    """A template may ask thousands of times."""
+    return bool(_EMPTY.fullmatch(html))
 
 
 @lru_cache(maxsize=256)
@@ -124,7 +131,9 @@ def _fill(template: str, side: _Side) -> str:
     filled, length = [], 0
     for is_tag, piece in _live_pieces(template, side.values):
         filled.append(_replacement(piece, side) if is_tag else piece)
-        if (length := length + len(filled[-1])) > _MAX_SIDE_CHARACTERS:
+        # A filter may read a long field and give nothing.
+        read = side.values.get(piece.rpartition(":")[2], "") if is_tag else ""
+        if (length := length + max(len(read), len(filled[-1]))) > _MAX_SIDE_CHARACTERS:
             break
     return "".join(filled)
 

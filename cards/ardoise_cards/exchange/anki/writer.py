@@ -1,7 +1,6 @@
 """Writing an .apkg: a zip that holds a collection and a list of media."""
 
 import hashlib
-import html
 import json
 import sqlite3
 import zipfile
@@ -16,6 +15,7 @@ from typing import IO
 from ardoise_cards.exchange.anki import progress, schema_11
 from ardoise_cards.exchange.anki.model import AnkiNote, NoteType, ordinal
 from ardoise_cards.exchange.anki.templates import without_markup
+from ardoise_cards.notes.characters import unescape
 from ardoise_cards.scheduling.policy import Policy
 
 _SCHEMA = files(__package__).joinpath("schema_11.sql").read_text("utf-8")
@@ -77,7 +77,7 @@ def _with_own_times(rows: Iterable[tuple[int, ...]]) -> Iterable[tuple[int, ...]
 
 
 def _note_row(note_id: int, note: AnkiNote, type_id: int) -> tuple[object, ...]:
-    first = html.unescape(without_markup(note.fields[0]))
+    first = unescape(without_markup(note.fields[0]))
     checksum = int(hashlib.sha1(first.encode(), usedforsecurity=False).hexdigest()[:8], 16)
     tags, fields = f" {' '.join(note.tags)} ", "\x1f".join(note.fields)
     return note_id, note.guid, type_id, int(note.revised.timestamp()), tags, fields, first, checksum
