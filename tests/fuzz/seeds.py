@@ -1,0 +1,76 @@
+"""Where each target starts from: the course, the manual and the tests' data."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
+from ardoise_cards.notes.spans import find_spans
+from tests.fuzz import targets
+
+ROOT = Path(__file__).parents[2]
+
+_WORDS = r"""
+    {{1:: {{c2:: }} :: $$ \( \) \[ \] \\ \text{ \left( \right) \def\a{ \a #1 ``` ~~~ +++ ![ ]( 1e99 -0
+    <script> </ <!-- --> &#0; &lt; &quot; javascript: [sound: [latex] [/latex] [$] [/$]
+"""
+SIGNS = [
+    *"\0\t\n\r\x0b\x1c\x1f\x7f\x85 \xa0\u0301\u0338\u2028\ufeff\U000f0000\u2e00\u2e01\u2e02\u2e03\u2e04",
+    *"²٣İſKß\"'`$%&#*_^|\\;,:.()[]{}<>=",
+    *_WORDS.split(),
+    *('"""', "\n\n", "\n## ", "\n- ", "\n> ", "<img src=1.png onerror=a>", '" onclick="a', "9" * 20),
+]
+"""What parsers give a meaning to, or trip on."""
+
+_HTML = (
+    r'<b style="color:red">{{c1::a {{c2,3::b}}::hint}}</b> \(\frac{1}{<i>n</i>}\) [sound:1.mp3] 字[じ]',
+    r'<img src="1.png" alt="a"><a href="https://example.org" lang="fr">[$]x^2[/$]</a> [latex]1[/latex]',
+    r"<table><tr><td>\[\newcommand{\a}[1]{#1}\a x\]</td></tr></table><pre>\(a\)</pre><font color=red>a",
+    r'<audio src="1.mp3"></audio><svg></svg>[anki:tts]a[/anki:tts] \begin{cases}a&amp;b\end{cases}',
+)
+_TAGS = "{{#F}}{{cloze:F}}{{hint:B}}{{/F}}{{^B}}{{type:cloze:F}}{{/B}}{{furigana:text:F}}{{Tags}}{{Deck}}"
+_TABLES = (
+    'question;réponse;type;paquet;tags;id\n"a ""b""";"- [x] c\n- [ ] d";choix;e::f;g h;i\n{{c1::j}};;;;;',
+    "#separator:tab\n#html:true\n#guid column:1\n#notetype column:2\n#tags column:5\na\tBasic\tb\tc\td",
+    "sep=,\n#columns:a,b\n1,2*p*q,$x$\n2,# of rows,1. a",
+)
+_MACROS = (r"\newcommand{\a}[2][b]{#1^{#2}} \a[c]{d} \let\e=\a \def\f#1{\text{#1}} \f x", r"a \\[4pt] b % c")
+
+
+def _read(pattern):
+    return [path.read_text("utf-8") for path in sorted(ROOT.glob(pattern))]
+
+
+def _runs(texts, lines):
+    every = "\n".join(texts).split("\n")
+    return ["\n".join(every[start : start + lines]) for start in range(0, len(every), lines)]
+
+
+@cache
+def of_texts():
+    """By target."""
+    [example] = re.findall(r"```markdown\n(.*?)```", *_read("docs/deck-files.md"), re.DOTALL)
+    course = "\n".join(_read("cards/decks/*.md"))
+    sections = [
+        re.sub("Needs:.*\n", "", each) for each in re.findall(r"(?s)\n(## .*?)(?=\n## |\+\+\+)", course)
+    ]
+    formulas = sorted({span.content for span in find_spans(course) if span.kind != "code"})
+    sides = [(each.front, each.back) for kind in NOTE_TYPES.values() for each in kind.templates]
+    sides = [[re.sub("Front}|Text}", "F}", side) for side in pair] for pair in [*sides, (_TAGS, _TAGS)]]
+    cases = "".join(_read("tests/data/answer_cases.jsonl")).strip().split("\n")
+    matter = '+++\ndeck = "a::b"\ntitle.fr = "c"\nnamespace = "d"\nrevised = 2026-01-31\n+++\n'
+    return {
+        targets.answer: [json.loads(case)["answer"] for case in cases],
+        targets.formula: [*formulas[::10], *_MACROS],
+        targets.cloze: [*re.findall(r"Cloze\S*: (.*)", course), '[{{1::a::b}}](c "d") ![e](f)', example],
+        targets.deck_file: [example, *(matter + each for each in [*sections[::10], *example.split("\n\n")])],
+        targets.anki_template: [
+            targets.PARTING.join([*pair, html, html]) for pair in sides for html in _HTML
+        ],
+        targets.course_notes: _runs(_read("tests/data/course_notes/*") + _read("docs/course-notes.md"), 10),
+        targets.table: [*_TABLES, *_runs(_read("tests/data/*.tsv"), 3)[::10]],
+        targets.number_format: list(BUILTIN_FORMATS.values()),
+    }

@@ -1,0 +1,139 @@
+"""One function for each parser. It takes any text, and raises only if the parser is at fault."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from html.parser import HTMLParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ardoise_cards.exchange.anki import display, fields, media, templates
+from ardoise_cards.exchange.anki.model import Field, NoteType, Template
+from ardoise_cards.exchange.course_notes.proposals import read_notes
+from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.exchange.tables import anki_rows, columns, delimited, entries, reader, shown_values
+from ardoise_cards.notes import draft, flaws, maths
+from ardoise_cards.notes.deck_file import DeckFileError, parse_deck_file
+from ardoise_cards.notes.deck_writer import Part, write_deck_file
+from ardoise_cards.notes.faces import faces
+from ardoise_cards.notes.markup import as_description, render
+from ardoise_cards.notes.note import Kind, Note, read_alike, slots_of
+from ardoise_engine import Status, check
+
+KEYS = ("1/6", "3/4*log2(3)-1", "2*p*(1-p)", "x^2+y", "[-1, 2]", "[[4, 10], [10, 30]]")
+PARTING = "\n~\n"
+"""Between the front of a template, its back and its fields."""
+_ACTIVE = {"script", "style", "iframe", "object", "embed", "svg", "form", "input", "link", "meta", "base"}
+
+
+class _Inert(HTMLParser):
+    def handle_starttag(self, tag, attributes):
+        assert tag not in _ACTIVE, tag
+        for name, value in attributes:
+            assert re.fullmatch(r"(?!on)[a-z-]+", name), (tag, name)
+            assert "<" not in self.get_starttag_text()[1:], "a tag in an attribute"
+            assert name != "href" or not re.match(r"(?i)\s*(javascript|vbscript):", value), value
+            assert name != "src" or value.startswith(("/media/", "data:image/")), value
+            assert name != "style" or "url(" not in value, value
+
+
+def assert_inert(*pages):
+    for html in pages:
+        html.encode()
+        _Inert().feed(html)
+
+
+def answer(text):
+    for key, language in zip(KEYS, ["fr", "en"] * 3, strict=True):
+        verdict = check(key, text, language)
+        if verdict.status != Status.INVALID:
+            assert_inert(maths.to_mathml(verdict.reading, display=False))
+
+
+def formula(text):
+    with suppress(maths.FormulaError):
+        assert_inert(maths.to_mathml(text, display=True))
+
+
+def cloze(text):
+    """With the Markdown and formulas around the gaps."""
+    assert_inert(render(text))
+    _use(draft.tidied(Kind.CLOZE, {"text": {"*": text}}, []))
+
+
+def deck_file(text):
+    with TemporaryDirectory() as folder, suppress(DeckFileError):
+        # Reading a file turns every line ending into \n.
+        decks = parse_deck_file(re.sub("\r\n?", "\n", text), Path(folder, "deck.md"))
+        if not flaws.flaws(decks, flaws.Known(families=["split-gain"])):
+            for deck in decks:
+                _write_and_read(Part(deck.name, deck.title, deck.namespace, [*deck.lesson, *deck.notes]))
+                for note in deck.notes:
+                    if note.kind != Kind.EXERCISE:
+                        _show(note)
+
+
+def anki_template(text):
+    front, back, *texts = [*text.split(PARTING), "", "", ""][:4]
+    for is_cloze in (False, True):
+        note_type = NoteType(1, "T", (Field("F"), Field("B")), (Template("C", front, back),), is_cloze)
+        for slot in {note_type.slot(0), *templates.slots(note_type, texts)[:2]}:
+            card = templates.Card(note_type, texts, slot, ["<script>"], "a::<script>")
+            shown = display.faces(card, lambda name: "/media/a" + name[-4:] if "1" in name else None)
+            assert_inert(shown.front, shown.back)
+            display.loses_its_question(card)
+            anki_rows.plain_cells(note_type, texts, [slot])
+    media.renamed(text, {"1.png": "2.png"})
+
+
+def course_notes(text):
+    with suppress(FileError):
+        for proposal in read_notes(text).proposals:
+            drafted = proposal.gist.draft
+            _use(draft.tidied(drafted.kind, drafted.fields, []))
+
+
+def table(text):
+    delimited.is_table(text)
+    with suppress(FileError):
+        [sheet] = reader.read_sheets(text.encode(), ".csv", "fr")
+        for entry in entries.entries(sheet, columns.layout_of(sheet)):
+            if isinstance(entry, entries.Entry):
+                entries.question_key(entry.texts["question"])
+                anki_rows.stand_in(entry)
+                if isinstance(drafted := entries.draft_of(entry, None, "fr"), draft.Draft):
+                    entries.texts_of(drafted, "fr")
+                    _use(drafted)
+
+
+def number_format(text):
+    for value in (0, -1234.5, 1e-300, 1e300, datetime(2027, 3, 1, 9, tzinfo=UTC)):
+        shown_values.shown(value, text, "fr")
+
+
+def _use(drafted):
+    """What the editor accepts can be shown and exported."""
+    if not list(draft.faults(drafted, flaws.Known(), str)):
+        note = Note("id", drafted.kind, drafted.fields, drafted.tags)
+        _show(note)
+        _write_and_read(Part("deck", {}, None, [note]))
+
+
+def _show(note):
+    for slot in slots_of(note.kind, note.fields)[:3]:
+        shown = faces(note.kind, note.fields, slot, "fr")
+        assert_inert(shown.front, shown.back)
+    assert_inert(*fields.text_fields(note.kind, note.fields, "en", as_description).values())
+
+
+def _write_and_read(part):
+    with TemporaryDirectory() as folder:
+        try:
+            [deck] = parse_deck_file(write_deck_file([part]), Path(folder, "deck.md"))
+        except DeckFileError as error:
+            raise AssertionError(error) from None
+    assert (deck.name, deck.title, deck.namespace) == (part.name, part.title, part.namespace)
+    for before, after in zip(part.items, [*deck.lesson, *deck.notes], strict=True):
+        assert read_alike(before.fields, after.fields), (before, after)
+        assert replace(before, fields={}) == replace(after, fields={}), (before, after)
