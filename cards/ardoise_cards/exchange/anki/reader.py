@@ -24,6 +24,7 @@ from ardoise_cards.scheduling.policy import Policy
 MAX_ROWS = {"notes": 1_000_000, "cards": 1_000_000, "revlog": 10_000_000}
 MAX_NOTE_CHARACTERS = 5_000_000
 _MAX_ORDINAL = 65_535
+_MAX_TYPE_ID = 2**63 - 2**32  # An export may give a type one of the next ids.
 _SEPARATOR = "\x1f"
 # What zipfile, sqlite3 and json raise, and what a value of the wrong type leads to.
 _DAMAGE = (
@@ -34,11 +35,16 @@ _DAMAGE = (
 # A card in a filtered deck keeps its own deck and date aside.
 _DUE = "iif(c.odid AND c.odue, c.odue, c.due)"
 _CARDS = f"""
-    SELECT n.id, n.guid, n.mid, n.mod, n.tags, n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
+    SELECT n.id, n.guid, n.mid, n.mod, CAST(n.tags AS TEXT), n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
         c.type, c.queue, {_DUE}, c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
     FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
 """
-_LOG = "SELECT id, ease, ivl, lastIvl, factor, time, type FROM revlog WHERE cid = ? ORDER BY id"
+# An export gives these back, and Anki reads them as 32-bit integers.
+_FIGURES = ", ".join(
+    f"max({least}, min(CAST({column} AS INTEGER), {2**31 - 1}))"
+    for column, least in (("ivl", -(2**31)), ("lastIvl", -(2**31)), ("factor", 0))
+)
+_LOG = f"SELECT id, ease, {_FIGURES}, time, type FROM revlog WHERE cid = ? ORDER BY id"
 
 
 class Package:
@@ -58,6 +64,8 @@ class Package:
             self._read_settings_tables()
         else:
             self._read_settings_json()
+        if any(abs(each.id) > _MAX_TYPE_ID for each in self._note_types.values()):
+            raise ValueError("the id of a note type is too large")
         self._members = container.media_members()
         places = collection.execute(f"SELECT DISTINCT {_DUE} FROM cards c WHERE type = 0 ORDER BY 1")
         self._positions = {due: position for position, (due,) in enumerate(places)}
@@ -133,7 +141,7 @@ class Package:
 
     def _note_type(self, type_id: int, name: str, modified: int, config: bytes) -> NoteType:
         def parts(table: str) -> list[tuple[str, bytes]]:
-            query = f"SELECT CAST(name AS TEXT), config FROM {table} WHERE ntid = ? ORDER BY ord"
+            query = f"SELECT CAST(ifnull(name, '') AS TEXT), config FROM {table} WHERE ntid = ? ORDER BY ord"
             return self._collection.execute(query, [type_id]).fetchall()
 
         text, integer = protobuf.text, protobuf.integer

@@ -1,5 +1,6 @@
 """Note types, decks and presets as the JSON of Anki's version 11. Ardoise stores note types so too."""
 
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
@@ -44,21 +45,26 @@ def to_note_type(stored: Mapping[str, Any]) -> NoteType:
 
     return NoteType(
         id=int(stored["id"]),
-        name=str(stored["name"]),
-        fields=tuple(Field(str(each["name"]), own_id(each)) for each in stored["flds"]),
+        name=_text(stored["name"]),
+        fields=tuple(Field(_text(each["name"]), own_id(each)) for each in stored["flds"]),
         templates=tuple(
-            Template(str(each["name"]), str(each["qfmt"]), str(each.get("afmt", "")), own_id(each))
+            Template(_text(each["name"]), _text(each["qfmt"]), _text(each.get("afmt", "")), own_id(each))
             for each in stored["tmpls"]
         ),
         is_cloze=stored.get("type") == 1,
-        css=str(stored.get("css", "")),
+        css=_text(stored.get("css", "")),
         modified=int(stored.get("mod") or 0),
         sort_field=int(stored.get("sortf") or 0),
-        latex_header=str(stored.get("latexPre", "")),
-        latex_footer=str(stored.get("latexPost", "")),
+        latex_header=_text(stored.get("latexPre", "")),
+        latex_footer=_text(stored.get("latexPost", "")),
         latex_as_svg=bool(stored.get("latexsvg")),
         stock_kind=int(stored.get("originalStockKind") or 0),
     )
+
+
+def _text(value: object) -> str:
+    """JSON can spell a NUL or half of a character, which nothing else can hold."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", str(value))
 
 
 def deck(deck_id: int, name: str, preset_id: int) -> dict[str, Any]:
