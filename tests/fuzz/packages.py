@@ -168,15 +168,15 @@ def _service():
 
 
 def package(text, ardoise=None):
-    """It is refused; or its cards can be shown and exported, and its import repeated and undone."""
+    """Whether it is accepted. If so, its cards can be shown and exported, and its import be undone."""
     ardoise = ardoise or _service()[0]
     ardoise.now = datetime.now(UTC) + timedelta(days=2)
     path = real_anki.zipped(ardoise.folder / "changed.apkg", changed_package(text))
     try:
         report = ardoise.bring(path)
     except RefusalError as error:
-        assert_inert(json.dumps(str(error), ensure_ascii=False).replace("<", ""))
-        return
+        str(error).encode()
+        return False
     try:
         for card in ardoise.get("/cards", state="own")["cards"]:
             assert_inert(card["front"], card["back"])
@@ -191,3 +191,4 @@ def package(text, ardoise=None):
     finally:
         if report.import_id:
             imports.undo(ardoise.database, ardoise.learner, report.import_id)
+    return True

@@ -1,0 +1,34 @@
+"""Packages with an odd value, each of which once broke an import or every later export."""
+
+import pytest
+
+from tests.fuzz import packages
+from tests.real_anki import import_package, zipped
+
+FRONT = "old.col.0.models.0.tmpls.0.qfmt"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "old.notes.0.tags b'a b'",
+        "new.templates.0.name None",
+        rf"{FRONT} '{{{{Front}}}}[$]\ud800[/$]'",
+        rf"{FRONT} '<svg>\ud800'",
+        "old.revlog.0.ivl 1e300",
+    ],
+)
+def test_a_package_with_an_odd_value_is_shown_exported_and_undone(ardoise, change):
+    assert packages.package(change, ardoise)
+
+
+def test_a_note_type_whose_id_no_export_could_hold_is_refused(ardoise):
+    places = ("notetypes.0.id", "notes.0.mid", "fields.0.ntid", "templates.0.ntid")
+    assert not packages.package("\n".join(f"new.{place} 1e300" for place in places), ardoise)
+
+
+def test_anki_takes_back_reviews_whose_figures_were_out_of_range(ardoise, anki):
+    change = "old.revlog.0.ivl 1e300\nold.revlog.0.lastivl -1e300\nold.revlog.0.factor -1"
+    ardoise.bring(zipped(ardoise.folder / "odd.apkg", packages.changed_package(change)))
+    import_package(anki, ardoise.package(deck="a", with_progress=True))
+    assert [2**31 - 1, -(2**31), 0] in anki.db.all("SELECT ivl, lastIvl, factor FROM revlog")
