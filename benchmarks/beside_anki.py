@@ -52,7 +52,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
         "First card after opening",
         in_turn(lambda each: each.next_card(), 3 * runs, lambda each: each.reopen()),
     )
-    steps = min(50 * runs, cards // 100 + 1)
+    steps = min(40 * runs, cards // 100 + 1)
     commits: list[float] = []
     with patch.object(
         dialect := both[1].database.engine.dialect, "do_commit", _timed(dialect.do_commit, commits)

@@ -50,7 +50,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
     yield "Start to first page, ms", median(starts)
     with serving(config) as server:
         client = Client(server.port)
-        client.fetch("/worksheet")  # Whoever studies meets an exercise, which loads sympy.
+        client.fetch("/worksheet?length=8&seed=1")  # Whoever studies meets an exercise, which loads sympy.
         for ahead in (0, AHEAD):
             yield (
                 f"Answer, then the next card and {ahead} more, ms",
