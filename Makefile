@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Without bytecode, each process that a test starts would compile Ardoise again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run test test-postgresql lint bench
 
@@ -8,11 +10,11 @@ run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # On the server that PGHOST and its kin name.
 test-postgresql: .venv/has-test
-	$(BIN)/pytest tests/app tests/test_benchmarks.py --postgresql -m "not simulation" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) tests/app tests/test_benchmarks.py --postgresql -m "not simulation" $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

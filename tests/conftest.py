@@ -1,13 +1,19 @@
+import gc
 from contextlib import ExitStack
 
 import pytest
 from anki.collection import Collection
 from hypothesis import settings
 
+from ardoise.services import library
+from tests import reuse
+from tests.app.installation import set_up
 from tests.postgresql import scratch_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
 settings.load_profile("seeded")
+# At Python's 700, the collector keeps walking sympy, scipy and every collected test.
+gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):
@@ -26,6 +32,20 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = filter(belongs, items)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _course_read_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(library, "read_course", reuse.read_decks)
+        yield
+
+
+@pytest.fixture(scope="session")
+def fresh_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fresh")
+    set_up(folder)
+    return folder
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The real `ardoise` command, in its own process."""
+"""The real `ardoise` command in its own process; or in this one, where the process is not the subject."""
 
 import json
 import os
@@ -7,9 +7,21 @@ import subprocess
 import sysconfig
 import time
 from contextlib import closing
+from datetime import UTC, datetime
 from http.client import HTTPConnection
 from pathlib import Path
+from random import SystemRandom
+from threading import Event, Thread
 from urllib.request import ProxyHandler, Request, build_opener
+
+from click.testing import CliRunner
+from waitress import wasyncore
+from waitress.server import create_server
+
+from ardoise.cli import main
+from ardoise.config import Config
+from ardoise.services import startup
+from tests.reuse import app_for
 
 COMMAND = Path(sysconfig.get_path("scripts")) / "ardoise"
 
@@ -22,6 +34,13 @@ def run(folder, *arguments, **environment):
         encoding="utf-8",
         timeout=120,
     )
+
+
+def invoke(folder, *arguments, **environment):
+    """As `run`, without a second spent on imports."""
+    environment = {"ARDOISE_DATA": str(folder), **environment}
+    result = CliRunner().invoke(main, list(map(str, arguments)), env=environment, catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
 
 
 class Service:
@@ -68,6 +87,34 @@ class Service:
 
     def api(self, path, body=None):
         return json.loads(self.fetch(f"/api/v1{path}", body))
+
+
+class ThreadedService(Service):
+    """The same application behind waitress, in a thread."""
+
+    def __init__(self, folder, **config):
+        self.folder, self.port, self._config = folder, 0, Config(folder, **config)
+
+    def start(self):
+        self._database, self._watched = startup.open_data(self._config, datetime.now(UTC)), {}
+        app = app_for(self._config, self._database, lambda: datetime.now(UTC), SystemRandom())
+        self._server = create_server(app, self._watched, host="127.0.0.1", port=self.port)
+        self.port = self._server.effective_port
+        self.url, self._stopping = f"http://127.0.0.1:{self.port}", Event()
+        self._thread = Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        self._stopping.set()
+        self._server.pull_trigger()
+        self._thread.join()
+        self._server.task_dispatcher.shutdown()
+        wasyncore.close_all(self._watched)
+        self._database.close()
+
+    def _serve(self):
+        while not self._stopping.is_set():
+            wasyncore.loop(1, map=self._watched, count=1)
 
 
 def environment_of(installation):

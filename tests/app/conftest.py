@@ -2,21 +2,9 @@ import shutil
 
 import pytest
 
-from tests.app.installation import Installation
+from tests.app.installation import Installation, set_up
 from tests.postgresql import scratch_database
-
-
-def set_up(folder, database_url=None):
-    installation = Installation(folder, database_url)
-    installation.sql("UPDATE users SET time_zone = 'UTC'")
-    installation.database.close()
-
-
-@pytest.fixture(scope="session")
-def fresh_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fresh")
-    set_up(folder)
-    return folder
+from tests.reuse import app_for
 
 
 @pytest.fixture(scope="session")
@@ -28,14 +16,12 @@ def fresh_postgresql(tmp_path_factory):
 
 @pytest.fixture
 def ardoise(request, new_database, tmp_path):
+    folder, url = tmp_path / "data", None
     if request.config.getoption("postgresql"):
-        installation = Installation(
-            tmp_path / "data", new_database(request.getfixturevalue("fresh_postgresql"))
-        )
+        url = new_database(request.getfixturevalue("fresh_postgresql"))
     else:
-        installation = Installation(
-            shutil.copytree(request.getfixturevalue("fresh_folder"), tmp_path / "data")
-        )
+        shutil.copytree(request.getfixturevalue("fresh_folder"), folder)
+    installation = Installation(folder, url, app_for)
     yield installation
     installation.database.close()
 

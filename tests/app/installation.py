@@ -13,6 +13,7 @@ from ardoise.store.base import as_json
 from ardoise.store.tables import QuestionRow
 from ardoise.web.app import create_app
 from ardoise_cards.scheduling.state import replay
+from tests.reuse import app_for
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 PASSWORD = "craie et éponge"
@@ -21,12 +22,12 @@ PASSWORD = "craie et éponge"
 class Installation:
     """A data folder and its service, with a clock that the test moves."""
 
-    def __init__(self, folder, database_url=None, **config):
+    def __init__(self, folder, database_url=None, make_app=create_app, **config):
         self.folder, self._clock, self.name = folder, SimpleNamespace(now=START), None
         folder.mkdir(exist_ok=True)
         self.config = Config(folder, database_url, **config)
         self.database = startup.open_data(self.config, self.now)
-        self.app = create_app(self.config, self.database, lambda: self.now, Random(1))
+        self.app = make_app(self.config, self.database, lambda: self.now, Random(1))
         self.client = self.app.test_client()
 
     @property
@@ -45,7 +46,7 @@ class Installation:
         """The same data with accounts on, in the browser of the solo learner, who is now "admin"."""
         admin = copy(self)
         admin.config = replace(self.config, has_accounts=True, **config)
-        admin.app = create_app(admin.config, self.database, lambda: self.now, Random(1))
+        admin.app = app_for(admin.config, self.database, lambda: self.now, Random(1))
         secret = administration.reset_link(self.database, self.learner, self.learner.id, self.now)
         return admin.visitor().join(secret, "admin")
 
@@ -187,6 +188,12 @@ class Installation:
         with self.database.writer().begin() as connection:
             result = connection.exec_driver_sql(statement, values)
             return [tuple(map(_as_on_sqlite, row)) for row in result] if result.returns_rows else None
+
+
+def set_up(folder, database_url=None):
+    installation = Installation(folder, database_url, app_for)
+    installation.sql("UPDATE users SET time_zone = 'UTC'")
+    installation.database.close()
 
 
 def _as_on_sqlite(value):

@@ -12,7 +12,7 @@ from ardoise.errors import RefusalError
 from ardoise.services import credentials
 from ardoise.web.app import create_app
 from tests.app.installation import PASSWORD, Installation
-from tests.running import run
+from tests.running import invoke
 
 OTHER_PASSWORD = "une autre phrase"
 
@@ -272,7 +272,7 @@ def test_a_page_made_for_one_user_cannot_write_as_the_next_to_sign_in(admin):
 def test_the_command_line_invites_lists_and_resets(admin):
     def printed(*arguments, status=0, accounts="on"):
         url = admin.config.database_url or ""
-        result = run(admin.folder, *arguments, ARDOISE_ACCOUNTS=accounts, ARDOISE_DATABASE_URL=url)
+        result = invoke(admin.folder, *arguments, ARDOISE_ACCOUNTS=accounts, ARDOISE_DATABASE_URL=url)
         assert result.returncode == status, result.stderr
         return result.stdout + result.stderr
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from uuid import uuid4
 
 import numpy as np
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.engine.reading import floats
@@ -17,6 +17,8 @@ DEVICES = {"desktop": {"locale": "en-GB"}, "phone": {**PHONE, "color_scheme": "d
 PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.documentElement.clientWidth)"
 CLIPPED = """selector => [...document.querySelectorAll(selector)]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
+# The rest of the report is long, and slow to bring out of the page.
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(report => report.violations)"
 
 
 def inspect(page):
@@ -24,7 +26,8 @@ def inspect(page):
     page.evaluate("document.fonts.ready")
     assert page.evaluate(PAGE_OVERFLOW) == 0, page.url
     assert page.evaluate(CLIPPED, "td .maths, label .maths") == [], page.url
-    violations = Axe().run(page).response["violations"]
+    page.evaluate(AXE_SCRIPT)
+    violations = page.evaluate(VIOLATIONS)
     assert [
         (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
     ] == []

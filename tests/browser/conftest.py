@@ -1,12 +1,16 @@
 import os
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.running import Service
+from ardoise.config import Config
+from ardoise.services import startup
+from tests.running import Service, ThreadedService
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first is Chromium without its windows, and takes half the time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 @pytest.fixture(scope="session")
@@ -19,9 +23,21 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="session")
+def unvisited_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unvisited")
+    startup.open_data(Config(folder), datetime.now(UTC)).close()
+    return folder
+
+
 @pytest.fixture
-def service(browser, tmp_path):
-    with Service(tmp_path / "data") as running:
+def folder(browser, unvisited_folder, tmp_path):
+    return shutil.copytree(unvisited_folder, tmp_path / "data")
+
+
+@pytest.fixture
+def service(request, folder):
+    with (Service if request.node.get_closest_marker("process") else ThreadedService)(folder) as running:
         yield running
 
 

@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 
 from tests.app.installation import PASSWORD
 from tests.browser import actions
-from tests.running import Service, run
+from tests.running import ThreadedService, invoke
 
 
 @pytest.fixture
-def service(browser, tmp_path):
-    with Service(tmp_path / "data", ARDOISE_ACCOUNTS="on") as running:
+def service(folder):
+    with ThreadedService(folder, has_accounts=True) as running:
         yield running
 
 
@@ -22,7 +22,7 @@ def send(page, name):
 
 
 def join(service, open_page, command, name, **options):
-    secret = run(service.folder, command, ARDOISE_ACCOUNTS="on").stdout.strip().rpartition("/")[2]
+    secret = invoke(service.folder, command, ARDOISE_ACCOUNTS="on").stdout.strip().rpartition("/")[2]
     page = open_page(f"{service.url}/join/{secret}", **options)
     send(page, name)
     return page

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions
-from tests.running import run
+from tests.running import invoke
 
 CHOICE = "Q: Which?\nChoices:\n- [ ] up\n  > Too high.\n- [x] level\n  > Just so.\n- [ ] down\n  > Too low."
 CHAIN = "Q: How?\nChain:\n1. one\n2. two\n3. three\n4. four\n5. five\nExtra: Well done."
@@ -14,7 +14,7 @@ CHAIN = "Q: How?\nChain:\n1. one\n2. two\n3. three\n4. four\n5. five\nExtra: Wel
 def review(service, open_page, tmp_path):
     def review(note, **options):
         (tmp_path / "mine.md").write_text(f'+++\ndeck = "mine"\n+++\n## a\n{note}', "utf-8")
-        assert run(service.folder, "import", tmp_path / "mine.md").returncode == 0
+        assert invoke(service.folder, "import", tmp_path / "mine.md").returncode == 0
         page = open_page(f"{service.url}/review?deck=mine", locale="en-GB", **options)
         actions.wait_for_card(page)
         return page

@@ -54,6 +54,7 @@ def test_answers_given_offline_survive_a_reload_and_count_once(service, page):
     assert page.evaluate("localStorage.length") == 0
 
 
+@pytest.mark.process
 def test_answers_outlast_the_tab_and_the_server_and_go_with_whichever_pages_open_next(service, page):
     service.stop()
     answer_easy(page)
@@ -68,6 +69,7 @@ def test_answers_outlast_the_tab_and_the_server_and_go_with_whichever_pages_open
     assert actions.logged(service) == ["review"]
 
 
+@pytest.mark.process
 @pytest.mark.sqlite
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_on_a_full_disk_the_page_says_so_and_keeps_the_answer_until_there_is_room(service, page):

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions
@@ -13,6 +14,7 @@ def typed(service):
     return [question["parts"][-1]["typed"] for question in service.api("/quizzes/1")["questions"]]
 
 
+@pytest.mark.process
 def test_an_exam_is_saved_as_typed_survives_a_restart_and_is_marked_when_handed_in(service, open_page):
     page = open_page(f"{service.url}/quiz")
     page.get_by_label("Examen blanc").check()

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions
 from tests.real_anki import import_package
 
 
+@pytest.mark.process
 def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restart(service, open_page, anki):
     page = open_page(service.url)
     page.get_by_role("link", name="Commencer la révision").click()

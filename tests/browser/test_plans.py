@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from tests.app.installation import Installation
 from tests.browser import actions
 from tests.browser.actions import DEVICES, inspect
-from tests.running import Service
+from tests.reuse import app_for
+from tests.running import ThreadedService
 
 
 @pytest.fixture(params=DEVICES)
@@ -18,15 +19,15 @@ def device(request):
 
 
 @pytest.fixture
-def after_a_break(browser, tmp_path):
-    ardoise = Installation(tmp_path / "data")
+def after_a_break(folder):
+    ardoise = Installation(folder, make_app=app_for)
     ardoise.now = datetime.now(UTC) - timedelta(days=30)
     ardoise.settle(language="fr")
     ardoise.own_deck("mine", 120)
     for card in ardoise.get("/cards", limit=999)["cards"][-120:]:
         ardoise.answer({**card, "seq": 0}, rating=4)
     ardoise.database.close()
-    with Service(tmp_path / "data") as running:
+    with ThreadedService(folder) as running:
         yield running
 
 

@@ -3,14 +3,14 @@
 from playwright.sync_api import expect
 
 from tests.browser.actions import PHONE, inspect
-from tests.running import Service, run
+from tests.running import ThreadedService, invoke
 
 ACCOUNTS = {"ARDOISE_ACCOUNTS": "on"}
 
 
-def test_a_deck_is_published_extended_and_withdrawn(open_page, tmp_path):
+def test_a_deck_is_published_extended_and_withdrawn(open_page, folder, tmp_path):
     def join(command, name):
-        link = run(tmp_path / "data", command, **ACCOUNTS).stdout.strip()
+        link = invoke(folder, command, **ACCOUNTS).stdout.strip()
         page = open_page(service.url + link[link.index("/join/") :], **PHONE)
         assert page.request.post(page.url, form={"name": name, "password": "craie et éponge"}).ok
         return page
@@ -20,8 +20,8 @@ def test_a_deck_is_published_extended_and_withdrawn(open_page, tmp_path):
         return student.locator("main")
 
     (path := tmp_path / "deck.md").write_text('+++\ndeck = "class::week 1"\n+++\n## q\nQ: Quoll?\nA: a')
-    assert run(tmp_path / "data", "import", path).returncode == 0
-    with Service(tmp_path / "data", **ACCOUNTS) as service:
+    assert invoke(folder, "import", path).returncode == 0
+    with ThreadedService(folder, has_accounts=True) as service:
         lecturer, student = join("reset-password", "lecturer"), join("invite", "student")
         lecturer.goto(f"{service.url}/decks")
         lecturer.locator(".publishing summary").first.click()

@@ -12,7 +12,7 @@ from tests.app.learners import study_for_months, study_in_rounds
 from tests.browser import actions
 from tests.browser.actions import DEVICES, inspect
 from tests.browser.test_layout import UNFOLD
-from tests.running import Service
+from tests.running import ThreadedService
 
 DAYS = 210
 DECIMAL_POINTS = {"desktop": ".", "phone": ","}
@@ -35,7 +35,7 @@ def studied_folder(browser, tmp_path_factory):
 
 @pytest.fixture
 def studied(studied_folder, tmp_path):
-    with Service(shutil.copytree(studied_folder, tmp_path / "data")) as running:
+    with ThreadedService(shutil.copytree(studied_folder, tmp_path / "data")) as running:
         yield running
 
 
