@@ -1,4 +1,4 @@
-"""The real command, in its own process."""
+"""The real command."""
 
 import inspect
 import json
@@ -18,7 +18,7 @@ from ardoise import config
 from ardoise.cli import main
 from ardoise_engine import check
 from tests.real_anki import import_package
-from tests.running import Service, run
+from tests.running import Service, invoke, run
 
 
 @pytest.fixture
@@ -86,20 +86,20 @@ def test_a_failed_export_says_why_and_spares_the_earlier_file(folder, tmp_path):
     out = tmp_path / "out.apkg"
     out.write_text("earlier")
     assert "no deck named “nope”. The decks are: ml::" in refusal(
-        run(folder, "export", out, "--deck", "nope")
+        invoke(folder, "export", out, "--deck", "nope")
     )
     assert out.read_text() == "earlier"
-    assert ".apkg" in refusal(run(folder, "export", tmp_path / "out.pdf"))
-    assert "Cannot write" in refusal(run(folder, "export", tmp_path / "no" / "out.apkg", "--deck", "ml::svm"))
+    assert ".apkg" in refusal(invoke(folder, "export", tmp_path / "out.pdf"))
+    assert "Cannot write" in refusal(invoke(folder, "export", tmp_path / "no" / "out.apkg", "--deck", "ml::svm"))
 
 
 def test_check_passes_the_course_and_a_broken_file_imports_nothing(folder, tmp_path):
-    assert "ml::arbres: no problems" in run(folder, "check").stdout
+    assert "ml::arbres: no problems" in invoke(folder, "check").stdout
     file = tmp_path / "mine.md"
     good = '+++\ndeck = "mine"\n+++\n## a\nQ: a\nA: b\n'
     file.write_text(good + "## b\nQ: c\n")
     for command in ("check", "import"):
-        assert refusal(run(folder, command, file)).startswith(f"{file}:7: b has no A")
+        assert refusal(invoke(folder, command, file)).startswith(f"{file}:7: b has no A")
     file.write_text(good)
     counts = json.loads(run(folder, "import", file, "--json").stdout)
     assert counts == {
@@ -111,21 +111,21 @@ def test_check_passes_the_course_and_a_broken_file_imports_nothing(folder, tmp_p
         "unchanged": 0,
         "skipped": [],
     }
-    assert "mine.md" in run(folder, "undo-import").stdout
-    assert "no import to undo" in refusal(run(folder, "undo-import"))
+    assert "mine.md" in invoke(folder, "undo-import").stdout
+    assert "no import to undo" in refusal(invoke(folder, "undo-import"))
 
 
 def test_question_prints_one_object_a_line_and_makes_no_data_folder(tmp_path):
     folder = tmp_path / "unused"
-    assert "split-gain" in run(folder, "question", "--list").stdout.splitlines()
+    assert "split-gain" in invoke(folder, "question", "--list").stdout.splitlines()
     lines = run(folder, "question", "split-gain", "--seed", 4, "--count", 2, "--lang", "fr", "--json").stdout
     first, second = map(json.loads, lines.splitlines())
     assert first.keys() == {"family", "seed", "given", "statement", "solution", "parts"}
     assert (first["seed"], second["seed"]) == (4, 5)
-    assert second["statement"] in run(folder, "question", "split-gain", "--seed", 5, "--lang", "fr").stdout
+    assert second["statement"] in invoke(folder, "question", "split-gain", "--seed", 5, "--lang", "fr").stdout
     gain = first["parts"][-1]
     assert check(gain["key"], gain["mistakes"]["unweighted"]).status == "incorrect"
-    assert "line-mse" in refusal(run(folder, "question", "nope"))
+    assert "line-mse" in refusal(invoke(folder, "question", "nope"))
     assert not folder.exists()
 
 
