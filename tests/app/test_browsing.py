@@ -126,7 +126,7 @@ def test_a_form_sent_twice_counts_once_even_if_its_cards_no_longer_match(ardoise
 
 
 def test_all_matches_never_reaches_more_cards_than_were_announced(ardoise, own):
-    assert "More cards match" in send(ardoise, "/cards?deck=mine", 422, change="delete", all=2)
+    assert "More cards match" in send(ardoise, "/cards?deck=mine", 409, change="delete", all=2)
     assert found(ardoise, deck="mine") == own
 
 
@@ -188,7 +188,7 @@ def test_another_learner_s_cards_are_out_of_reach(ardoise, own):
         ardoise.sql(f"UPDATE {table} SET owner_id = 2 WHERE owner_id = 1")
     assert found(ardoise, q="okapi") == found(ardoise, state="deleted") == []
     assert ardoise.client.get(f"/cards/{own[2]}").status_code == 404
-    assert f"no card {own[2]}" in send(ardoise, "/cards", 422, change="delete", card=own[2])
+    assert f"no card {own[2]}" in send(ardoise, "/cards", 404, change="delete", card=own[2])
 
 
 def test_a_card_s_page_tells_its_schedule_and_its_history(ardoise, own):
