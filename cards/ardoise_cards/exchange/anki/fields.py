@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from html import escape
 
 from ardoise_cards.notes import cloze
@@ -45,14 +45,17 @@ def text_fields(kind: Kind, fields: Fields, language: str, illustrate: Illustrat
 
 
 def exercise_fields(title: str, variants: Sequence[Variant]) -> dict[str, str]:
-    def pool(sides: list[tuple[str, str]]) -> str:
-        return "".join(f'<div class="variant">{_html(text)}{figure}</div>' for text, figure in sides)
-
     return {
         "Title": escape(title),
-        "Questions": pool([(variant.statement, variant.figure) for variant in variants]),
-        "Solutions": pool([(variant.solution, variant.solution_figure) for variant in variants]),
+        "Questions": "".join(_variant_html(each.statement, each.figure) for each in variants),
+        "Solutions": "".join(_variant_html(each.solution, each.solution_figure) for each in variants),
     }
+
+
+@lru_cache(maxsize=4096)
+def _variant_html(text: str, figure: str) -> str:
+    """Kept, since every export of the course holds the same variants."""
+    return f'<div class="variant">{_html(text)}{figure}</div>'
 
 
 def _as_mathjax(formula: Span) -> str:
