@@ -22,9 +22,13 @@ LESSONS = {
 SLIDING = [name for name in LESSONS if name != "svm"]
 PHONE = {**actions.PHONE, "color_scheme": "dark"}
 
-SETTINGS = """figure => Object.fromEntries([...figure.querySelectorAll('input')]
-    .map(input => [input.name, input.type === 'range' ? input.valueAsNumber : input.checked]))"""
-BESIDE_THE_ENGINES = """(figure, html) => [figure, Document.parseHTMLUnsafe(html)].map(root => ({
+# Run on the page: through a locator, each takes three exchanges with the browser.
+SETTINGS = """name => [document.documentElement.lang, Object.fromEntries(
+    [...document.querySelector(`[data-figure=${name}]`).querySelectorAll('input')]
+        .map(input => [input.name, input.type === 'range' ? input.valueAsNumber : input.checked]))]"""
+BESIDE_THE_ENGINES = """([name, html]) => [
+    document.querySelector(`[data-figure=${name}]`), Document.parseHTMLUnsafe(html),
+].map(root => ({
     values: [...root.querySelectorAll('.readings td, .slider b')].map(cell => cell.textContent),
     marks: [...root.querySelectorAll('[data-ranges] > g > *')].map(shape => shape.getAttribute('d')
         ?? [...shape.children].map(dot => `M${dot.getAttribute('cx')} ${dot.getAttribute('cy')}`).join('')),
@@ -49,11 +53,10 @@ def near_places(path):
 
 
 def agrees_with_the_engine(figure, name):
-    settings = figure.evaluate(SETTINGS)
+    language, settings = figure.page.evaluate(SETTINGS, name)
     arguments = {"kept": [point for point in settings if settings[point]]} if name == "svm" else settings
-    language = figure.page.locator("html").get_attribute("lang")
     html = display.for_page(name, figures()[name](**arguments), language)
-    shown, computed = figure.evaluate(BESIDE_THE_ENGINES, html)
+    shown, computed = figure.page.evaluate(BESIDE_THE_ENGINES, [name, html])
     assert shown["values"] == computed["values"], settings
     for mark, expected in zip(shown["marks"], computed["marks"], strict=True):
         assert near_places(mark) == pytest.approx(near_places(expected), abs=0.06), settings
@@ -81,7 +84,7 @@ def test_the_keyboard_takes_each_slider_through_all_its_values(open_figure, name
 def test_a_mouse_drags_each_slider(open_figure, name):
     figure = open_figure(name)
     for slider in figure.locator("input").all():
-        before, width = figure.evaluate(SETTINGS), slider.bounding_box()["width"]
+        (_, before), width = figure.page.evaluate(SETTINGS, name), slider.bounding_box()["width"]
         slider.drag_to(slider, target_position={"x": 0.83 * width, "y": 16})
         assert agrees_with_the_engine(figure, name) != before
 
