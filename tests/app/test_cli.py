@@ -90,7 +90,9 @@ def test_a_failed_export_says_why_and_spares_the_earlier_file(folder, tmp_path):
     )
     assert out.read_text() == "earlier"
     assert ".apkg" in refusal(invoke(folder, "export", tmp_path / "out.pdf"))
-    assert "Cannot write" in refusal(invoke(folder, "export", tmp_path / "no" / "out.apkg", "--deck", "ml::svm"))
+    assert "Cannot write" in refusal(
+        invoke(folder, "export", tmp_path / "no" / "out.apkg", "--deck", "ml::svm")
+    )
 
 
 def test_check_passes_the_course_and_a_broken_file_imports_nothing(folder, tmp_path):

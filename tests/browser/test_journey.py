@@ -36,6 +36,7 @@ def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restar
     results = page.url
 
     page.get_by_role("link", name="Exporter").click()
+    page.set_default_timeout(120_000)  # A server's first export draws every variant of every exercise.
     with page.expect_download() as download:
         page.get_by_role("button", name="Télécharger").click()
     assert download.value.suggested_filename == "ardoise-fr.apkg"
