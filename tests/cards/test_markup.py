@@ -1,11 +1,13 @@
 import re
 from html.parser import HTMLParser
+from random import Random
+from string import punctuation
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ardoise_cards.notes import cloze
+from ardoise_cards.notes import cloze, markup
 from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.markup import problems, render
 from ardoise_cards.notes.maths import FormulaError, to_mathml
@@ -199,3 +201,29 @@ def test_a_percent_sign_that_hides_the_end_of_a_formula_is_flagged(text, is_flag
 def test_the_spacing_between_two_rows_is_not_printed():
     rows = r"\begin{aligned}a&=b\\%s c&=d\end{aligned}"
     assert to_mathml(rows % "[4pt]", True) == to_mathml(rows % "", True)
+
+
+def test_a_single_line_renders_as_the_whole_parser_would_have_it(monkeypatch):
+    rng = Random(0)
+    signs = [*punctuation, *"\n\r\0\t\x0b\x0c\x1c\x85\xa0\u2028\u2e00\u2e02«»²1", "  ", "**", "~~", "\n\n"]
+    marked = [
+        "$x$",
+        "$$y$$",
+        "*a*",
+        "_a_",
+        "~~a~~",
+        "`a`",
+        "[a](b)",
+        "![a](b)",
+        "&amp;",
+        "<a:b>",
+        "<ab:c>",
+        "\n===",
+    ]
+    pieces = [*signs, *marked, *["été", "a", " "] * 20]
+    texts = ["".join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(5000)]
+    lines = list(filter(markup._ONE_PARAGRAPH.fullmatch, texts))
+    assert len(lines) - 300 > len(list(filter(markup._INLINE_SIGN.search, lines))) > 300
+    quickly = list(map(render, texts))
+    monkeypatch.setattr(markup, "_blocks", markup._MARKDOWN.render)
+    assert quickly == list(map(render, texts))

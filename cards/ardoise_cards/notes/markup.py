@@ -22,6 +22,13 @@ _STAND_IN = re.compile(rf"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
 _STAND_IN_WITH_PUNCTUATION = re.compile(rf"(\(?){_STAND_IN.pattern}([.,)]*(?:\u00a0?[:;?!])?)")
 # What carries a gap through Markdown, for a page or for Anki. It may enclose a displayed formula.
 _GAP_START, _GAP_END = re.compile("^(?:\u2e02(?:[0-9]+\u2e04)?)+"), "\u2e03"
+_LONE_FIGURE = re.compile(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", re.DOTALL)
+# French sets a space before these marks, where a line must not break.
+_FRENCH_SPACE = re.compile(" (?:(?=[?!:;»%])|(?<=« ))")
+# No other block starts with a letter, a formula or a gap, even in bold. There is no space to strip.
+_ONE_PARAGRAPH = re.compile(rf"\*{{0,2}}(?:[^\W\d_]|[{_OPEN}\u2e02])[^\n\r\0]*(?<!\s)")
+# All markup within a line needs one of these.
+_INLINE_SIGN = re.compile(r"[\\`*_~\[<&]")
 
 
 def as_mathml(formula: Span) -> str:
@@ -44,6 +51,8 @@ def render(
     *,
     inline: bool = False,
 ) -> str:
+    if not text:
+        return ""
     formulas = [span for span in find_spans(text) if span.kind != "code"]
     pieces, position = [], 0
     for index, formula in enumerate(formulas):
@@ -65,12 +74,12 @@ def render(
             escape(text[formulas[index].start : formulas[index].end]) if index < len(formulas) else found[0]
         )
 
-    convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
+    convert = _MARKDOWN.renderInline if inline else _blocks
     displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
     env = {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
     html: str = convert("".join([*pieces, text[position:]]), env)
     # HTML allows no figure in a paragraph.
-    html = re.sub(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", r"\1", html, flags=re.DOTALL)
+    html = _LONE_FIGURE.sub(lambda found: found[1], html)
     # Stand-ins still there sit in an attribute or an indented code block, where no markup may go.
     return _STAND_IN.sub(source, html).strip()
 
@@ -99,6 +108,13 @@ def problems(text: str) -> list[tuple[int, str]]:
     return found
 
 
+def _blocks(text: str, env: dict[str, Any]) -> Any:
+    """Most texts are a single line, which the parser is slow to find out."""
+    if not _ONE_PARAGRAPH.fullmatch(text):
+        return _MARKDOWN.render(text, env)
+    return f"<p>{_MARKDOWN.renderInline(text, env) if _INLINE_SIGN.search(text) else _text(text, env)}</p>"
+
+
 def _ends_in_comment(tex: str) -> bool:
     return "%" in re.sub(r"\\.", "", tex.rpartition("\n")[2])
 
@@ -115,9 +131,12 @@ def _break_rule(
 def _text_rule(
     _renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: dict[str, Any]
 ) -> str:
-    # French sets a space before these marks, where a line must not break.
-    text = re.sub(r" (?=[?!:;»%])|(?<=«) ", "\u00a0", tokens[index].content)
-    return _STAND_IN_WITH_PUNCTUATION.sub(env["typeset"], escape(text, quote=False))
+    return _text(tokens[index].content, env)
+
+
+def _text(text: str, env: dict[str, Any]) -> str:
+    html = escape(_FRENCH_SPACE.sub("\u00a0", text), quote=False)
+    return _STAND_IN_WITH_PUNCTUATION.sub(env["typeset"], html) if _OPEN in html else html
 
 
 def _image_rule(

@@ -9,6 +9,7 @@ from typing import Literal
 _NOT_BLANK = r"(?!\n[ \t]*\n)"
 _SPAN = re.compile(
     rf"""
+    (?= ^ | [`$\\] ) (?:  # Trying each kind at every character would take twice as long.
       (?P<fenced> ^[ ]{{0,3}} (?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}}) .*? (?:^[ ]{{0,3}}(?P=fence)|\Z) )
     | (?P<code> (?<!`)(?P<ticks>`+)(?!`) (?:{_NOT_BLANK}.)+? (?<!`)(?P=ticks)(?!`) )
     | \$\$ (?P<display> (?:\\.|{_NOT_BLANK}[^\\$])+ ) \$\$
@@ -17,6 +18,7 @@ _SPAN = re.compile(
       # No space inside the dollars and no digit after them: "$5 or $6" and "5 $ ou 6 $" are prices.
     | (?<![0-9]) \$ (?!\s) (?P<inline> (?:\\.|{_NOT_BLANK}[^\\$])+ ) (?<!\s) \$ (?![0-9])
     | \\.
+    )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )

@@ -16,6 +16,7 @@ from ardoise_cards.notes.spans import Span
 # Rare punctuation carries Anki's {{c, :: and }} through Markdown, apart from the text's own.
 _OPEN, _SEPARATOR, _CLOSE = "\u2e02", "\u2e04", "\u2e03"
 _CLOZE_SYNTAX = {_OPEN: "{{c", _SEPARATOR: "::", _CLOSE: "}}"}
+_ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$+\])")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _as_mathjax(formula: Span) -> str:
 def _html(markdown: str, illustrate: Illustrator = as_description) -> str:
     # U+001F separates fields, and Anki would play or compile what looks like one of its own tags.
     html = render(markdown.replace("\x1f", " "), _as_mathjax, illustrate)
-    return re.sub(r"\[(?=sound:|anki:|latex\]|\$+\])", "&#91;", html)
+    return _ANKI_TAG.sub("&#91;", html)
 
 
 def _cloze_html(markdown: str, as_html: Renderer) -> str:
