@@ -25,7 +25,7 @@ from ardoise.services import (
 from ardoise.services.grading import Action
 from ardoise.services.import_job import Request
 from ardoise.services.queue import Selection
-from ardoise.store import log
+from ardoise.store import pasts
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.reader import open_package
 from benchmarks import collection
@@ -103,14 +103,14 @@ class Ardoise:
             ids: dict[str, list[int]] = {}
             for name, card_id in job.session.execute(cards):
                 ids.setdefault(name, []).append(card_id)
-            pasts = {
+            by_card = {
                 card_id: (card.reviews, card.state)
                 for note in opened.notes(learner.policy, now(), True)
                 for card_id, card in zip(ids[note.guid], note.cards, strict=True)
                 if card.state
             }
-            log.add_pasts(job.session, learner.id, job.id, pasts, learner.policy, now())
-            job.report.schedules_added = len(pasts)
+            pasts.add(job.session, learner.id, job.id, by_card, learner.policy, now())
+            job.report.schedules_added = len(by_card)
 
     def export(self) -> None:
         with (self.folder / "out.apkg").open("wb") as target:

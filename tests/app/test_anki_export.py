@@ -195,7 +195,7 @@ def test_the_six_note_types_never_change(ardoise, anki):
         for kind, t in NOTE_TYPES.items()
     ]
     package = io.BytesIO()
-    write_package(package, notes, [], ardoise.learner.policy, ardoise.now)
+    write_package(package, notes, len(notes), [], ardoise.learner.policy, ardoise.now)
     import_package(anki, package.getvalue())
     types = {note.guid: note.note_type() for note in map(anki.get_note, anki.find_notes(""))}
     assert {

@@ -1,32 +1,42 @@
 """Exporting decks to Anki."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import IO
+from itertools import islice
+from typing import IO, Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy.orm import Session
 
 from ardoise.services import contents, decks, samples
 from ardoise.services.anki_media import OutgoingMedia
 from ardoise.services.import_job import Advance
 from ardoise.services.learners import Learner
-from ardoise.store import anki_notes, log, overlays
+from ardoise.store import anki_notes, overlays, pasts
 from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, EventRow, NoteRow, StateRow
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow
 from ardoise_cards.exchange.anki import note_types
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, guid
 from ardoise_cards.exchange.anki.writer import write_package
 from ardoise_cards.notes.note import Kind
-from ardoise_cards.scheduling.state import EventKind, PastReview, Phase, Rating, State
 from ardoise_engine.families import catalogue
 from ardoise_engine.question import Question
 
 POOL_SIZE = 20
+_NOTES_AT_ONCE = 500
+# A row of these stands in for a NoteRow, which takes several times as long to make.
+_NOTE_COLUMNS = (
+    *(NoteRow.id, NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.format, NoteRow.fields),
+    *(NoteRow.tags, NoteRow.revised_at, NoteRow.anki_guid, NoteRow.note_type_id, NoteRow.media_names),
+)
+
+_Card = tuple[int, str, str, int]
+"""Its id, slot, deck and position."""
 
 
 @dataclass(frozen=True)
@@ -45,35 +55,61 @@ def export(
     advance: Advance = lambda _done, _total: None,
 ) -> Written:
     with database.reading() as session:
-        deck_ids = decks.ids_under(session, learner, deck)
-        query = (
-            select(NoteRow)
-            .join(NoteRow.cards)
-            .join(CardRow.deck)
-            .options(contains_eager(NoteRow.cards).contains_eager(CardRow.deck))
-            .where(CardRow.deck_id.in_(deck_ids), CardRow.retired_at.is_(None))
-            .order_by(CardRow.position, CardRow.id)
+        cards, media = _cards(session, learner, deck), OutgoingMedia(session, learner)
+        written = Written(len(cards), sum(map(len, cards.values())))
+
+        def notes() -> Iterator[AnkiNote]:
+            remaining, done = iter(cards.items()), 0
+            while batch := dict(islice(remaining, _NOTES_AT_ONCE)):
+                yield from _notes(session, learner, batch, media, with_progress)
+                advance(done := done + len(batch), written.notes)
+
+        write_package(target, notes(), written.cards, media.files(), learner.policy, now)
+    return written
+
+
+def _cards(session: Session, learner: Learner, deck: str | None) -> dict[int, list[_Card]]:
+    """By note, in the order of their first cards."""
+    query = (
+        select(CardRow.note_id, CardRow.id, CardRow.slot, DeckRow.name, CardRow.position)
+        .join(CardRow.deck)
+        .where(CardRow.deck_id.in_(decks.ids_under(session, learner, deck)), CardRow.retired_at.is_(None))
+        .order_by(CardRow.position, CardRow.id)
+    )
+    by_note = defaultdict(list)
+    for note_id, card_id, slot, name, position in session.connection().execute(query):
+        by_note[note_id].append((card_id, slot, name, position))
+    return by_note
+
+
+def _notes(
+    session: Session,
+    learner: Learner,
+    cards: Mapping[int, list[_Card]],
+    media: OutgoingMedia,
+    with_progress: bool,
+) -> Iterator[AnkiNote]:
+    card_ids = select(CardRow.id).where(CardRow.note_id.in_(cards))
+    states = pasts.states(session, learner.id, card_ids) if with_progress else {}
+    reviews = pasts.reviews(session, learner.id, card_ids) if with_progress else {}
+    rows = session.connection().execute(select(*_NOTE_COLUMNS).where(NoteRow.id.in_(cards)))
+    by_id: dict[int, Any] = {row[0]: row for row in rows.all()}
+    edits = select(OverlayRow).where(OverlayRow.user_id == learner.id, OverlayRow.note_id.in_(cards))
+    overlaid = {overlay.note_id: overlay for overlay in session.scalars(edits)}
+    for note_id, places in cards.items():
+        row = by_id[note_id]
+        own = [
+            AnkiCard(slot, deck, position, states.get(key), reviews.get(key, ()))
+            for key, slot, deck, position in places
+        ]
+        yield _anki_note(
+            session, learner.language, row, overlays.wording(row, overlaid.get(note_id)), own, media
         )
-        rows, media, notes = session.scalars(query).unique().all(), OutgoingMedia(session, learner), []
-        states = _states(session, learner, deck_ids) if with_progress else {}
-        reviews = _reviews(session, learner, deck_ids) if with_progress else {}
-        for row in rows:
-            cards = [
-                AnkiCard(
-                    card.slot, card.deck.name, card.position, states.get(card.id), reviews.get(card.id, ())
-                )
-                for card in row.cards
-            ]
-            notes.append(_anki_note(session, learner, row, cards, media))
-            advance(len(notes), len(rows))
-        write_package(target, notes, media.files(), learner.policy, now)
-    return Written(len(notes), sum(len(note.cards) for note in notes))
 
 
 def _anki_note(
-    session: Session, learner: Learner, row: NoteRow, cards: list[AnkiCard], media: OutgoingMedia
+    session: Session, language: str, row: NoteRow, seen: Wording, cards: list[AnkiCard], media: OutgoingMedia
 ) -> AnkiNote:
-    seen, language = overlays.seen_by(session, learner.id, row), learner.language
     if row.anki_guid is not None:
         own_type = anki_notes.note_type(session, row)
         texts = anki_notes.texts(own_type, row.fields)
@@ -94,33 +130,6 @@ def _anki_note(
         revised=seen.revised_at,
         cards=cards,
     )
-
-
-def _states(session: Session, learner: Learner, deck_ids: Collection[int]) -> dict[int, State]:
-    query = (
-        select(StateRow).join(CardRow).where(StateRow.user_id == learner.id, CardRow.deck_id.in_(deck_ids))
-    )
-    return {
-        row.card_id: log.state_in(row) for row in session.scalars(query.execution_options(yield_per=1000))
-    }
-
-
-def _reviews(session: Session, learner: Learner, deck_ids: Collection[int]) -> dict[int, list[PastReview]]:
-    names = ("card_id", "kind", "at", "rating", "phase_before", "duration_ms", "state", "anki_figures")
-    is_logged = EventRow.kind.in_([EventKind.REVIEW, EventKind.CRAM, EventKind.RESET]) & log.stands()
-    query = (
-        select(*(getattr(EventRow, name) for name in names))
-        .join(CardRow)
-        .where(EventRow.user_id == learner.id, CardRow.deck_id.in_(deck_ids), is_logged)
-        .order_by(EventRow.card_id, EventRow.seq)
-    )
-    reviews = defaultdict(list)
-    for card_id, kind, at, rating, phase, duration_ms, state, figures in session.execute(query):
-        before, after = (Phase(phase), log.state_from(state)) if kind == EventKind.REVIEW else (None, None)
-        reviews[card_id].append(
-            PastReview(at, rating and Rating(rating), before, duration_ms or 0, after, figures)
-        )
-    return reviews
 
 
 @cache

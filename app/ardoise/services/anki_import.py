@@ -14,7 +14,7 @@ from ardoise.services.anki_media import IncomingMedia
 from ardoise.services.anki_revision import Outcome
 from ardoise.services.import_job import Job, Report, Request
 from ardoise.services.learners import Learner
-from ardoise.store import anki_notes, imports, log, new_notes, notes, overlays, visibility
+from ardoise.store import anki_notes, imports, log, new_notes, notes, overlays, pasts, visibility
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import display, templates
@@ -60,7 +60,7 @@ def take_notes(job: Job, incoming: Sequence[AnkiNote]) -> None:
 
 
 def why_unusable(note: AnkiNote, card: AnkiCard) -> Reason | None:
-    if any("::image-occlusion:" in text for text in note.fields):
+    if "::image-occlusion:" in " ".join(note.fields):
         return _OCCLUSION
     shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
     if not templates.has_question(shown):
@@ -184,12 +184,12 @@ class _Importer:
         return unstudied
 
     def _add_histories(self, cards: dict[int, AnkiCard]) -> None:
-        pasts = {key: (c.reviews, c.state or State()) for key, c in cards.items() if c.state or c.reviews}
+        by_card = {key: (c.reviews, c.state or State()) for key, c in cards.items() if c.state or c.reviews}
         learner, job = self._job.learner, self._job
-        log.add_pasts(self._session, learner.id, job.id, pasts, learner.policy, job.request.now)
-        self._report.schedules_added += len(pasts)
+        pasts.add(self._session, learner.id, job.id, by_card, learner.policy, job.request.now)
+        self._report.schedules_added += len(by_card)
         self._report.reviews_added += sum(
-            bool(each.rating) for reviews, _ in pasts.values() for each in reviews
+            bool(each.rating) for reviews, _ in by_card.values() for each in reviews
         )
 
     def _store_type(self, note_type: NoteType) -> int:

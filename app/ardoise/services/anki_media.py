@@ -47,6 +47,8 @@ class IncomingMedia:
             self._handled.add(name)
             if reason := self._store(name):
                 self._job.report.skipped.append(Skipped(name[:80], reason))
+        if not self._new_names:
+            return note
         return replace(note, fields=[media.renamed(text, self._new_names) for text in note.fields])
 
     def _store(self, name: str) -> Reason | None:

@@ -15,10 +15,11 @@ MAX_KEY_CHARACTERS = 500
 # PostgreSQL holds no NUL, and neither database holds half of a character.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _JSON_ESCAPE = re.compile(r"(\\\\)|\\u0000")
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str, ensure_ascii=False)
 
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
 
 
 def is_key(text: str) -> bool:
@@ -27,7 +28,7 @@ def is_key(text: str) -> bool:
 
 
 def as_json(value: object) -> str:
-    text = storable(json.dumps(value, separators=(",", ":"), default=str, ensure_ascii=False))
+    text = storable(_ENCODER.encode(value))
     # PostgreSQL would take an escaped NUL, then fail every query that looks into that column.
     return _JSON_ESCAPE.sub(lambda found: found[1] or "\ufffd", text) if r"\u0000" in text else text
 
@@ -52,7 +53,8 @@ class Moment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        # Several times as quick as `replace`.
+        return value and datetime.combine(value, value.time(), UTC)
 
 
 class Day(TypeDecorator[date]):
@@ -65,7 +67,7 @@ class Day(TypeDecorator[date]):
         return None if value is None else (value - EPOCH).days
 
     def process_result_value(self, value: int | None, dialect: Dialect) -> date | None:
-        return None if value is None else EPOCH + timedelta(days=value)
+        return None if value is None else EPOCH + timedelta(value)
 
 
 def index_where(condition: str, name: str, *columns: str, unique: bool = False) -> Index:

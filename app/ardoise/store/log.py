@@ -1,4 +1,4 @@
-"""The event log. This is the only writer of events and of the states cached from them."""
+"""The event log. Only this and `pasts` write events, and the states cached from them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -10,12 +10,9 @@ from sqlalchemy.orm import Session, aliased
 
 from ardoise.store.tables import CardRow, EventRow, NoteRow, StateRow
 from ardoise.store.visibility import UserId
-from ardoise_cards.scheduling.history import days_since
-from ardoise_cards.scheduling.policy import Policy
-from ardoise_cards.scheduling.state import EventKind, LoggedEvent, PastReview, Phase, State
+from ardoise_cards.scheduling.state import EventKind, LoggedEvent, Phase, State
 
 _STATE_FIELDS = [field.name for field in fields(State)]
-_PAST_FIELDS = ("at", "kind", "rating", "phase_before", "duration_ms", "anki_figures")
 # Making an alias takes longer than running most queries, so each is made once.
 _UNDO = aliased(EventRow)
 _IS_STATE = (StateRow.user_id == bindparam("user")) & (StateRow.card_id == bindparam("card"))
@@ -88,38 +85,6 @@ def mark_started(session: Session, user_id: int, card_ids: Sequence[int]) -> Non
         )
 
 
-def add_pasts(
-    session: Session,
-    user_id: int,
-    import_id: int,
-    pasts: Mapping[int, tuple[Sequence[PastReview], State]],
-    policy: Policy,
-    now: datetime,
-) -> None:
-    """For cards with no event yet: reviews made elsewhere, then a snapshot of the state that they led to."""
-    events, snapshots, states = [], [], []
-    for card_id, (reviews, state) in pasts.items():
-        own, last_day = {"user_id": user_id, "card_id": card_id}, None
-        for seq, review in enumerate(reviews, 1):
-            day = policy.day(review.at)
-            facts = {name: getattr(review, name) for name in _PAST_FIELDS}
-            events.append(own | facts | {"seq": seq, "day": day, "elapsed_days": days_since(last_day, day)})
-            last_day = {EventKind.REVIEW: day, EventKind.RESET: None}.get(review.kind, last_day)
-        own["seq"] = len(reviews) + 1
-        snapshots.append(own | {"state": _as_json(state)})
-        states.append(own | vars(state))
-    snapshot = {"kind": EventKind.SNAPSHOT, "at": now, "day": policy.day(now)}
-    imported = insert(EventRow).values(import_id=import_id)
-    for query, rows in (
-        (imported, events),
-        (imported.values(snapshot), snapshots),
-        (insert(StateRow), states),
-    ):
-        if rows:
-            session.connection().execute(query, rows)
-    mark_started(session, user_id, list(pasts))
-
-
 def stored_states(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, State]:
     """Only of the cards that have an event."""
     return {card_id: state_in(row) for card_id, row in _state_rows(session, user_id, card_ids).items()}
@@ -182,7 +147,7 @@ def state_from(stored: Mapping[str, Any] | None) -> State | None:
     return State(**values)
 
 
-def _as_json(state: State) -> dict[str, Any]:
+def as_stored(state: State) -> dict[str, Any]:
     return {name: v.isoformat() if isinstance(v, date) else v for name, v in vars(state).items()}
 
 
@@ -197,7 +162,7 @@ def _write(
     added, changed, crossing, user_id = [], [], [], changes[0][0].user_id
     for event, state in changes:
         seq, former = before.get(event.card_id, (0, State()))
-        event.seq, event.phase_before, event.state = seq + 1, former.phase, _as_json(state)
+        event.seq, event.phase_before, event.state = seq + 1, former.phase, as_stored(state)
         session.add(event)
         if seq:
             changed.append(vars(state) | {"seq": event.seq, "user": user_id, "card": event.card_id})

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from ardoise.store import notes
+from ardoise.store import bulk, notes
+from ardoise.store.base import as_json
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.draft import Draft
@@ -45,16 +45,20 @@ def add_rows(session: Session, user_id: int, import_id: int, rows: Sequence[Mapp
     """Inserts and indexes notes given as columns. Returns their ids, in order."""
     if not rows:
         return []
-    shared = {"owner_id": user_id, "import_id": import_id, "needs": []}
-    query = insert(NoteRow).returning(NoteRow.namespace, NoteRow.permanent_id, NoteRow.id)
-    inserted = session.connection().execute(query, [{**shared, **row} for row in rows])
+    names, shared = list(rows[0]), {"owner_id": user_id, "import_id": import_id, "needs": "[]"}
+    values = [
+        [as_json(row[name]) if name in ("fields", "tags") else row[name] for name in names] for row in rows
+    ]
+    inserted = bulk.insert(
+        session.connection(), NoteRow.__table__, names, values, shared, ("namespace", "permanent_id", "id")
+    )
     by_identity = {(namespace, name): note_id for namespace, name, note_id in inserted}
     ids = [by_identity[row["namespace"], row["permanent_id"]] for row in rows]
     wordings = [
         Wording(key, user_id, row["fields"], row["tags"], row["revised_at"], is_html=row["kind"] == Kind.ANKI)
         for key, row in zip(ids, rows, strict=True)
     ]
-    notes.index(session, wordings)
+    notes.index_new(session, wordings)
     return ids
 
 
@@ -62,10 +66,13 @@ def add_cards(
     session: Session, import_id: int, places: Mapping[tuple[int, str], Place]
 ) -> dict[tuple[int, str], int]:
     """Both are by note and slot."""
-    rows = [
-        {"note_id": note_id, "slot": slot, "deck_id": deck_id, "position": position, "import_id": import_id}
-        for (note_id, slot), (deck_id, position) in places.items()
-    ]
-    query = insert(CardRow).returning(CardRow.note_id, CardRow.slot, CardRow.id)
-    inserted = session.connection().execute(query, rows).all() if rows else []
+    names, rows = ("note_id", "slot", "deck_id", "position"), [key + place for key, place in places.items()]
+    inserted = bulk.insert(
+        session.connection(),
+        CardRow.__table__,
+        names,
+        rows,
+        {"import_id": import_id},
+        ("note_id", "slot", "id"),
+    )
     return {(note_id, slot): card_id for note_id, slot, card_id in inserted}

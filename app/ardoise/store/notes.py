@@ -22,6 +22,12 @@ def index(session: Session, wordings: Sequence[Wording]) -> None:
         tags.index(session.connection(), wordings)
 
 
+def index_new(session: Session, wordings: Sequence[Wording]) -> None:
+    """Of notes just added, which have nothing to replace."""
+    search.add(session.connection(), wordings)
+    tags.add(session.connection(), wordings)
+
+
 def forget(session: Session, user_id: int, note_ids: Select[int]) -> None:
     """Takes a learner's own notes out of the indexes."""
     search.forget(session.connection(), user_id, note_ids)

@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session
 
-from ardoise.store import overlays
+from ardoise.store import bulk, overlays
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise.store.words import cut
@@ -65,9 +65,13 @@ def create(connection: Connection) -> None:
 
 
 def index(connection: Connection, wordings: Sequence[Wording]) -> None:
-    rows = [{"id": (w.user_id or 0) * _PER_USER + w.note_id, "text": _indexed_text(w)} for w in wordings]
+    rows = [{"id": _row_id(each)} for each in wordings]
     connection.execute(INDEX.delete().where(INDEX.c.rowid == bindparam("id")), rows)
-    connection.execute(INDEX.insert().values(rowid=bindparam("id"), words=bindparam("text")), rows)
+    add(connection, wordings)
+
+
+def add(connection: Connection, wordings: Sequence[Wording]) -> None:
+    bulk.insert(connection, INDEX, ("rowid", "words"), [(_row_id(w), _indexed_text(w)) for w in wordings])
 
 
 def forget(connection: Connection, user_id: int, note_ids: Select[int]) -> None:
@@ -152,6 +156,10 @@ def _on_postgresql(terms: Sequence[_Term]) -> ColumnElement[bool]:
         return or_(in_text, *(has(f"'{family}'") for family in term.families))
 
     return and_(*map(found, terms))
+
+
+def _row_id(wording: Wording) -> int:
+    return (wording.user_id or 0) * _PER_USER + wording.note_id
 
 
 def _indexed_text(wording: Wording) -> str:

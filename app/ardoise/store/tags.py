@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, union_all
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, union_all
 from sqlalchemy.orm import Session
 
-from ardoise.store import overlays, visibility
+from ardoise.store import bulk, overlays, visibility
 from ardoise.store.base import MAX_KEY_CHARACTERS
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow, TagRow
+
+_LEVEL_END = re.compile(r"\.|::|$")
 
 
 def has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
@@ -41,18 +43,17 @@ def index(connection: Connection, wordings: Sequence[Wording]) -> None:
         ),
         [{"note": each.note_id, "user": each.user_id} for each in wordings],
     )
-    rows = [
-        {"note_id": each.note_id, "user_id": each.user_id, "tag": level}
-        for each in wordings
-        for level in _with_levels(each.tags)
-    ]
-    if rows:
-        connection.execute(insert(TagRow), rows)
+    add(connection, wordings)
+
+
+def add(connection: Connection, wordings: Sequence[Wording]) -> None:
+    rows = [(each.note_id, each.user_id, level) for each in wordings for level in _with_levels(each.tags)]
+    bulk.insert(connection, TagRow.__table__, ("note_id", "user_id", "tag"), rows)
 
 
 def _with_levels(tags: Iterable[str]) -> list[str]:
     keys = (tag[:MAX_KEY_CHARACTERS] for tag in tags)  # Anki sets no limit.
-    return sorted({tag[: end.start()] for tag in keys for end in re.finditer(r"\.|::|$", tag)} - {""})
+    return sorted({tag[: end.start()] for tag in keys for end in _LEVEL_END.finditer(tag)} - {""})
 
 
 def _read_by(user_id: int) -> tuple[ColumnElement[bool], ColumnElement[bool]]:

@@ -23,7 +23,7 @@ _SIGNS = {name: sign for sign, name in _NAMES.items()}
 _COMMAND = re.compile(rf"\\(?:var)?({'|'.join(_SIGNS)})(?![a-z])")
 _WORD = re.compile(rf"[{''.join(_NAMES)}]|[^\W\d_{''.join(_NAMES)}]+|\d+")
 _UNREAD = re.compile(rf"[*`]|\{{\{{c?[0-9]+::|{STORED_NAME.pattern}")
-_SPELLINGS = str.maketrans({"ʼ": "'", "œ": "oe", "æ": "ae"})
+_SPELLINGS = {"ʼ": "'", "œ": "oe", "æ": "ae"}
 
 
 def cut(text: str) -> tuple[str, tuple[str, ...]]:
@@ -31,8 +31,11 @@ def cut(text: str) -> tuple[str, tuple[str, ...]]:
 
     So `eta` finds η as well as « état », while `η` and `\\eta` find the letter alone.
     """
-    letters = unicodedata.normalize("NFKD", _UNREAD.sub("", text)).casefold().translate(_SPELLINGS)
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    plain = unicodedata.normalize("NFKD", _UNREAD.sub("", text)).casefold()
+    letters = set(plain)
+    for letter in [*filter(unicodedata.combining, letters), *letters.intersection(_SPELLINGS)]:
+        plain = plain.replace(letter, _SPELLINGS.get(letter, ""))
     words = _WORD.findall(_COMMAND.sub(lambda command: _SIGNS[command[1]], plain))
-    spelt = " ".join(_NAMES.get(word, word)[:_LONGEST_WORD] for word in words)
-    return spelt, tuple(sorted(_NAMES.keys() & words))
+    signs = tuple(sorted(_NAMES.keys() & words))
+    spelt = [_NAMES.get(word, word) for word in words] if signs else words
+    return " ".join([word[:_LONGEST_WORD] for word in spelt]), signs

@@ -5,6 +5,6 @@ from zoneinfo import ZoneInfo
 
 
 def study_day(moment: datetime, zone: ZoneInfo, rollover_hour: int) -> date:
-    # Wall-clock arithmetic: a day with a clock change still counts as one day.
-    wall_clock = moment.astimezone(zone).replace(tzinfo=None)
-    return (wall_clock - timedelta(hours=rollover_hour)).date()
+    # By the wall clock: a day with a clock change still counts as one day.
+    wall_clock = moment.astimezone(zone)
+    return wall_clock.date() if wall_clock.hour >= rollover_hour else wall_clock.date() - timedelta(1)

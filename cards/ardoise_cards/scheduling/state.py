@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 
 class Rating(IntEnum):
@@ -55,9 +56,8 @@ class State:
         return self.stability is not None or self.due_day is not None
 
 
-@dataclass(frozen=True, slots=True)
-class PastReview:
-    """On its way to or from another program."""
+class PastReview(NamedTuple):
+    """On its way to or from another program. A tuple, since millions may be made."""
 
     at: datetime
     rating: Rating | None

@@ -39,7 +39,7 @@ _STYLES = {
 _HARMLESS_VALUE = re.compile(r"[\w #%.,-]+|(?:rgb|hsl)a?\([\d %.,/]+\)")
 _INLINE_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=\s]+", re.ASCII)
 _SPEECH = re.compile(r"\[anki:tts(?:(?!\[anki:tts).)*?\[/anki:tts\]", re.DOTALL)
-_NEVER_SHOWN = re.compile(r"tts|<(?:svg|math|canvas|iframe|object)", re.IGNORECASE)
+_NEVER_SHOWN = re.compile(r"<(?:svg|math|canvas|iframe|object)", re.IGNORECASE)
 _SOUND_TAG = re.compile(
     r"""<(?:audio|video|source)\b(?=[^<>]*+>)[^<>]*?\ssrc=["']([^"'<>]+)[^<>]*>""", re.IGNORECASE
 )
@@ -71,7 +71,8 @@ def faces(card: templates.Card, locate: Locator) -> Faces:
 def loses_its_question(card: templates.Card) -> bool:
     """Whether cleaning leaves nothing of the front. Few cards can be so, and only those are rendered."""
     template = card.note_type.template(card.slot)
-    if not _NEVER_SHOWN.search("".join([template.front if template else "", *card.fields])):
+    text = "".join([template.front if template else "", *card.fields])
+    if "tts" not in text.casefold() and not _NEVER_SHOWN.search(text):
         return False
     return not templates.plain_text(faces(card, lambda _name: None).front).strip()
 

@@ -13,6 +13,7 @@ from ardoise_cards.notes.characters import composed, unescape
 LATEX = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL | re.IGNORECASE)
 _SOURCE = re.compile(r"""(?<=\ssrc=")[^"<>]+|(?<=\ssrc=')[^'<>]+|(?<=\ssrc=)[^\s"'<>]+""", re.IGNORECASE)
 _NAMED = re.compile(rf"{_SOURCE.pattern}|(?<=\[sound:)[^\[\]]{{1,500}}", re.IGNORECASE)
+_ATTRIBUTE = re.compile("=(?<=src=)", re.IGNORECASE)
 _COMPOSED_NAME = re.compile(r"""(?:src=["']?|\[sound:)[^\s"'<>\]]{0,100}\{\{|\[latex\]|\[\$""", re.IGNORECASE)
 # By Anki's convention, the name of a font, a style sheet or a script begins with an underscore.
 _SHARED_FILE = re.compile(r"""(?<=["'(])_[^"'()<>{}\n]{1,200}\.\w{2,5}(?=["')])""")
@@ -46,7 +47,9 @@ def names_in(note: AnkiNote) -> Iterator[list[str]]:
         cards = (templates.Card(note.note_type, note.fields, card.slot) for card in note.cards)
         texts += (side for card in cards for side in templates.sides(card))
     for text in texts:
-        yield from _names(text)
+        # Most name no file, and the full search is slow to find that out.
+        if "[" in text or _ATTRIBUTE.search(text):
+            yield from _names(text)
 
 
 def renamed(html: str, new_names: Mapping[str, str]) -> str:

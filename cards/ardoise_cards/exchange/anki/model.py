@@ -39,6 +39,10 @@ class NoteType:
     latex_as_svg: bool = False
     stock_kind: int = 0
 
+    def __hash__(self) -> int:
+        """A type is looked up for each note, and hashing all of its parts is slow."""
+        return hash((self.id, self.name, self.modified))
+
     def slot(self, ordinal: int) -> str:
         if self.is_cloze:
             return f"c{ordinal + 1}"

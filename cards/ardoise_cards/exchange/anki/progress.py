@@ -15,11 +15,14 @@ from ardoise_cards.scheduling.state import PastReview, Phase, Rating, State
 _PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a card's `type`.
 _SUSPENDED, _LEARNING_QUEUE = -1, 1
 _LOGGED_PHASES = (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.REVIEW)  # By a review's `type`.
+_LOGGED_TYPES = {Phase.NEW: 0, Phase.LEARNING: 0, Phase.REVIEW: 1, Phase.RELEARNING: 2}
+_RATINGS = {rating.value: rating for rating in Rating}
 _FILTERED, _MANUAL = 3, 4
 _USUAL_FACTOR = 2500
 # `due` counts days, or seconds since 1970: there is no doubt which.
 _FIRST_TIMESTAMP = 10**9
 _LONGEST_ANSWER_MS = 3_600_000
+_DECODER = json.JSONDecoder(parse_int=float)
 
 
 class Schedule(NamedTuple):
@@ -36,16 +39,11 @@ class Schedule(NamedTuple):
     data: str
 
 
-class LogRow(NamedTuple):
-    """Columns of `revlog`. An id is a time in milliseconds; a negative interval is in seconds."""
+LogRow = Sequence[int]
+"""Columns of `revlog`: id, ease, ivl, lastIvl, factor, time and type.
 
-    id: int
-    ease: int
-    ivl: int
-    last_ivl: int
-    factor: int
-    time: int
-    type: int
+An id is a time in milliseconds; a negative interval is in seconds.
+"""
 
 
 @dataclass(frozen=True)
@@ -58,21 +56,18 @@ class Calendar:
 
 def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, now: datetime) -> list[PastReview]:
     """With the resets, but without the other changes of date, which say nothing of memory."""
-    reviews, is_new = [], True
-    for row in rows:
-        at, duration_ms = _moment(row.id / 1000, now), min(max(0, row.time), _LONGEST_ANSWER_MS)
-        figures = row.ivl, row.last_ivl, row.factor
-        if row.type == _MANUAL and not row.factor:
+    reviews, is_new, latest = [], True, now.timestamp()
+    for at_ms, ease, interval, last_interval, factor, time_ms, kind in rows:
+        at, figures = _moment(at_ms / 1000, latest), (interval, last_interval, factor)
+        if kind == _MANUAL and not factor:
             reviews.append(PastReview(at, None, None, 0, anki_figures=figures))
             is_new = True
-        elif 1 <= row.ease <= 4 and 0 <= row.type <= _FILTERED:
-            phase = _LOGGED_PHASES[row.type]
+        elif 1 <= ease <= 4 and 0 <= kind <= _FILTERED:
+            phase = _LOGGED_PHASES[kind]
             # Anki's first scheduler had no Hard while learning.
-            rating = Rating(
-                row.ease + (has_three_buttons and phase is not Phase.REVIEW and row.ease in (2, 3))
-            )
+            rating = _RATINGS[ease + (has_three_buttons and phase is not Phase.REVIEW and ease in (2, 3))]
             phase = Phase.NEW if is_new and phase is Phase.LEARNING else phase
-            is_cram = row.type == _FILTERED and not row.factor
+            is_cram, duration_ms = kind == _FILTERED and not factor, min(max(0, time_ms), _LONGEST_ANSWER_MS)
             reviews.append(PastReview(at, rating, None if is_cram else phase, duration_ms, None, figures))
             is_new = is_new and is_cram
     return reviews
@@ -87,7 +82,7 @@ def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar
     interval_days = min(max(0, card.ivl), LONGEST_INTERVAL_DAYS)
     due_at = due_day = None
     if card.due >= _FIRST_TIMESTAMP:
-        due_at = _moment(card.due, calendar.now + timedelta(days=1))
+        due_at = _moment(card.due, (calendar.now + timedelta(days=1)).timestamp())
         phase = Phase.RELEARNING if phase is Phase.REVIEW else phase
     else:
         days_ahead = card.due - (today - calendar.day_zero).days
@@ -95,7 +90,8 @@ def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar
     data = _numbers(card.data)
     last = next((review for review in reversed(reviews) if review.phase_before), None)
     if "lrt" in data or last:
-        last_day = policy.day(last.at if last and "lrt" not in data else _moment(data["lrt"], calendar.now))
+        now = calendar.now.timestamp()
+        last_day = policy.day(last.at if last and "lrt" not in data else _moment(data["lrt"], now))
     else:
         last_day = min(today, due_day - timedelta(interval_days) if due_day else today)
     if "s" in data and "d" in data:
@@ -145,22 +141,20 @@ def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
     return Schedule(kind, queue, due, interval_days, _USUAL_FACTOR, *counts, json.dumps(data))
 
 
-def write_reviews(reviews: Iterable[PastReview]) -> Iterator[LogRow]:
+def write_reviews(card_id: int, reviews: Iterable[PastReview]) -> Iterator[tuple[int, ...]]:
+    """Each is a `LogRow`, then the card's id."""
     last_interval = 0
-    for review in reviews:
-        after, interval = review.after, 0
+    for at, rating, phase, duration_ms, after, figures in reviews:
+        interval = 0
         if after:
-            interval = (
-                -int((after.due_at - review.at).total_seconds()) if after.due_at else after.interval_days
-            )
-        match review.phase_before:
-            case None:
-                kind, factor = _FILTERED if review.rating else _MANUAL, 0
-            case phase:
-                kind, factor = 0 if phase is Phase.NEW else _LOGGED_PHASES.index(phase), _USUAL_FACTOR
-        interval, before, factor = review.anki_figures or (interval, last_interval, factor)
-        at_ms = round(review.at.timestamp() * 1000)
-        yield LogRow(at_ms, review.rating or 0, interval, before, factor, review.duration_ms, kind)
+            interval = -int((after.due_at - at).total_seconds()) if after.due_at else after.interval_days
+        if phase:
+            kind, factor = _LOGGED_TYPES[phase], _USUAL_FACTOR
+        else:
+            kind, factor = _FILTERED if rating else _MANUAL, 0
+        interval, before, factor = figures or (interval, last_interval, factor)
+        at_ms = round(at.timestamp() * 1000)
+        yield at_ms, rating or 0, interval, before, factor, duration_ms, kind, card_id
         last_interval = interval or last_interval
 
 
@@ -168,14 +162,14 @@ def _steps(phase: Phase, policy: Policy) -> tuple[timedelta, ...]:
     return policy.learning_steps if phase is Phase.LEARNING else policy.relearning_steps
 
 
-def _moment(seconds: float, latest: datetime) -> datetime:
-    return datetime.fromtimestamp(min(max(0, seconds), latest.timestamp()), UTC)
+def _moment(seconds: float, latest: float) -> datetime:
+    return datetime.fromtimestamp(min(max(0, seconds), latest), UTC)
 
 
 def _numbers(data: str) -> dict[str, float]:
     """Old clients and add-ons have kept anything there."""
     try:
-        stored = json.loads(data or "{}", parse_int=float)
+        stored = _DECODER.decode(data or "{}")
     except (ValueError, RecursionError):
         return {}
     items = stored.items() if isinstance(stored, dict) else ()

@@ -100,15 +100,12 @@ class Package:
         self, note_type: NoteType, row: tuple[Any, ...], calendar: progress.Calendar, with_progress: bool
     ) -> AnkiCard:
         card_id, ordinal, deck_id, *numbers, data = row
-        schedule = progress.Schedule._make([*(int(number or 0) for number in numbers), str(data or "")])
+        schedule = progress.Schedule._make([*[int(number or 0) for number in numbers], str(data or "")])
         place = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
         position = 0 if schedule.type else self._positions.get(schedule.due, 0)
         if not with_progress:
             return AnkiCard(*place, position)
-        log = (
-            progress.LogRow._make(int(n or 0) for n in row)
-            for row in self._collection.execute(_LOG, [card_id])
-        )
+        log = [[int(n or 0) for n in row] for row in self._collection.execute(_LOG, [card_id])]
         reviews = progress.read_reviews(log, self._settings.get("schedVer", 1) == 1, calendar.now)
         return AnkiCard(*place, position, progress.read_state(schedule, reviews, calendar), reviews)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
+from itertools import takewhile
 
 from ardoise_cards.exchange.anki import clozes
 from ardoise_cards.exchange.anki.model import NoteType, ordinal
@@ -15,7 +16,8 @@ _MAX_FILTERS = 10
 _OTHER_BRACES = "{{=<% %>=}}"
 _TAG = re.compile(r"(?<!\{)\{\{+([^{}]*)\}\}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_MARKUP = re.compile(r"<(?:(script|style)\b.*?(?:</\1>|\Z)|[^<>]*>)", re.DOTALL | re.IGNORECASE)
+_BREAK = re.compile(r"<(?=/?(?:br|div|p|li|t[dh]|img)\b)", re.IGNORECASE)
 _EMPTY = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE | re.ASCII)
 _READING = re.compile(r" ?([^ >\[\]]{1,100})\[(?!sound:)([^\[\]]{1,100})\]")
 _READING_FILTERS = {"furigana": r"<ruby>\1<rt>\2</rt></ruby>", "kanji": r"\1", "kana": r"\2"}
@@ -58,6 +60,9 @@ def has_question(card: Card) -> bool:
         return False
     if card.note_type.is_cloze:
         return any(ordinal(card.slot) + 1 in clozes.numbers(text) for text in card.fields)
+    own = zip(card.note_type.fields, card.fields, strict=True)
+    if any(not _EMPTY.fullmatch(text) for field, text in own if field.name in _always_shown(template.front)):
+        return True
     values = _values(card)
     shown = (tag for is_tag, tag in _live_pieces(template.front, values) if is_tag)
     return any(_is_filled(values, tag.rpartition(":")[2]) for tag in shown)
@@ -77,7 +82,7 @@ def without_markup(html: str) -> str:
 
 def plain_text(html: str) -> str:
     """A tag that breaks a line parts words, and one that styles them does not."""
-    return unescape(without_markup(re.sub(r"(?i)(?=</?(?:br|div|p|li|t[dh]|img)\b)", " ", html)))
+    return unescape(without_markup(_BREAK.sub(" <", html)))
 
 
 def _values(card: Card) -> dict[str, str]:
@@ -111,6 +116,13 @@ def _pieces(template: str) -> list[str]:
         template = template.lstrip().removeprefix(_OTHER_BRACES).replace("<%", "{{").replace("%>", "}}")
     pieces = _TAG.split(_COMMENT.sub("", template))
     return [piece.strip() if place % 2 else piece for place, piece in enumerate(pieces)]
+
+
+@lru_cache(maxsize=256)
+def _always_shown(template: str) -> set[str]:
+    """The fields that come before any section."""
+    tags = takewhile(lambda tag: not tag.startswith(("#", "^", "/")), _pieces(template)[1::2])
+    return {tag.rpartition(":")[2] for tag in tags}
 
 
 def _live_pieces(template: str, values: Mapping[str, str]) -> list[tuple[bool, str]]:

@@ -4,12 +4,14 @@ import hashlib
 import json
 import sqlite3
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
-from itertools import count
+from itertools import chain, count, islice, starmap
 from typing import IO
 
 from ardoise_cards.exchange.anki import progress, schema_11
@@ -21,66 +23,91 @@ from ardoise_cards.scheduling.policy import Policy
 _SCHEMA = files(__package__).joinpath("schema_11.sql").read_text("utf-8")
 _DAY_ZERO = date(2020, 1, 1)
 _PRESET_ID = 1_790_000_000_000
+_NOTES_AT_ONCE = 50
+_LOG_COLUMNS = 8
+_INSERT_REVIEW = (
+    "INSERT INTO revlog (id, ease, ivl, lastIvl, factor, time, type, cid, usn) VALUES (?,?,?,?,?,?,?,?,0)"
+)
 
 
 def write_package(
     target: IO[bytes],
-    notes: Sequence[AnkiNote],
+    notes: Iterable[AnkiNote],
+    card_count: int,
     media: Iterable[tuple[str, bytes]],
     policy: Policy,
     now: datetime,
 ) -> None:
-    """If any card has a state, the policy goes too, as the preset of every deck."""
-    calendar, note_types = progress.Calendar(_DAY_ZERO, policy, now), _with_own_ids(notes)
-    names = sorted({card.deck for note in notes for card in note.cards})
-    deck_ids = {name: schema_11.DEFAULT_ID + 1 + place for place, name in enumerate(names)}
-    # Anki reads an id as a creation time in milliseconds, and matches by guid and deck name instead.
-    first_id = int(now.timestamp() * 1000) - sum(len(note.cards) for note in notes)
-    card_ids, note_rows, card_rows, log_rows = count(first_id), [], [], []
-    for note_id, note in enumerate(notes, first_id):
-        note_rows.append(_note_row(note_id, note, note_types[note.note_type].id))
-        for card, card_id in zip(note.cards, card_ids, strict=False):
-            place = card_id, note_id, deck_ids[card.deck], ordinal(card.slot)
-            card_rows.append((*place, *progress.write_schedule(card, calendar)))
-            log_rows += [(card_id, *row) for row in progress.write_reviews(card.reviews)]
-    has_progress = any(card.state for note in notes for card in note.cards)
+    """Notes are read one by one, then the media. With any progress, the policy goes too, as a preset."""
     with closing(sqlite3.connect(":memory:")) as collection:
         collection.executescript(_SCHEMA)
-        _insert_settings(collection, note_types.values(), deck_ids, calendar, has_progress)
-        collection.executemany("INSERT INTO notes VALUES (?,?,?,?,0,?,?,?,?,0,'')", note_rows)
-        collection.executemany("INSERT INTO cards VALUES (?,?,?,?,0,0,?,?,?,?,?,?,?,?,0,0,0,?)", card_rows)
-        collection.executemany("INSERT INTO revlog VALUES (?,?,0,?,?,?,?,?,?)", _with_own_times(log_rows))
+        _fill(collection, notes, card_count, progress.Calendar(_DAY_ZERO, policy, now))
         collection.commit()
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("collection.anki21", collection.serialize())
-            listing = {}
-            for number, (listing[number], content) in enumerate(media):
-                archive.writestr(str(number), content, compresslevel=1)
-            archive.writestr("media", json.dumps(listing))
+        content = collection.serialize()
+    # The usual level makes the file a sixth smaller, and takes several times as long.
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("collection.anki21", content)
+        listing = {}
+        for number, (listing[number], content) in enumerate(media):
+            archive.writestr(str(number), content)
+        archive.writestr("media", json.dumps(listing))
 
 
-def _with_own_ids(notes: Iterable[AnkiNote]) -> dict[NoteType, NoteType]:
+def _fill(
+    collection: sqlite3.Connection, notes: Iterable[AnkiNote], card_count: int, calendar: progress.Calendar
+) -> None:
+    # Anki reads an id as a creation time in milliseconds, and matches by guid and deck name instead.
+    first_id = int(calendar.now.timestamp() * 1000) - card_count
+    numbered, card_ids, has_progress = enumerate(notes, first_id), count(first_id), False
+    deck_ids: dict[str, int] = defaultdict(count(schema_11.DEFAULT_ID + 1).__next__)
+    note_ids: dict[NoteType, list[int]] = defaultdict(list)
+    log = array("q")
+    while batch := list(islice(numbered, _NOTES_AT_ONCE)):
+        card_rows = []
+        for note_id, note in batch:
+            note_ids[note.note_type].append(note_id)
+            for card in note.cards:
+                place = (card_id := next(card_ids)), note_id, deck_ids[card.deck], ordinal(card.slot)
+                card_rows.append(place + progress.write_schedule(card, calendar))
+                log.extend(chain.from_iterable(progress.write_reviews(card_id, card.reviews)))
+                has_progress |= card.state is not None
+        collection.executemany("INSERT INTO notes VALUES (?,?,?,?,0,?,?,?,?,0,'')", starmap(_note_row, batch))
+        collection.executemany("INSERT INTO cards VALUES (?,?,?,?,0,0,?,?,?,?,?,?,?,?,0,0,0,?)", card_rows)
+    collection.executemany(_INSERT_REVIEW, _with_own_times(log))
+    note_types = _with_own_ids(note_ids)
+    for original, own in note_types.items():
+        if own.id != original.id:
+            moves = ((own.id, note_id) for note_id in note_ids[original])
+            collection.executemany("UPDATE notes SET mid = ? WHERE id = ?", moves)
+    _insert_settings(collection, note_types.values(), deck_ids, calendar, has_progress)
+
+
+def _with_own_ids(note_types: Iterable[NoteType]) -> dict[NoteType, NoteType]:
     """Two packages may have brought different types under one id. The latest keeps it."""
     renumbered: dict[NoteType, NoteType] = {}
-    for note_type in sorted({note.note_type for note in notes}, key=lambda each: (-each.modified, each.name)):
+    for note_type in sorted(note_types, key=lambda each: (-each.modified, each.name)):
         taken = {each.id for each in renumbered.values()}
         renumbered[note_type] = replace(note_type, id=next(n for n in count(note_type.id) if n not in taken))
     return renumbered
 
 
-def _with_own_times(rows: Iterable[tuple[int, ...]]) -> Iterable[tuple[int, ...]]:
-    """A review's id is its time, so two in one millisecond are moved apart."""
+def _with_own_times(log: "array[int]") -> Iterator[Sequence[int]]:
+    """A review's id is its time, so two in one millisecond are moved apart.
+
+    All must be at hand to be sorted: they lie end to end in an array, which takes a quarter of the room.
+    """
     last = 0
-    for card_id, at_ms, *others in sorted(rows, key=lambda row: row[1]):
-        last = max(at_ms, last + 1)
-        yield last, card_id, *others
+    for start in sorted(range(0, len(log), _LOG_COLUMNS), key=log.__getitem__):
+        row = log[start : start + _LOG_COLUMNS].tolist()
+        row[0] = last = row[0] if row[0] > last else last + 1
+        yield row
 
 
-def _note_row(note_id: int, note: AnkiNote, type_id: int) -> tuple[object, ...]:
+def _note_row(note_id: int, note: AnkiNote) -> tuple[object, ...]:
     first = unescape(without_markup(note.fields[0]))
     checksum = int(hashlib.sha1(first.encode(), usedforsecurity=False).hexdigest()[:8], 16)
     tags, fields = f" {' '.join(note.tags)} ", "\x1f".join(note.fields)
-    return note_id, note.guid, type_id, int(note.revised.timestamp()), tags, fields, first, checksum
+    return note_id, note.guid, note.note_type.id, int(note.revised.timestamp()), tags, fields, first, checksum
 
 
 def _insert_settings(

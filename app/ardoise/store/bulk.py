@@ -1,0 +1,69 @@
+"""Inserting many rows. SQLAlchemy takes longer to prepare each one than the database does to store it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any
+
+from sqlalchemy import JSON, ColumnDefault, Connection, Dialect, TableClause
+from sqlalchemy.types import TypeEngine
+
+from ardoise.store.base import Moment
+
+_VALUES_AT_ONCE = 2000
+
+
+def insert(
+    connection: Connection,
+    table: Any,
+    names: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    shared: Mapping[str, Any] = {},
+    returning: Sequence[str] = (),
+) -> list[Any]:
+    """Each row holds a value for each name, and `shared` those of other columns. JSON is given as text.
+
+    The table is a Core one. What is returned is as the driver gives it, in no set order.
+    """
+    if not rows:
+        return []
+    dialect = connection.dialect
+    columns = {
+        name: _stored(table.c[name].type, dialect, values)
+        for name, values in zip(names, zip(*rows, strict=True), strict=True)
+    }
+    for name, value in {**_defaults(table), **shared}.items():
+        columns.setdefault(name, [*_stored(table.c[name].type, dialect, [value])] * len(rows))
+    values, width = tuple(chain.from_iterable(zip(*columns.values(), strict=True))), len(columns)
+    quote, mark = dialect.identifier_preparer.quote, "?" if dialect.paramstyle == "qmark" else "%s"
+    start = f"INSERT INTO {quote(table.name)} ({', '.join(map(quote, columns))}) VALUES "
+    end = f" RETURNING {', '.join(map(quote, returning))}" if returning else ""
+    one_row, step = f"({','.join([mark] * width)})", _VALUES_AT_ONCE // width * width
+    returned: list[Any] = []
+    for first in range(0, len(values), step):
+        some = values[first : first + step]
+        result = connection.exec_driver_sql(start + ",".join([one_row] * (len(some) // width)) + end, some)
+        returned += result.all() if returning else ()
+    return returned
+
+
+def _defaults(table: TableClause) -> dict[str, Any]:
+    defaults = {column.name: getattr(column, "default", None) for column in table.c}
+    return {name: default.arg for name, default in defaults.items() if isinstance(default, ColumnDefault)}
+
+
+def _stored(kind: TypeEngine[Any], dialect: Dialect, values: Sequence[Any]) -> Iterable[Any]:
+    if isinstance(kind, Moment):
+        return map(_as_text, values)
+    convert: Callable[[Any], Any] | None = kind.dialect_impl(dialect).bind_processor(dialect)
+    if convert is None or isinstance(kind, JSON):
+        return values
+    # Days, phases and the like come back again and again.
+    return map({value: convert(value) for value in set(values)}.__getitem__, values)
+
+
+def _as_text(moment: datetime | None) -> str | None:
+    """As SQLAlchemy writes it for SQLite, which compares it as text."""
+    if moment is None:
+        return None
+    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")

@@ -1,0 +1,103 @@
+"""Imports and exports work by batches, and the batches do not show in what they write."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from sqlalchemy import event, insert
+
+from ardoise.store import bulk
+from ardoise.store.base import as_json
+from ardoise.store.tables import EventRow
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
+from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
+from ardoise_cards.exchange.anki.writer import write_package
+from ardoise_cards.scheduling.state import EventKind, PastReview, Phase, Rating, State
+from tests.real_anki import import_package
+
+LONG_AGO = datetime(2025, 1, 1, 12, tzinfo=UTC)
+LEARNT = State(Phase.REVIEW, 0, 9.0, 5.0, None, date(2025, 1, 11), 9, date(2025, 1, 2), 2)
+
+
+def package(ardoise, deck, count):
+    """Note n has two cards, each with two reviews that took n milliseconds."""
+    own_type = replace(NOTE_TYPES["reversed"], id=1234, name="Mine")
+
+    def note(n):
+        reviews = [PastReview(LONG_AGO + timedelta(days), Rating.GOOD, Phase.REVIEW, n) for days in (0, 1)]
+        cards = [AnkiCard(slot, deck, 0, LEARNT, reviews) for slot in ("forward", "reverse")]
+        return AnkiNote(f"{deck}{n}", own_type, [str(n), "back", "", ""], ["a::b"], LONG_AGO, cards)
+
+    path = ardoise.folder / f"{deck}.apkg"
+    with path.open("wb") as target:
+        write_package(target, map(note, range(count)), 2 * count, [], ardoise.learner.policy, ardoise.now)
+    return path
+
+
+def statements(ardoise, work):
+    """One that is run for many rows counts for each."""
+    counts = []
+
+    def note(_connection, _cursor, _statement, values, _context, is_many):
+        counts.append(len(values) if is_many else 1)
+
+    event.listen(ardoise.database.engine, "before_cursor_execute", note)
+    work()
+    event.remove(ardoise.database.engine, "before_cursor_execute", note)
+    return sum(counts)
+
+
+def test_statements_grow_with_the_batches_and_not_with_the_notes(ardoise):
+    def costs(deck, count):
+        path = package(ardoise, deck, count)
+        ardoise.own_deck(f"{deck}::markdown", min(count, 25))
+        return [
+            statements(ardoise, lambda: ardoise.bring(path)),
+            statements(ardoise, lambda: ardoise.bring(path)),
+            statements(ardoise, lambda: ardoise.package(deck=deck, with_progress=True)),
+        ]
+
+    costs("first", 5)  # It also stores the note type.
+    few = costs("few", 5)
+    assert costs("more", 25) == few
+    assert all(many - base < 600 / 6 for many, base in zip(costs("many", 600), few, strict=True))
+
+
+def test_each_review_stays_with_its_card_across_batches(ardoise, anki):
+    ardoise.bring(package(ardoise, "many", 600))
+    import_package(anki, ardoise.package(deck="many", with_progress=True))
+    logged = anki.db.all(
+        "SELECT n.sfld, c.ord, r.time FROM notes n JOIN cards c ON c.nid = n.id JOIN revlog r ON r.cid = c.id"
+    )
+    assert sorted(logged) == [[n, ordinal, n] for n in range(600) for ordinal in (0, 0, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "at", [LONG_AGO, datetime(2025, 10, 26, 2, 30, 0, 1200, ZoneInfo("Europe/Paris"), fold=1)]
+)
+def test_a_bulk_insert_stores_what_sqlalchemy_would(ardoise, at):
+    [(card_id,)] = ardoise.sql("SELECT min(id) FROM cards")
+    shared = {"user_id": ardoise.learner.id, "card_id": card_id, "kind": EventKind.REVIEW}
+    own = {
+        "at": at,
+        "day": at.date(),
+        "rating": Rating.HARD,
+        "phase_before": "é\0%s?\ud800",
+        "duration_ms": None,
+    }
+    state = {"é": ["\0", 1.5]}
+    with ardoise.database.writing() as session:
+        connection = session.connection()
+        connection.execute(insert(EventRow), shared | own | {"seq": 1, "state": state})
+        rows = [(2, as_json(state), *own.values())]
+        bulk.insert(connection, EventRow.__table__, ("seq", "state", *own), rows, shared)
+    usual, in_bulk = ardoise.sql(f"SELECT state, {', '.join(shared | own)} FROM events ORDER BY seq")
+    assert in_bulk == usual
+
+
+@pytest.mark.sqlite
+def test_an_import_gives_back_the_larger_cache(ardoise):
+    usual = ardoise.sql("PRAGMA cache_size")
+    ardoise.bring(package(ardoise, "few", 1))
+    assert ardoise.sql("PRAGMA cache_size") == usual
