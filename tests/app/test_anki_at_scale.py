@@ -94,10 +94,3 @@ def test_a_bulk_insert_stores_what_sqlalchemy_would(ardoise, at):
         bulk.insert(connection, EventRow.__table__, ("seq", "state", *own), rows, shared)
     usual, in_bulk = ardoise.sql(f"SELECT state, {', '.join(shared | own)} FROM events ORDER BY seq")
     assert in_bulk == usual
-
-
-@pytest.mark.sqlite
-def test_an_import_gives_back_the_larger_cache(ardoise):
-    usual = ardoise.sql("PRAGMA cache_size")
-    ardoise.bring(package(ardoise, "few", 1))
-    assert ardoise.sql("PRAGMA cache_size") == usual

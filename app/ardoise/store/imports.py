@@ -26,7 +26,6 @@ from ardoise.store.tables import (
 )
 from ardoise_cards.notes.images import STORED_NAME
 
-_CACHE_KIB = 64_000
 _WATCHED = (DeckRow, NoteTypeRow, NoteRow, CardRow)
 _PASSAGE_COLUMNS = PassageRow.__table__.columns.keys()
 
@@ -55,22 +54,6 @@ def recording(session: Session, record: ImportRow) -> Iterator[None]:
     record.revised_until = session.scalar(
         select(func.max(NoteRow.revised_at)).filter_by(owner_id=record.user_id)
     )
-
-
-@contextmanager
-def larger_cache(session: Session) -> Iterator[None]:
-    """With its usual one, SQLite would write out and read back the same pages of each index many times."""
-    if session.get_bind().dialect.name != "sqlite":
-        yield
-        return
-    # The driver's own connection, which still answers once the transaction has failed.
-    driver: Any = session.connection().connection.driver_connection
-    [usual] = driver.execute("PRAGMA cache_size").fetchone()
-    driver.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    try:
-        yield
-    finally:
-        driver.execute(f"PRAGMA cache_size = {usual}")
 
 
 def inform_planner(session: Session) -> None:

@@ -59,6 +59,8 @@ class Package:
                 "The package holds over %(cards)s cards or %(revlog)s reviews. Export fewer decks.",
                 **MAX_ROWS,
             )
+        # In KiB. Reviews lie in order of time, and are read by card.
+        collection.execute("PRAGMA cache_size = -32000")
         collection.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
         if self._one("SELECT count(*) FROM sqlite_master WHERE name = 'notetypes'"):
             self._read_settings_tables()
