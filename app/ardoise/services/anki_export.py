@@ -33,6 +33,7 @@ _NOTES_AT_ONCE = 500
 _NOTE_COLUMNS = (
     *(NoteRow.id, NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.format, NoteRow.fields),
     *(NoteRow.tags, NoteRow.revised_at, NoteRow.anki_guid, NoteRow.note_type_id, NoteRow.media_names),
+    NoteRow.owner_id,
 )
 
 _Card = tuple[int, str, str, int]
