@@ -32,7 +32,9 @@ def package(anki):
 
 def everything(ardoise):
     tags = ardoise.sql("SELECT note_id, tag FROM tags ORDER BY 1, 2")
-    return {"tags": tags} | {table: ardoise.sql(f"SELECT * FROM {table}") for table in TABLES.split()}
+    return {"tags": tags} | {
+        table: sorted(ardoise.sql(f"SELECT * FROM {table}"), key=repr) for table in TABLES.split()
+    }
 
 
 def send(ardoise, name, content, status=200, **query):
