@@ -75,6 +75,7 @@ def serving(config: Config) -> Iterator[Server]:
         "ARDOISE_DATABASE_URL": config.database_url or "",
         "ARDOISE_ACCOUNTS": "on" if config.has_accounts else "off",
         "ARDOISE_URL": "",
+        "PYTHONDONTWRITEBYTECODE": "",
     }
     start = time.perf_counter()
     with (
