@@ -12,9 +12,13 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from ardoise.config import Config
-from ardoise.services import accounts, administration, credentials, imports, settings, startup, study
-from ardoise.services.grading import Action
-from ardoise.services.import_job import Request
+from ardoise.services import settings
+from ardoise.services.access import accounts, administration, credentials
+from ardoise.services.studying import study
+from ardoise.services.studying.grading import Action
+from ardoise.services.transfer import imports
+from ardoise.services.transfer.import_job import Request
+from ardoise.services.upkeep import startup
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
 from ardoise_cards.scheduling.state import EventKind

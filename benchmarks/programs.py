@@ -11,20 +11,14 @@ from anki.scheduler.v3 import CardAnswer, Scheduler
 from sqlalchemy import select
 
 from ardoise.config import Config
-from ardoise.services import (
-    anki_export,
-    browse,
-    import_job,
-    imports,
-    learners,
-    next_up,
-    startup,
-    study,
-    today,
-)
-from ardoise.services.grading import Action
-from ardoise.services.import_job import Request
-from ardoise.services.queue import Selection
+from ardoise.services import learners
+from ardoise.services.library import browse
+from ardoise.services.studying import next_up, study, today
+from ardoise.services.studying.grading import Action
+from ardoise.services.studying.queue import Selection
+from ardoise.services.transfer import anki_export, import_job, imports
+from ardoise.services.transfer.import_job import Request
+from ardoise.services.upkeep import startup
 from ardoise.store import pasts
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.reader import open_package

@@ -5,7 +5,7 @@ import pytest
 from anki.collection import Collection
 from hypothesis import settings
 
-from ardoise.services import library
+from ardoise.services.library import course
 from tests import reuse
 from tests.app.installation import set_up
 from tests.postgresql import scratch_database
@@ -37,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session", autouse=True)
 def _course_read_once():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(library, "read_course", reuse.read_decks)
+        patch.setattr(course, "read_course", reuse.read_decks)
         yield
 
 

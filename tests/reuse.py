@@ -4,7 +4,7 @@ from copy import copy
 from functools import cache
 
 from ardoise.config import bundled
-from ardoise.services import credentials
+from ardoise.services.access import credentials
 from ardoise.web import context
 from ardoise.web.app import create_app
 from ardoise_cards.notes.course import read_course

@@ -10,7 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from ardoise.cli import main
-from ardoise.services import library
+from ardoise.services.library import course
 from ardoise.services.settings import Settings
 from ardoise_cards.notes.spans import prose
 from tests.app.installation import Installation
@@ -26,7 +26,7 @@ def test_the_python_example_runs():
 def test_the_example_deck_is_valid(tmp_path):
     [example] = re.findall(r"```markdown\n(.*?)```", (DOCS / "deck-files.md").read_text("utf-8"), re.DOTALL)
     (tmp_path / "deck.md").write_text(example, "utf-8")
-    [deck] = library.check(tmp_path)
+    [deck] = course.check(tmp_path)
     assert [note.kind for note in deck.notes] == ["basic", "cloze", "reversed", "choice", "chain", "exercise"]
     assert len(deck.lesson) == 1
 

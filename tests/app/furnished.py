@@ -3,7 +3,8 @@
 import re
 from uuid import uuid4
 
-from ardoise.services import administration, credentials, publishing
+from ardoise.services.access import administration, credentials
+from ardoise.services.library import publishing
 from tests.app import own_notes
 from tests.app.installation import PASSWORD
 

@@ -6,8 +6,10 @@ from types import SimpleNamespace
 from uuid import uuid4
 
 from ardoise.config import Config
-from ardoise.services import administration, imports, startup
-from ardoise.services.import_job import Request
+from ardoise.services.access import administration
+from ardoise.services.transfer import imports
+from ardoise.services.transfer.import_job import Request
+from ardoise.services.upkeep import startup
 from ardoise.store import log
 from ardoise.store.base import as_json
 from ardoise.store.tables import QuestionRow

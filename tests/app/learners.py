@@ -5,8 +5,8 @@ from random import Random
 
 from sqlalchemy import select
 
-from ardoise.services import grading
-from ardoise.services.grading import Action
+from ardoise.services.studying import grading
+from ardoise.services.studying.grading import Action
 from ardoise.store import log
 from ardoise.store.tables import CardRow
 from ardoise_cards.scheduling.state import Rating, State

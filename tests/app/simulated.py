@@ -5,9 +5,10 @@ from random import Random
 
 import fsrs
 
-from ardoise.services import exercises, next_up, study
-from ardoise.services.grading import Action
-from ardoise.services.queue import Selection
+from ardoise.services.questions import exercises
+from ardoise.services.studying import next_up, study
+from ardoise.services.studying.grading import Action
+from ardoise.services.studying.queue import Selection
 
 
 class SimulatedLearner:

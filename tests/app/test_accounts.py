@@ -9,7 +9,7 @@ import pytest
 
 from ardoise import config
 from ardoise.errors import RefusalError
-from ardoise.services import credentials
+from ardoise.services.access import credentials
 from ardoise.web.app import create_app
 from tests.app.installation import PASSWORD, Installation
 from tests.running import invoke

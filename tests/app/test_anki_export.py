@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from ardoise.config import bundled
-from ardoise.services import library
+from ardoise.services.library import course
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
 from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
 from ardoise_cards.exchange.anki.writer import write_package
@@ -108,7 +108,7 @@ def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
     text = file.read_text("utf-8").replace("le modèle **surestime**", "le modèle vise trop haut")
     date = "Revised: 2027-02-01\n" if dated else ""
     file.write_text(text.replace("## reg.residual.sign\n", f"## reg.residual.sign\n{date}"), "utf-8")
-    library.load_course(ardoise.database, file.parent, ardoise.now)
+    course.load(ardoise.database, file.parent, ardoise.now)
 
     result = import_package(anki, export(ardoise))
     assert (list(result.new), [note.id.nid for note in result.updated]) == ([], [corrected])

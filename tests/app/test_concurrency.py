@@ -8,7 +8,7 @@ from threading import Barrier, BrokenBarrierError
 
 import pytest
 
-from ardoise.services import administration
+from ardoise.services.access import administration
 from ardoise.store import database
 from tests.app.installation import PASSWORD, Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
@@ -18,7 +18,8 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from ardoise.config import Config
-from ardoise.services import credentials, startup
+from ardoise.services.access import credentials
+from ardoise.services.upkeep import startup
 
 print(flush=True)
 sys.stdin.read()

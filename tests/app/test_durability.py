@@ -13,7 +13,7 @@ import pytest
 from sqlalchemy import event, text
 from sqlalchemy.exc import DBAPIError
 
-from ardoise.services import credentials
+from ardoise.services.access import credentials
 from ardoise.store import database, log
 from ardoise_cards.scheduling.state import replay
 from tests.running import exchange, limit_files, serving, wait_until

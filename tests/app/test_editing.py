@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from ardoise.config import bundled
-from ardoise.services import library, notes
+from ardoise.services.library import course as bundled_course
+from ardoise.services.library import notes
 from ardoise.store.leeches import LAPSES_TO_FLAG
 from ardoise_cards.notes.images import MAX_IMAGE_BYTES
 from tests.app.own_notes import PNG, add, basic, edit, find, upload
@@ -29,7 +30,7 @@ def upgrade(ardoise, tmp_path):
         file = course / "01-regression.md"
         assert old in file.read_text("utf-8")
         file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
-        library.load_course(ardoise.database, course, ardoise.now)
+        bundled_course.load(ardoise.database, course, ardoise.now)
 
     return upgrade
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ardoise.config import bundled
-from ardoise.services import library
+from ardoise.services.library import course as bundled_course
 from ardoise_cards.notes.deck_file import DeckFileError
 
 
@@ -19,7 +19,7 @@ def upgrade(ardoise, tmp_path):
     def upgrade(old, new):
         assert old in original
         file.write_text(original.replace(old, new), "utf-8")
-        library.load_course(ardoise.database, course, ardoise.now)
+        bundled_course.load(ardoise.database, course, ardoise.now)
 
     return upgrade
 

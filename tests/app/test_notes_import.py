@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from ardoise.services import editing, imports
+from ardoise.services.library import editing
+from ardoise.services.transfer import imports
 from ardoise_cards.notes.deck_file import DeckFileError
 from ardoise_cards.notes.draft import Draft
 

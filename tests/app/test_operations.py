@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from ardoise.services import administration, credentials
+from ardoise.services.access import administration, credentials
 from ardoise.store.database import Database
 from ardoise.web import logs
 from tests.app.installation import PASSWORD

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 from click.testing import CliRunner
 
 from ardoise import cli
-from ardoise.services import library, own_decks
+from ardoise.services.library import course, own_decks
 from tests.app.installation import Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
@@ -107,7 +107,7 @@ def test_a_deck_exported_alone_drops_its_prerequisites_in_other_decks(ardoise, t
     ardoise.bring(file)
     assert b"Needs: p" in download(ardoise)
     file.write_bytes(download(ardoise, deck="b"))
-    assert [note.id for deck in library.check(file) for note in deck.notes] == ["q"]
+    assert [note.id for deck in course.check(file) for note in deck.notes] == ["q"]
 
 
 def test_the_command_writes_images_beside_the_file_and_an_edit_of_it_keeps_the_history(ardoise, tmp_path):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from sqlalchemy import event
 
-from ardoise.services.face_cache import FaceCache
+from ardoise.services.library.face_cache import FaceCache
 from ardoise.store.migrate import upgrade
 from ardoise_cards.notes.faces import Faces
 from tests.app.browsing import statements

@@ -6,7 +6,7 @@ import fsrs
 import pytest
 
 from ardoise.errors import ConflictError
-from ardoise.services import parameters
+from ardoise.services.progress import parameters
 from ardoise.store import reviews
 from tests.app.learners import concept_cards, review, study_in_rounds
 

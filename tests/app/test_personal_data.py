@@ -9,7 +9,9 @@ import pytest
 from sqlalchemy import func, select
 
 from ardoise.config import Config
-from ardoise.services import personal_data, publishing, restoring
+from ardoise.services.access import personal_data
+from ardoise.services.library import publishing
+from ardoise.services.upkeep import restoring
 from ardoise.store import ownership, search
 from ardoise.store.base import Base
 from tests.app.installation import PASSWORD, Installation

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from ardoise.services import today
+from ardoise.services.studying import today
 from tests.app.simulated import SimulatedLearner
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from ardoise.errors import StorageError
-from ardoise.services import browse
+from ardoise.services.library import browse
 from tests.app.browsing import bring, found, statements, words
 from tests.app.installation import Installation
 from tests.app.learners import study_for_months

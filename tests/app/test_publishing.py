@@ -2,7 +2,9 @@
 
 import pytest
 
-from ardoise.services import administration, publishing, startup
+from ardoise.services.access import administration
+from ardoise.services.library import publishing
+from ardoise.services.upkeep import startup
 from tests.app.installation import PASSWORD
 from tests.app.own_notes import PNG, add, basic, edit, find, upload
 from tests.app.publishing import cards, files, has_changes, note_of, publication_ids, publish, shown, withdraw

@@ -10,8 +10,8 @@ from urllib.parse import quote
 import pytest
 
 from ardoise.errors import RefusalError
-from ardoise.services import import_job
-from ardoise.services.imports import Request, import_file
+from ardoise.services.transfer import import_job
+from ardoise.services.transfer.imports import Request, import_file
 from ardoise.store.base import as_json
 from tests.app.browsing import found
 from tests.app.own_notes import PNG, add, basic

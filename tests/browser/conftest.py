@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from ardoise.config import Config
-from ardoise.services import startup
+from ardoise.services.upkeep import startup
 from tests.running import Service, ThreadedService
 
 # The first is Chromium without its windows, and takes half the time.

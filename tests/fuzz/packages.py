@@ -21,7 +21,7 @@ import zstandard
 from anki.collection import Collection
 
 from ardoise.errors import RefusalError
-from ardoise.services import anki_export, imports
+from ardoise.services.transfer import anki_export, imports
 from ardoise_cards.exchange.anki import protobuf
 from ardoise_cards.exchange.anki.reader import open_package
 from tests import real_anki

@@ -73,7 +73,7 @@ def import_(
 ) -> None:
     """Add or update notes from an Anki package, a table, course notes, or deck files. All or nothing."""
     from ardoise.cli import transfer
-    from ardoise.services.import_job import Request
+    from ardoise.services.transfer.import_job import Request
 
     request = Request(file.name, datetime.now(UTC), dry_run, deck, with_history=not no_history)
     transfer.import_(*open_for(user), file, request, as_json)
@@ -92,9 +92,9 @@ def undo_import(user: str | None) -> None:
 @click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
 def check(path: Path | None) -> None:
     """Validate a deck file or a folder of them; by default, the bundled course."""
-    from ardoise.services import library
+    from ardoise.services.library import course
 
-    for deck in library.check(path):
+    for deck in course.check(path):
         cards = sum(len(slots(note)) for note in deck.notes)
         click.echo(f"{deck.name}: no problems (notes: {len(deck.notes)}, cards: {cards})")
 
@@ -112,7 +112,7 @@ def question(
     """Draw questions of a FAMILY, with their keys and solutions."""
     import secrets
 
-    from ardoise.services import quiz_plan, samples
+    from ardoise.services.questions import quiz_plan, samples
 
     if list_families:
         click.echo("\n".join(samples.families()))

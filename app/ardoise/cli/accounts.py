@@ -11,7 +11,7 @@ from ardoise.cli.opening import DEFAULT_PORT, open_data
 @click.command()
 def users() -> None:
     """List the accounts."""
-    from ardoise.services import administration
+    from ardoise.services.access import administration
 
     database = open_data()
     for person in administration.people(database, administration.first_admin(database)):
@@ -22,7 +22,7 @@ def users() -> None:
 @click.option("--people", type=int, default=1, show_default=True, help="How many can join by this link.")
 def invite(people: int) -> None:
     """Print a link by which to make an account."""
-    from ardoise.services import administration
+    from ardoise.services.access import administration
 
     address, database = _address(), open_data()
     admin = administration.first_admin(database)
@@ -34,7 +34,7 @@ def invite(people: int) -> None:
 @click.argument("name", required=False)
 def reset_password(name: str | None) -> None:
     """Print a link by which NAME chooses a new password; by default, the first administrator."""
-    from ardoise.services import administration
+    from ardoise.services.access import administration
 
     address, database = _address(), open_data()
     admin = administration.first_admin(database)

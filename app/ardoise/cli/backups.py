@@ -13,7 +13,7 @@ from ardoise import config
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 def backup(out: Path) -> None:
     """Write everything to the file OUT, media included. People can go on studying meanwhile."""
-    from ardoise.services import backups
+    from ardoise.services.upkeep import backups
 
     _announce("Backing up...")
     backups.back_up(config.from_environment(), out)
@@ -24,7 +24,7 @@ def backup(out: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Replace everything with the backup FILE. What it replaces is kept aside."""
-    from ardoise.services import restoring
+    from ardoise.services.upkeep import restoring
 
     _announce("Checking and restoring...")
     restored = restoring.restore(config.from_environment(), file, datetime.now(UTC))
@@ -37,7 +37,7 @@ def restore(file: Path) -> None:
 @click.argument("url")
 def copy_to(url: str) -> None:
     """Copy the SQLite installation, whole, to the unused PostgreSQL database at URL."""
-    from ardoise.services import restoring
+    from ardoise.services.upkeep import restoring
 
     _announce("Copying...")
     copied = restoring.copy_to(config.from_environment().folder, url)

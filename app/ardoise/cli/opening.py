@@ -18,7 +18,7 @@ user_option = click.option("--user", help="Whose cards, when several people have
 
 
 def open_data() -> "Database":
-    from ardoise.services import startup
+    from ardoise.services.upkeep import startup
 
     database = startup.open_data(config.from_environment(), datetime.now(UTC))
     click.get_current_context().call_on_close(database.close)
@@ -26,7 +26,7 @@ def open_data() -> "Database":
 
 
 def open_for(user: str | None, language: str | None = None) -> tuple["Database", "Learner"]:
-    from ardoise.services import administration
+    from ardoise.services.access import administration
 
     database = open_data()
     learner = administration.learner_named(database, user)

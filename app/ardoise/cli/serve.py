@@ -55,7 +55,7 @@ def options(command: Any) -> Any:
 def serve(host: Address, port: int, no_browser: bool) -> None:
     """Start the service and open the browser."""
     with _without_collecting_garbage():
-        from ardoise.services import backups
+        from ardoise.services.upkeep import backups
         from ardoise.web import logs, server
         from ardoise.web.app import create_app
 
@@ -84,7 +84,7 @@ def _announce(
 ) -> None:
     import webbrowser
 
-    from ardoise.services import administration
+    from ardoise.services.access import administration
 
     direct = _origin(IPv4Address("127.0.0.1") if host.is_unspecified else host, port)
     origin = chosen.public_url or direct

@@ -11,9 +11,9 @@ from typing import IO
 
 import click
 
-from ardoise.services import anki_export, deck_export, imports, table_export
-from ardoise.services.import_job import Advance, Report, Request
 from ardoise.services.learners import Learner
+from ardoise.services.transfer import anki_export, deck_export, imports, table_export
+from ardoise.services.transfer.import_job import Advance, Report, Request
 from ardoise.store.database import Database
 
 _MOST_NAMED = 10

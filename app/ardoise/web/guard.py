@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, request
 
 from ardoise.errors import ForbiddenError
-from ardoise.services.administration import LINK_PATH
+from ardoise.services.access.administration import LINK_PATH
 from ardoise.web import context
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Via")

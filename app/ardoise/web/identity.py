@@ -11,8 +11,9 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from ardoise.config import Config
 from ardoise.errors import RefusalError
-from ardoise.services import administration, credentials, learners, settings
-from ardoise.services.credentials import Kind
+from ardoise.services import learners, settings
+from ardoise.services.access import administration, credentials
+from ardoise.services.access.credentials import Kind
 from ardoise.services.learners import Learner
 from ardoise.store.database import Database
 from ardoise.web import context

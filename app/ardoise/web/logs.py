@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, Response, g, request
 
 from ardoise.config import Config
-from ardoise.services.administration import LINK_PATH
+from ardoise.services.access.administration import LINK_PATH
 
 # Libraries quote addresses and rows in their own messages: links, tokens, sessions and password hashes.
 _SECRET = re.compile(rf"(?<={LINK_PATH})(?!<secret>)\S+|[0-9a-f]{{40,}}|\$argon2\S+")

@@ -20,7 +20,7 @@ from waitress.server import create_server
 
 from ardoise.config import Config
 from ardoise.errors import RefusalError, disk_full
-from ardoise.services.imports import MAX_FILE_BYTES
+from ardoise.services.transfer.imports import MAX_FILE_BYTES
 
 Address = IPv4Address | IPv6Address
 

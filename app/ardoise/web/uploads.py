@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from flask import request
 
 from ardoise.errors import RefusalError, explaining_full_disk
-from ardoise.services import imports
-from ardoise.services.import_job import Report, Request
+from ardoise.services.transfer import imports
+from ardoise.services.transfer.import_job import Report, Request
 from ardoise.web.context import database, learner
 from ardoise.web.languages import gettext
 from ardoise_cards.exchange.messages import Reason

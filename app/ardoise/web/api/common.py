@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_dump, validate
 
-from ardoise.services.grading import Action
+from ardoise.services.studying.grading import Action
 from ardoise.web import context
 from ardoise_cards.notes.note import LANGUAGES
 

@@ -2,7 +2,8 @@
 
 from marshmallow import fields, validate
 
-from ardoise.services import browse, today
+from ardoise.services.library import browse
+from ardoise.services.studying import today
 from ardoise.store.card_states import CardState
 from ardoise.web.api.common import DeckQuery, PageQuery, Reply, name
 from ardoise.web.api.routes import Asked, Routes

@@ -8,7 +8,7 @@ from flask import request
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from ardoise.errors import RefusalError
-from ardoise.services import drafts, editing, notes, pictures
+from ardoise.services.library import drafts, editing, notes, pictures
 from ardoise.web import faults
 from ardoise.web.api import common
 from ardoise.web.api.common import Reply

@@ -6,7 +6,8 @@ import re
 from flask import Response, send_file
 from marshmallow import Schema
 
-from ardoise.services import deck_export, own_decks
+from ardoise.services.library import own_decks
+from ardoise.services.transfer import deck_export
 from ardoise.web.api import common
 from ardoise.web.api.routes import FILE, Asked, Routes
 from ardoise.web.context import database, learner, now

@@ -2,7 +2,7 @@
 
 from marshmallow import Schema, fields
 
-from ardoise.services import exercises
+from ardoise.services.questions import exercises
 from ardoise.web.api import common
 from ardoise.web.api.common import AnswerReply, QuestionReply, Reply, RequestBody, action
 from ardoise.web.api.routes import Asked, Routes

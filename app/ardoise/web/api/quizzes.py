@@ -2,7 +2,7 @@
 
 from marshmallow import fields, validate
 
-from ardoise.services import hand_in, quiz_plan, quizzes, results
+from ardoise.services.questions import hand_in, quiz_plan, quizzes, results
 from ardoise.web.api import common
 from ardoise.web.api.common import PageQuery, QuestionReply, Reply, RequestBody
 from ardoise.web.api.routes import Asked, Routes

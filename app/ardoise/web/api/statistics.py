@@ -2,7 +2,7 @@
 
 from marshmallow import fields
 
-from ardoise.services import statistics
+from ardoise.services.progress import statistics
 from ardoise.web.api.common import DeckQuery, MistakeReply, Reply
 from ardoise.web.api.routes import Asked, Routes
 from ardoise.web.context import database, learner, now

@@ -4,9 +4,10 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from ardoise.services import exercises, next_up, study
-from ardoise.services.next_up import StudyCard
-from ardoise.services.queue import Selection
+from ardoise.services.questions import exercises
+from ardoise.services.studying import next_up, study
+from ardoise.services.studying.next_up import StudyCard
+from ardoise.services.studying.queue import Selection
 from ardoise.web import context
 from ardoise.web.api import common
 from ardoise.web.api.common import AnswerReply, DeckQuery, Reply, RequestBody, action

@@ -6,8 +6,8 @@ from tempfile import TemporaryFile
 from flask import Response, send_file
 from marshmallow import fields, validate
 
-from ardoise.services import anki_export, imports, table_export
-from ardoise.services.import_job import Request
+from ardoise.services.transfer import anki_export, imports, table_export
+from ardoise.services.transfer.import_job import Request
 from ardoise.web import uploads
 from ardoise.web.api.common import DeckQuery, LanguageQuery, PageQuery, Reply, name
 from ardoise.web.api.routes import FILE, Asked, Routes

@@ -7,10 +7,10 @@ from typing import Any
 from flask import abort, request
 
 from ardoise.errors import RefusalError
-from ardoise.services.grading import Action
-from ardoise.services.passwords import Guess
-from ardoise.services.queue import Selection
-from ardoise.services.quiz_plan import Scope
+from ardoise.services.access.passwords import Guess
+from ardoise.services.questions.quiz_plan import Scope
+from ardoise.services.studying.grading import Action
+from ardoise.services.studying.queue import Selection
 from ardoise.web import context
 
 

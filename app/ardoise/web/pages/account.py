@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, render_template, request, send_file, sess
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import accounts, credentials, passwords, personal_data
-from ardoise.services.credentials import Kind
+from ardoise.services.access import accounts, credentials, passwords, personal_data
+from ardoise.services.access.credentials import Kind
 from ardoise.web import identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording

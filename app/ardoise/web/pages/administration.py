@@ -4,8 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import administration, credentials, personal_data
-from ardoise.services.credentials import Kind
+from ardoise.services.access import administration, credentials, personal_data
+from ardoise.services.access.credentials import Kind
 from ardoise.web import context, guard, identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording

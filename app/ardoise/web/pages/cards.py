@@ -7,8 +7,9 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import browse as browsing
-from ardoise.services import bulk, card_details, deck_tree, study
+from ardoise.services.library import browse as browsing
+from ardoise.services.library import bulk, card_details, deck_tree
+from ardoise.services.studying import study
 from ardoise.web.context import MAX_ID, database, learner, now
 from ardoise.web.failures import status_of, wording
 from ardoise.web.pages import form_action, form_day, form_id, local_address, query_number

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import browse, lessons, pictures
+from ardoise.services.library import browse, lessons, pictures
 from ardoise.web import guard
 from ardoise.web.context import database, learner
 from ardoise.web.pages import query_number

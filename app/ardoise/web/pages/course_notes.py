@@ -4,9 +4,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import deck_tree, notes_import
-from ardoise.services.import_job import Request
-from ardoise.services.notes_import import Choice, Review
+from ardoise.services.library import deck_tree
+from ardoise.services.transfer import course_notes_import
+from ardoise.services.transfer.course_notes_import import Choice, Review
+from ardoise.services.transfer.import_job import Request
 from ardoise.web import faults, uploads
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording
@@ -17,7 +18,7 @@ from ardoise_cards.notes.note import FIELDS_OF
 blueprint = Blueprint("course_notes", __name__, url_prefix="/import/notes")
 
 # The notes and their drafts, at up to twelve bytes a character once encoded.
-_MOST_FORM_BYTES = 40 * notes_import.MAX_CHARACTERS
+_MOST_FORM_BYTES = 40 * course_notes_import.MAX_CHARACTERS
 
 
 @blueprint.get("")
@@ -38,10 +39,12 @@ def send() -> ResponseReturnValue:
     asked = Request(form.get("name", "")[:200] or gettext("Course notes"), now(), deck=reviewed_for)
     try:
         text = form.get("text", "").replace("\r\n", "\n")
-        review = notes_import.review(database(), learner(), text, asked, choices)
+        review = course_notes_import.review(database(), learner(), text, asked, choices)
         if not is_confirming:
             return _page(review)
-        report = notes_import.confirm(database(), learner(), review, asked, choices, deck or review.deck)
+        report = course_notes_import.confirm(
+            database(), learner(), review, asked, choices, deck or review.deck
+        )
     except RefusalError as refusal:
         return _page(review, wording(refusal), {} if review else choices), status_of(refusal)
     return render_template("course_notes.html", report=report_html(report, is_preview=False))

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from ardoise.services import editing
+from ardoise.services.library import editing
 from ardoise.web.context import database, learner
 from ardoise.web.pages import local_address
 from ardoise_cards.notes.images import MAX_IMAGE_BYTES, MEDIA_TYPES

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import deck_tree, own_decks
+from ardoise.services.library import deck_tree, own_decks
 from ardoise.web.context import database, learner
 
 blueprint = Blueprint("export", __name__)

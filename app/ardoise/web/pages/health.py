@@ -6,7 +6,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import StorageError
-from ardoise.services import administration
+from ardoise.services.access import administration
 from ardoise.web import identity
 from ardoise.web.context import database
 

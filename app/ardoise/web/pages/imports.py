@@ -9,8 +9,9 @@ from flask import Blueprint, Response, redirect, render_template, request, strea
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import deck_tree, imports
-from ardoise.services.import_job import Report, Request
+from ardoise.services.library import deck_tree
+from ardoise.services.transfer import imports
+from ardoise.services.transfer.import_job import Report, Request
 from ardoise.web import uploads
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording

@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import own_decks, publishing
+from ardoise.services.library import own_decks, publishing
 from ardoise.web.context import config, database, learner, now
 from ardoise.web.failures import status_of, wording
 

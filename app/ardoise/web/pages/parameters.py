@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import parameters
+from ardoise.services.progress import parameters
 from ardoise.web.context import database, learner, now
 from ardoise.web.failures import status_of, wording
 

@@ -3,7 +3,8 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import administration, publishing
+from ardoise.services.access import administration
+from ardoise.services.library import publishing
 from ardoise.web import identity
 from ardoise.web.context import database, learner, now
 

@@ -4,7 +4,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import ConflictError
-from ardoise.services import exercises, lessons, next_up, quizzes
+from ardoise.services.library import lessons
+from ardoise.services.questions import exercises, quizzes
+from ardoise.services.studying import next_up
 from ardoise.web.context import database, learner, now, rng
 from ardoise.web.pages import chosen_selection, form_action, form_id, selection_query
 

@@ -3,7 +3,8 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import hand_in, quiz_plan, quizzes, results, weak_points
+from ardoise.services.progress import weak_points
+from ardoise.services.questions import hand_in, quiz_plan, quizzes, results
 from ardoise.web.context import database, learner, now, rng
 from ardoise.web.pages import chosen_scope, form_id, form_request_id, query_number
 

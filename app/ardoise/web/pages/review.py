@@ -3,7 +3,8 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import decks, next_up, study, today
+from ardoise.services.library import decks
+from ardoise.services.studying import next_up, study, today
 from ardoise.web.context import database, learner, now
 from ardoise.web.pages import chosen_selection, form_action, form_id, query_number, selection_query
 from ardoise_cards.scheduling.state import EventKind

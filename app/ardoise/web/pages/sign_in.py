@@ -4,8 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.services import accounts, passwords
-from ardoise.services.administration import LINK_PATH
+from ardoise.services.access import accounts, passwords
+from ardoise.services.access.administration import LINK_PATH
 from ardoise.web import identity
 from ardoise.web.context import database, now
 from ardoise.web.failures import status_of, wording

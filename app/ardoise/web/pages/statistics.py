@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from ardoise.services import statistics
+from ardoise.services.progress import statistics
 from ardoise.web import charts
 from ardoise.web.context import database, learner, now
 from ardoise_cards.scheduling.accuracy import pooled

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.services import quiz_plan, samples
+from ardoise.services.questions import quiz_plan, samples
 from ardoise.web.context import database, learner, rng
 from ardoise.web.pages import chosen_scope, query_number
 

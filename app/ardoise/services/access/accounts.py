@@ -1,0 +1,125 @@
+"""Joining, signing in and changing a password. Each returns the secret of a new session."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError, RefusalError
+from ardoise.services import learners
+from ardoise.services.access import credentials, passwords
+from ardoise.services.access.credentials import Kind
+from ardoise.services.access.passwords import Guess
+from ardoise.services.learners import Learner
+from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.tables import CredentialRow, UserRow
+
+MAX_NAME_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Link:
+    """An invitation, or a link to set an existing user's password."""
+
+    is_invitation: bool
+    name: str | None
+    """None while it is still to be chosen."""
+
+
+def link(database: Database, secret: str, now: datetime) -> Link:
+    with database.reading() as session:
+        row = _link(session, secret, now)
+        is_invitation = row.kind == Kind.INVITATION
+        return Link(is_invitation, None if is_invitation else session.get_one(UserRow, row.user_id).name)
+
+
+def follow_link(database: Database, secret: str, name: str, password: str, now: datetime) -> str:
+    """A user who has a name keeps it. A reset shuts out whoever else had the account, tokens included."""
+    link(database, secret, now)  # Before the cost of a hash.
+    password_hash = passwords.hashed(password)
+    with database.writing(ACCOUNTS) as session:
+        row = _link(session, secret, now)
+        if row.kind == Kind.INVITATION:
+            user, row.uses_left = learners.new_user(now, is_admin=False), (row.uses_left or 0) - 1
+            if not row.uses_left:
+                session.delete(row)
+        else:
+            user = session.get_one(UserRow, row.user_id)
+            credentials.revoke_all(session, user.id, [Kind.SESSION, Kind.RESET, Kind.TOKEN])
+        if user.name is None:
+            user.name = _free_name(session, name)
+        user.name_key, user.password_hash = name_key(user.name), password_hash
+        session.add(user)
+        session.flush()
+        passwords.forgive(session, user.name_key)
+        return credentials.open_session(session, user.id, now)
+
+
+def sign_in(database: Database, name: str, guess: Guess) -> str:
+    with database.reading() as session:
+        user = named(session, name)
+    if passwords.is_right(database, name_key(name), user.password_hash if user else None, guess) and user:
+        with database.writing(ACCOUNTS) as session:
+            if _still_has(session, user):
+                return credentials.open_session(session, user.id, guess.now)
+    raise RefusalError("This name and this password do not match.")
+
+
+def change_password(database: Database, learner: Learner, current: Guess, new: str) -> str:
+    """Every other browser is signed out."""
+    password_hash = passwords.hashed(new)
+    user = confirm(database, learner, current)
+    with database.writing(ACCOUNTS) as session:
+        if not _still_has(session, user):
+            raise RefusalError("This is not your current password.")
+        session.get_one(UserRow, user.id).password_hash = password_hash
+        credentials.revoke_all(session, user.id, [Kind.SESSION, Kind.RESET])
+        return credentials.open_session(session, user.id, current.now)
+
+
+def confirm(database: Database, learner: Learner, guess: Guess) -> UserRow:
+    """For what must not be done from a browser that was left open."""
+    with database.reading() as session:
+        user = session.get_one(UserRow, learner.id)
+    if not passwords.is_right(database, user.name_key or "", user.password_hash, guess):
+        raise RefusalError("This is not your current password.")
+    return user
+
+
+def named(session: Session, name: str) -> UserRow | None:
+    return session.scalar(select(UserRow).filter_by(name_key=name_key(name)))
+
+
+def name_key(name: str) -> str:
+    """A phone capitalises a name, adds a space after it and curls its apostrophe."""
+    letters = unicodedata.normalize("NFKD", " ".join(name.split())).casefold().replace("’", "'")
+    return "".join(letter for letter in letters if letter.isprintable() and not unicodedata.combining(letter))
+
+
+def _free_name(session: Session, typed: str) -> str:
+    name = " ".join(typed.split())
+    if not (len(name) <= MAX_NAME_CHARACTERS and name.isprintable() and any(map(str.isalnum, name))):
+        raise RefusalError(
+            "A name has at most %(most)s characters, with a letter or a digit among them.",
+            most=MAX_NAME_CHARACTERS,
+        )
+    if named(session, name):
+        raise RefusalError("The name “%(name)s” is taken. Choose another.", name=name)
+    return name
+
+
+def _still_has(session: Session, user: UserRow) -> bool:
+    """The password was checked outside the lock, and may have been reset meanwhile."""
+    return session.scalar(select(UserRow.password_hash).filter_by(id=user.id)) == user.password_hash
+
+
+def _link(session: Session, secret: str, now: datetime) -> CredentialRow:
+    row = credentials.find(session, [Kind.INVITATION, Kind.RESET], secret, now)
+    if row is None:
+        raise NotFoundError(
+            "This link has expired or was already used. If you have an account, sign in; "
+            "otherwise ask for a new link."
+        )
+    return row

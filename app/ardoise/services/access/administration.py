@@ -1,0 +1,134 @@
+"""Who has an account: inviting people, resetting their passwords, and naming administrators."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import ForbiddenError, NotFoundError, RefusalError
+from ardoise.services import learners
+from ardoise.services.access import accounts, credentials
+from ardoise.services.access.credentials import Kind
+from ardoise.services.learners import Learner
+from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.tables import CredentialRow, UserRow
+
+INVITATION_DAYS = 14
+RESET_DAYS = 2
+MOST_INVITED = 1000
+LINK_PATH = "/join/"
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str | None
+    is_admin: bool
+    created_at: datetime
+
+
+def require_admin(learner: Learner) -> None:
+    if not learner.is_admin:
+        raise ForbiddenError("Only an administrator can do this.")
+
+
+def people(database: Database, admin: Learner) -> list[Person]:
+    require_admin(admin)
+    with database.reading() as session:
+        users = sorted(
+            session.scalars(select(UserRow)), key=lambda user: (not user.is_admin, user.name_key or "")
+        )
+    return [Person(user.id, user.name, user.is_admin, user.created_at) for user in users]
+
+
+def invite(database: Database, admin: Learner, label: str, people: int, now: datetime) -> str:
+    require_admin(admin)
+    if not 1 <= people <= MOST_INVITED:
+        raise RefusalError("An invitation is for 1 to %(most)s people.", most=MOST_INVITED)
+    label = credentials.sound_label(label)
+    with database.writing(ACCOUNTS) as session:
+        return credentials.issue(
+            session, admin.id, Kind.INVITATION, now, days=INVITATION_DAYS, label=label, uses=people
+        )
+
+
+def reset_link(
+    database: Database, admin: Learner, user_id: int, now: datetime, name: str | None = None
+) -> str:
+    """It replaces any earlier one. The old password works until the link is used."""
+    require_admin(admin)
+    with database.writing(ACCOUNTS) as session:
+        credentials.revoke_all(session, find_user(session, user_id, name).id, [Kind.RESET])
+        return credentials.issue(session, user_id, Kind.RESET, now, days=RESET_DAYS)
+
+
+def set_up_link(database: Database, now: datetime) -> str | None:
+    """While nobody can sign in: a solo learner has no password, nor has a download that was restored."""
+    with database.reading() as session:
+        if session.scalar(select(UserRow.id).where(UserRow.password_hash.is_not(None)).limit(1)):
+            return None
+    admin = first_admin(database)
+    return reset_link(database, admin, admin.id, now)
+
+
+def link(origin: str, secret: str) -> str:
+    return f"{origin}{LINK_PATH}{secret}"
+
+
+def set_admin(
+    database: Database, admin: Learner, user_id: int, is_admin: bool, name: str | None = None
+) -> None:
+    require_admin(admin)
+    with database.writing(ACCOUNTS) as session:
+        user = find_user(session, user_id, name)
+        if is_admin:
+            user.is_admin = True
+        else:
+            step_down(session, user)
+
+
+def step_down(session: Session, user: UserRow) -> None:
+    """The links that an administrator made would let them back in."""
+    if not user.is_admin:
+        return
+    if not session.scalar(select(UserRow.id).where(UserRow.is_admin, UserRow.id != user.id).limit(1)):
+        raise RefusalError("Ardoise needs an administrator. Name another one first.")
+    credentials.revoke_all(session, user.id, [Kind.INVITATION])
+    # Everyone's, since a reset link does not say who made it.
+    session.execute(delete(CredentialRow).filter_by(kind=Kind.RESET))
+    user.is_admin = False
+
+
+def find_user(session: Session, user_id: int, name: str | None) -> UserRow:
+    """`name`, if given, is who is meant: SQLite gives an erased user's id to the next to join."""
+    user = session.get(UserRow, user_id)
+    if user is None or name not in (None, user.name):
+        raise NotFoundError("This account no longer exists.")
+    return user
+
+
+def first_admin(database: Database) -> Learner:
+    """The command line acts as this user: whoever runs it holds the database anyway."""
+    with database.reading() as session:
+        return learners.of(
+            session.scalars(select(UserRow).where(UserRow.is_admin).order_by(UserRow.id).limit(1)).one()
+        )
+
+
+def learner_named(database: Database, name: str | None) -> Learner:
+    """No name is needed while there is one user."""
+    if name is None:
+        if headcount(database) > 1:
+            raise RefusalError("Several people have an account here. Name one with --user.")
+        return learners.solo(database)
+    with database.reading() as session:
+        user = accounts.named(session, name)
+    if user is None:
+        raise NotFoundError("Nobody here is named “%(name)s”.", name=name)
+    return learners.of(user)
+
+
+def headcount(database: Database) -> int:
+    with database.reading() as session:
+        return session.execute(select(func.count()).select_from(UserRow)).scalar_one()

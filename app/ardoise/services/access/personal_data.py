@@ -1,0 +1,77 @@
+"""A user's data, as a whole: taking it away, and erasing it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import gettempdir
+from typing import IO
+
+from sqlalchemy import exists, select, update
+from sqlalchemy.orm import Session
+
+from ardoise.services.access import accounts, administration, passwords
+from ardoise.services.access.passwords import Guess
+from ardoise.services.learners import Learner
+from ardoise.store import copying, ownership, postgresql, search, snapshots
+from ardoise.store.database import ACCOUNTS, FILE_NAME, Database
+from ardoise.store.migrate import migrate
+from ardoise.store.tables import PublicationRow, UserRow
+
+
+def download(database: Database, learner: Learner, target: IO[bytes]) -> None:
+    """A backup of an installation of their own. Of other people, it has only what they published."""
+    chosen = ownership.download_of(learner.id).items()
+    with snapshots.scratch(Path(gettempdir()) / FILE_NAME) as file:
+        with closing(Database(file.parent)) as copy:
+            migrate(copy)
+            with database.reading() as source, copy.writing() as session:
+                administration.find_user(source, learner.id, learner.name)
+                copying.copy(source.connection(), session.connection(), chosen)
+                # `secure_delete` leaves no trace of the hash, nor of the names of others' originals.
+                session.execute(update(UserRow).values(password_hash=None, is_admin=True))
+                others = update(PublicationRow).where(PublicationRow.publisher != learner.namespace)
+                session.execute(others.values(source=PublicationRow.name))
+        snapshots.seal(file)
+        with file.open("rb") as sealed:
+            shutil.copyfileobj(sealed, target)
+
+
+def erase_own(database: Database, learner: Learner, guess: Guess) -> None:
+    accounts.confirm(database, learner, guess)
+    _erase(database, learner.id, learner.name)
+
+
+def erase_other(database: Database, admin: Learner, guess: Guess, user_id: int, name: str | None) -> None:
+    """`guess` is at the administrator's own password."""
+    administration.require_admin(admin)
+    accounts.confirm(database, admin, guess)
+    _erase(database, user_id, name)
+
+
+def holds_any(session: Session) -> bool:
+    """False of an installation that was only started: it has one user, with no name and no rows."""
+    return any(
+        user.name is not None
+        or any(
+            session.scalar(select(exists().select_from(table).where(rows)))
+            for table, rows in ownership.rows_of(user.id).items()
+            if table.name not in ("users", *ownership.ACCESS)
+        )
+        for user in session.scalars(select(UserRow)).all()
+    )
+
+
+def _erase(database: Database, user_id: int, name: str | None) -> None:
+    with database.writing(user_id) as session:
+        postgresql.lock_too(session.connection(), ACCOUNTS)
+        user = administration.find_user(session, user_id, name)
+        administration.step_down(session, user)
+        passwords.forgive(session, user.name_key or "")
+        for table, rows in reversed(ownership.rows_of(user_id).items()):
+            session.execute(table.delete().where(rows))
+        search.purge(session.connection())
+    if database.path:
+        # The log holds old pages. If someone is reading, later writes overwrite them instead.
+        with closing(sqlite3.connect(database.path, timeout=1)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

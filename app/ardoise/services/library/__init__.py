@@ -1,0 +1,1 @@
+"""Decks, notes and lessons: showing, finding, editing and publishing them."""

@@ -1,0 +1,215 @@
+"""Finding cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from sqlalchemy import ColumnElement, Integer, bindparam, func, select
+from sqlalchemy.orm import Session, joinedload
+
+from ardoise.errors import NotFoundError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents, decks, lessons
+from ardoise.store import card_states, log, overlays, search, tags
+from ardoise.store.card_states import CardState
+from ardoise.store.database import Database
+from ardoise.store.shelf import COURSE_NAMESPACE
+from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling.state import EventKind, State
+from ardoise_engine.families import catalogue
+
+MAX_QUERY_LENGTH = 500
+PAGE_SIZE = 25
+_MAX_TAGS_OFFERED = 1000
+
+# Built once, since that takes longer than running it.
+_USER = bindparam("user", type_=Integer)
+_REVIEWS = (
+    select(func.count())
+    # The range keeps SQLite off the index by learner and day, which it would read whole for each card.
+    .where(EventRow.user_id == _USER, EventRow.card_id == CardRow.id, EventRow.seq > 0)
+    .where(EventRow.kind == EventKind.REVIEW, log.stands())
+)
+_DESCRIBED = (
+    select(CardRow, OverlayRow, StateRow, _REVIEWS.scalar_subquery())
+    .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == _USER))
+    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == _USER))
+    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+    .where(CardRow.id.in_(bindparam("ids")))
+    .order_by(CardRow.position, CardRow.id)
+)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A card must meet every part that is given."""
+
+    q: str = ""
+    deck: str | None = None
+    tag: str | None = None
+    state: str | None = None
+
+
+@dataclass(frozen=True)
+class FoundCard:
+    id: int
+    note_id: int
+    deck: str
+    deck_title: str
+    kind: str
+    tags: list[str]
+    front: str
+    back: str
+    reviews: int
+    is_own: bool
+    is_edited: bool
+    schedule: State
+    state: CardState
+    due_day: date | None
+
+
+@dataclass(frozen=True)
+class Found:
+    total: int
+    cards: list[FoundCard]
+
+
+@dataclass(frozen=True)
+class Page(Found):
+    number: int
+    last: int
+
+
+@dataclass(frozen=True)
+class CourseNote:
+    deck_title: str
+    front: str
+    """Empty for a cloze, whose back is the whole text."""
+    back: str
+    lesson: lessons.PassageLink | None
+
+
+def find(
+    database: Database, learner: Learner, wanted: Filter, now: datetime, limit: int, offset: int = 0
+) -> Found:
+    with database.reading() as session:
+        conditions = matching(session, learner, wanted, now)
+        total, card_ids = _counted_ids(session, conditions, limit, offset)
+        return Found(total, described(session, learner, card_ids, now))
+
+
+def page(database: Database, learner: Learner, wanted: Filter, now: datetime, number: int) -> Page:
+    """The last page if there are fewer than `number`, as when an action has just emptied it."""
+    with database.reading() as session:
+        conditions = matching(session, learner, wanted, now)
+        number = max(1, number)
+        total, card_ids = _counted_ids(session, conditions, PAGE_SIZE, (number - 1) * PAGE_SIZE)
+        last = max(1, (total + PAGE_SIZE - 1) // PAGE_SIZE)
+        if number > last:
+            number, card_ids = last, ids(session, conditions, PAGE_SIZE, (last - 1) * PAGE_SIZE)
+        return Page(total, described(session, learner, card_ids, now), number, last)
+
+
+def tags_in_use(database: Database, learner: Learner) -> list[str]:
+    with database.reading() as session:
+        return tags.in_use(session, learner.id, _MAX_TAGS_OFFERED)
+
+
+def matching(session: Session, learner: Learner, wanted: Filter, now: datetime) -> list[ColumnElement[bool]]:
+    if len(wanted.q) > MAX_QUERY_LENGTH:
+        raise RefusalError("A search holds at most %(most)s characters.", most=MAX_QUERY_LENGTH)
+    state = _state_named(wanted.state) if wanted.state else None
+    conditions = [card_states.is_in(state, learner.id, learner.policy.day(now))]
+    # "+ 0" keeps SQLite off the index of decks, which it would walk whole to check a few matches.
+    deck_id = CardRow.deck_id + 0 if wanted.q.strip() or wanted.tag else CardRow.deck_id
+    conditions.append(deck_id.in_(decks.ids_under(session, learner, wanted.deck)))
+    if wanted.tag:
+        conditions.append(tags.has_tag(learner.id, wanted.tag))
+    if wanted.q.strip():
+        titles = {name: f"{family.title.fr} {family.title.en}" for name, family in catalogue().items()}
+        conditions.append(search.holds(session, learner.id, wanted.q, titles))
+    return conditions
+
+
+def ids(
+    session: Session, conditions: Sequence[ColumnElement[bool]], limit: int, offset: int = 0
+) -> Sequence[int]:
+    query = select(CardRow.id).where(*conditions).order_by(CardRow.position, CardRow.id)
+    return session.scalars(query.limit(limit).offset(offset)).all()
+
+
+def described(session: Session, learner: Learner, card_ids: Sequence[int], now: datetime) -> list[FoundCard]:
+    """In one query, however many they are."""
+    cards, today = [], learner.policy.day(now)
+    for card, overlay, state_row, count in session.execute(_DESCRIBED, {"user": learner.id, "ids": card_ids}):
+        wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
+        shown = contents.card_faces(session, learner, card, wording)
+        cards.append(
+            FoundCard(
+                id=card.id,
+                note_id=card.note_id,
+                deck=card.deck.name,
+                deck_title=decks.title(card.deck, learner.language),
+                kind=card.note.kind,
+                tags=wording.tags,
+                front=shown.front,
+                back=shown.back,
+                reviews=count,
+                is_own=card.note.owner_id is not None,
+                is_edited=wording.is_edited,
+                schedule=schedule,
+                state=card_states.of(card, schedule, today),
+                due_day=due_day(learner, schedule),
+            )
+        )
+    return cards
+
+
+def due_day(learner: Learner, schedule: State) -> date | None:
+    return learner.policy.day(schedule.due_at) if schedule.due_at else schedule.due_day
+
+
+def course_note(database: Database, learner: Learner, note_id: str) -> CourseNote:
+    """Also a retired one, since stored questions go on pointing to it."""
+    query = (
+        select(CardRow)
+        .join(CardRow.note)
+        .where(NoteRow.owner_id.is_(None), NoteRow.namespace == COURSE_NAMESPACE)
+        .where(NoteRow.permanent_id == note_id)
+        .order_by(CardRow.position)
+        .limit(1)
+    )
+    with database.reading() as session:
+        card = session.scalar(query)
+        if card is None:
+            raise NotFoundError("The course has no card “%(name)s”.", name=note_id)
+        shown = contents.card_faces(session, learner, card)
+        front = "" if card.note.kind == Kind.CLOZE else shown.front
+        lesson = lessons.passage_of(session, card, learner.language)
+        return CourseNote(decks.title(card.deck, learner.language), front, shown.back, lesson)
+
+
+def _counted_ids(
+    session: Session, conditions: Sequence[ColumnElement[bool]], limit: int, offset: int
+) -> tuple[int, Sequence[int]]:
+    """The total and a page of ids, for the price of one search."""
+    found = select(CardRow.id, CardRow.position).where(*conditions).cte("found")
+    total = select(func.count()).select_from(found)
+    query = select(found.c.id, total.scalar_subquery().label("total")).order_by(found.c.position, found.c.id)
+    rows = session.connection().execute(query.limit(limit).offset(offset)).all()
+    if rows:
+        return rows[0].total, [row.id for row in rows]
+    has_no_match = offset == 0 and limit > 0
+    return 0 if has_no_match else session.execute(total).scalar_one(), []
+
+
+def _state_named(name: str) -> CardState:
+    try:
+        return CardState(name)
+    except ValueError:
+        raise RefusalError(
+            "There is no state named “%(name)s”. The states are: %(names)s.",
+            name=name[:50],
+            names=", ".join(CardState),
+        ) from None

@@ -1,0 +1,153 @@
+"""One change to many cards: those ticked, or all that a search finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import ConflictError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import browse, notes
+from ardoise.services.studying import grading, study
+from ardoise.services.studying.grading import Action
+from ardoise.store import card_states, log
+from ardoise.store.card_states import CardState
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, EventRow, NoteRow
+from ardoise_cards.scheduling.state import EventKind, State
+
+
+class Change(StrEnum):
+    SUSPEND = "suspend"
+    RESUME = "resume"
+    BURY = "bury"
+    RESCHEDULE = "reschedule"
+    RESET = "reset"
+    MOVE = "move"
+    TAG = "tag"
+    UNTAG = "untag"
+    DELETE = "delete"
+    RESTORE = "restore"
+
+
+_OF_SCHEDULES = {Change(kind) for kind in study.CHANGES}
+_OF_OWN_NOTES = {Change.MOVE, Change.DELETE, Change.RESTORE}
+
+
+@dataclass(frozen=True)
+class Order:
+    change: Change
+    due_day: date | None = None
+    deck: str = ""
+    tags: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class AllMatches:
+    wanted: browse.Filter
+    announced: int
+    """How many the learner was told that there are."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Counts cards for a change of schedule, and notes for the rest."""
+
+    change: Change
+    changed: int
+    needless: int = 0
+    bundled: int = 0
+    event_id: int | None = None
+    """Undoing it undoes the whole change."""
+
+
+def offered_for_list(wanted: browse.Filter) -> list[Change]:
+    of_deleted = wanted.state == CardState.DELETED
+    return [change for change in Change if (change is Change.RESTORE) == of_deleted]
+
+
+def offered_for_card(card: browse.FoundCard, today: date) -> list[Change]:
+    return [
+        change
+        for change in offered_for_list(browse.Filter(state=card.state))
+        if (card.is_own or change not in _OF_OWN_NOTES) and _would_alter(change, card.schedule, today)
+    ]
+
+
+def apply(
+    database: Database, learner: Learner, chosen: Sequence[int] | AllMatches, order: Order, action: Action
+) -> Outcome:
+    """Sent twice, it counts once: a change of schedule is known by its request; the rest are idempotent."""
+    if order.change in _OF_SCHEDULES:
+        return _change_schedules(database, learner, chosen, order, action)
+    with database.reading() as session:
+        card_ids = _card_ids(session, learner, chosen, action.now)
+        query = select(NoteRow.id, NoteRow.owner_id).join(NoteRow.cards).where(CardRow.id.in_(card_ids))
+        owners = dict(session.execute(query).all())
+    changed = _change_notes(database, learner, list(owners), order, action.now)
+    bundled = list(owners.values()).count(None) if order.change in _OF_OWN_NOTES else 0
+    return Outcome(order.change, changed, len(owners) - changed - bundled, bundled)
+
+
+def _change_schedules(
+    database: Database, learner: Learner, chosen: Sequence[int] | AllMatches, order: Order, action: Action
+) -> Outcome:
+    kind, today = EventKind(order.change), learner.policy.day(action.now)
+    with database.reading() as session:
+        # Checked before searching, since the first arrival may have taken its cards out of the matches.
+        if done := grading.already_done(session, learner, action, kind, None):
+            asked = chosen.announced if isinstance(chosen, AllMatches) else len(set(chosen))
+            changed = session.scalar(select(func.count()).where(EventRow.batch_id == done.id)) or 1
+            return Outcome(order.change, changed, max(0, asked - changed), event_id=done.id)
+        card_ids = _card_ids(session, learner, chosen, action.now)
+        live = select(CardRow.id).where(CardRow.id.in_(card_ids), CardRow.retired_at.is_(None))
+        states = log.states(session, learner.id, session.scalars(live.order_by(CardRow.id)).all())
+    altered = [card_id for card_id, state in states.items() if _would_alter(order.change, state, today)]
+    receipt = study.change(database, learner, altered, kind, action, order.due_day) if altered else None
+    event_id = receipt.event_id if receipt else None
+    return Outcome(order.change, len(altered), len(card_ids) - len(altered), event_id=event_id)
+
+
+def _change_notes(
+    database: Database, learner: Learner, note_ids: Sequence[int], order: Order, now: datetime
+) -> int:
+    match order.change:
+        case Change.MOVE:
+            return notes.move(database, learner, note_ids, order.deck, now)
+        case Change.DELETE:
+            return notes.delete(database, learner, note_ids, now)
+        case Change.RESTORE:
+            return notes.restore(database, learner, note_ids, now)
+    if not order.tags:
+        raise RefusalError("Type the tag to add or remove.")
+    add, remove = (order.tags, ()) if order.change is Change.TAG else ((), order.tags)
+    return notes.retag(database, learner, note_ids, add, remove, now)
+
+
+def _card_ids(
+    session: Session, learner: Learner, chosen: Sequence[int] | AllMatches, now: datetime
+) -> Sequence[int]:
+    most = study.MAX_CARDS_AT_ONCE
+    asked = chosen.announced if isinstance(chosen, AllMatches) else len(chosen)
+    if not 1 <= asked <= most:
+        raise RefusalError("Choose from 1 to %(most)s cards.", most=most)
+    if not isinstance(chosen, AllMatches):
+        grading.require_cards(session, learner, chosen)
+        return sorted(set(chosen))
+    found = browse.ids(session, browse.matching(session, learner, chosen.wanted, now), asked + 1)
+    if len(found) > asked:
+        raise ConflictError("More cards match than when the list was shown. Check it, then apply again.")
+    return found
+
+
+def _would_alter(change: Change, state: State, today: date) -> bool:
+    is_buried = card_states.is_buried(state, today)
+    return {
+        Change.SUSPEND: not state.suspended,
+        Change.RESUME: state.suspended or is_buried,
+        Change.BURY: not is_buried,
+        Change.RESET: state != State(suspended=state.suspended),
+    }.get(change, True)

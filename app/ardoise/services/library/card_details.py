@@ -1,0 +1,65 @@
+"""One card in full: its faces, where the learner stands with it, and how that came about."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from ardoise.errors import NotFoundError
+from ardoise.services.learners import Learner
+from ardoise.services.library import browse, lessons
+from ardoise.services.studying import grading
+from ardoise.store import leeches, log, notes
+from ardoise.store.database import Database
+from ardoise.store.tables import EventRow
+from ardoise_cards.scheduling import memory
+from ardoise_cards.scheduling.state import EventKind, State
+
+
+@dataclass(frozen=True)
+class Happening:
+    at: datetime
+    kind: str
+    rating: int | None
+    due_day: date | None
+    """If this is what set it."""
+    is_undone: bool
+
+
+@dataclass(frozen=True)
+class Details:
+    card: browse.FoundCard
+    recall: float | None
+    """Today. None until the card has been answered."""
+    needs_rewriting: bool
+    can_be_restored: bool
+    lesson: lessons.PassageLink | None
+    history: list[Happening]
+    """Latest first."""
+
+
+def details(database: Database, learner: Learner, card_id: int, now: datetime) -> Details:
+    with database.reading() as session:
+        row = grading.find_card(session, learner, card_id)
+        if row.retired_at and row.deck.publication_id:
+            raise NotFoundError("This card is no longer published.")
+        [card] = browse.described(session, learner, [card_id], now)
+        events = log.events_of(session, learner.id, [card_id])
+        undone = {event.undoes_id for event in events}
+        recall = memory.recall_on(card.schedule, learner.policy.day(now), learner.policy)
+        return Details(
+            card=card,
+            recall=None if card.schedule.stability is None else recall,
+            needs_rewriting=leeches.is_flagged(session, learner.id, card_id, card.schedule.lapses),
+            can_be_restored=card.is_own and notes.can_be_restored(row),
+            lesson=lessons.passage_of(session, row, learner.language),
+            history=[
+                _happening(learner, event, event.id in undone)
+                for event in reversed(events)
+                if event.kind != EventKind.UNDO
+            ],
+        )
+
+
+def _happening(learner: Learner, event: EventRow, is_undone: bool) -> Happening:
+    sets_date = event.kind in (EventKind.REVIEW, EventKind.RESCHEDULE, EventKind.SNAPSHOT)
+    due_day = browse.due_day(learner, log.state_after(event) or State()) if sets_date else None
+    return Happening(event.at, event.kind, event.rating, due_day, is_undone)

@@ -1,0 +1,47 @@
+"""What a card shows to a learner."""
+
+from functools import partial
+from html import escape
+
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import pictures
+from ardoise.services.library.face_cache import FaceCache
+from ardoise.store import anki_notes, overlays
+from ardoise.store.overlays import Wording
+from ardoise.store.tables import CardRow, NoteRow
+from ardoise_cards.exchange.anki import display, templates
+from ardoise_cards.notes.faces import Faces, faces
+from ardoise_cards.notes.note import Fields, Kind, field_text
+from ardoise_engine.families import catalogue
+
+# Some 1,500 cards with formulas, in at most 12 MB.
+_RENDERED = FaceCache(most_characters=3_000_000)
+
+
+def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wording | None = None) -> Faces:
+    """Outside a review, an exercise shows its family's title."""
+    note, language = card.note, learner.language
+    if note.kind == Kind.EXERCISE:
+        return Faces(f"<p>{escape(catalogue()[family_of(note)].title[language])}</p>", "")
+    if note.kind == Kind.ANKI:
+        return anki_faces(session, note, note.fields, card.slot, card.deck.name)
+    fields = (wording or overlays.seen_by(session, learner.id, note)).fields
+    content = Kind(note.kind), fields, card.slot, language
+    return _RENDERED.faces(content, lambda _locate: faces(*content, pictures.in_pages(language)))
+
+
+def anki_faces(session: Session, note: NoteRow, fields: Fields, slot: str, deck: str) -> Faces:
+    def locate(name: str) -> str | None:
+        stored = anki_notes.stored_name(session, note, name)
+        return stored and pictures.MEDIA_PATH + stored
+
+    own_type = anki_notes.note_type(session, note)
+    texts = anki_notes.texts(own_type, fields)
+    card = templates.Card(own_type, texts, slot, note.tags, deck)
+    return _RENDERED.faces(card, partial(display.faces, card), locate)
+
+
+def family_of(note: NoteRow) -> str:
+    return field_text(note.fields, "family", "")

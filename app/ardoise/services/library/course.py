@@ -1,0 +1,42 @@
+"""The bundled course: loading it, and checking deck files against it."""
+
+import hashlib
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import select
+
+from ardoise.config import bundled
+from ardoise.store.database import Database
+from ardoise.store.shelf import COURSE_NAMESPACE, Shelf
+from ardoise.store.tables import FactRow
+from ardoise_cards.notes.course import read_course
+from ardoise_cards.notes.deck_file import DeckFile, DeckFileError
+from ardoise_cards.notes.flaws import Known, flaws
+from ardoise_engine.families import catalogue
+from ardoise_engine.figures.course import figures
+
+
+def check(path: Path | None) -> list[DeckFile]:
+    """Read deck files, by default the course's, and refuse them for any flaw."""
+    course = read_course(bundled("cards/decks"))
+    decks = course if path is None else read_course(path)
+    known = Known(catalogue(), figures(), [note.id for deck in course for note in deck.notes])
+    if problems := flaws(decks, known):
+        raise DeckFileError(problems)
+    return decks
+
+
+def load(database: Database, folder: Path, now: datetime) -> None:
+    """Unless it is there already: starting a worker must not hold up everyone's answers."""
+    decks = read_course(folder)
+    content = repr([(deck.name, deck.title, deck.notes, deck.lesson) for deck in decks])
+    loaded = FactRow(name="course", value=hashlib.sha256(content.encode()).hexdigest())
+    with database.reading() as session:
+        if session.scalar(select(FactRow.value).filter_by(name=loaded.name)) == loaded.value:
+            return
+    with database.writing() as session:
+        session.merge(loaded)
+        shelf = Shelf(session, None, COURSE_NAMESPACE, now)
+        shelf.store(decks, first_position=0)
+        shelf.retire_all_but({note.id for deck in decks for note in deck.notes})

@@ -1,0 +1,108 @@
+"""Decks as a learner sees and names them: a tree, in which every level can be chosen."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import decks
+from ardoise.store.database import Database
+from ardoise.store.decks import levels, levels_of, live
+from ardoise.store.tables import DeckRow
+
+
+@dataclass(frozen=True)
+class Level:
+    """A deck with those below it. It may hold no card itself."""
+
+    name: str
+    title: str
+    depth: int
+    ids: tuple[int, ...]
+    total: int
+
+    @property
+    def label(self) -> str:
+        """Under its parent, the last part of a name is enough."""
+        return self.name.rpartition("::")[2] if self.title == self.name and self.depth else self.title
+
+    @property
+    def menu_label(self) -> str:
+        """Browsers take no style for the options of a menu."""
+        return "\N{EM SPACE}" * self.depth + self.label
+
+
+def listing(database: Database, learner: Learner) -> list[Level]:
+    with database.reading() as session:
+        return tree(session, learner)
+
+
+def titles(database: Database, learner: Learner) -> dict[str, str]:
+    """By name, of every deck that a card can go to: the learner's empty ones come last."""
+    with database.reading() as session:
+        filled = {level.name: level.title for level in tree(session, learner)}
+        own = sorted(row.name for row in live(session, learner.id) if row.owner_id is not None)
+    return filled | {name: name for name in own if name not in filled}
+
+
+def tree(session: Session, learner: Learner) -> list[Level]:
+    """The course in teaching order, then the other decks by name, each followed by those below it."""
+    rows, filled = live(session, learner.id), decks.visible(session, learner)
+    title_of = {row.name: decks.title(row, learner.language) for row in reversed(rows)}
+    bundled = {row.name for row in rows if row.owner_id is None and row.publication_id is None}
+    # The level that each one is shown under, which is itself for those at the top.
+    tops = {deck.name: deck.name for deck in filled if deck.name in bundled}
+    places = {name: place for place, name in enumerate(tops)}
+    held: dict[str, list[decks.Deck]] = defaultdict(list)
+    for deck in filled:
+        path = levels(deck.name)
+        top = next((level for level in reversed(path) if level in places), path[0])
+        tops |= dict.fromkeys(path[path.index(top) :], top)
+        for level in path:
+            held[level].append(deck)
+    return [
+        Level(
+            name,
+            title_of.get(name, name),
+            name.count("::") - tops[name].count("::"),
+            tuple(deck_id for deck in held[name] for deck_id in deck.ids),
+            sum(deck.total for deck in held[name]),
+        )
+        for name in sorted(tops, key=lambda name: (places.get(tops[name], len(places)), order(name)))
+    ]
+
+
+def order(name: str) -> list[tuple[str, str]]:
+    """Parents come first, « Équations » among the Es, and chapter 2 before chapter 10."""
+    return [(_sort_key(part), part) for part in name.split("::")]
+
+
+def meant_by(session: Session, learner: Learner, typed: str, apart_from: Collection[DeckRow] = ()) -> str:
+    """The name of the deck that a learner means by its title or in another case. So too for its parents."""
+    rows = [row for row in live(session, learner.id) if row not in apart_from]
+    in_use = levels_of(row.name for row in rows)
+    known = {_folded(title): row.name for row in reversed(rows) for title in row.title.values()}
+    known |= {_folded(level): level for level in sorted(in_use)}
+    if typed in in_use:
+        return typed
+    name = ""
+    for part in typed.split("::"):
+        name = f"{name}::{part}" if name else part
+        name = name if name in in_use else known.get(_folded(name), name)
+    return known.get(_folded(typed), name) if name not in in_use else name
+
+
+@lru_cache(maxsize=4096)
+def _sort_key(part: str) -> str:
+    letters = unicodedata.normalize("NFKD", part).casefold()
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub("[0-9]+", lambda number: number[0].zfill(12), plain)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().replace("’", "'")

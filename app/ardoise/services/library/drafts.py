@@ -1,0 +1,76 @@
+"""A note being typed: what is wrong with it, and how its cards would look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import pictures
+from ardoise.store import visibility
+from ardoise.store.database import Database
+from ardoise.store.tables import MediaRow
+from ardoise_cards.notes import draft as drafting
+from ardoise_cards.notes.cloze import ClozeError
+from ardoise_cards.notes.draft import Draft, Fault
+from ardoise_cards.notes.faces import Faces, faces
+from ardoise_cards.notes.flaws import Known
+from ardoise_cards.notes.images import ImageError
+from ardoise_cards.notes.lists import ListError
+from ardoise_cards.notes.note import Kind, slots_of
+from ardoise_cards.notes.problem import Problem
+from ardoise_engine.families import catalogue
+from ardoise_engine.figures.course import figures
+
+MOST_CARDS_SHOWN = 6
+
+
+class FaultyDraftError(RefusalError):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+        super().__init__("%(field)s: %(problem)s", field=fault.field, problem=fault.problem)
+
+
+@dataclass(frozen=True)
+class Preview:
+    cards: Sequence[Faces]
+    """The first few."""
+    card_count: int
+    faults: Sequence[Fault]
+
+
+def require_sound(database: Database, learner: Learner, draft: Draft) -> None:
+    if found := _faults(database, learner, draft):
+        raise FaultyDraftError(found[0])
+
+
+def preview(database: Database, learner: Learner, draft: Draft, language: str) -> Preview:
+    found = _faults(database, learner, draft)
+    if draft.kind == Kind.EXERCISE:
+        return Preview([], 1, found)
+    too_long = {fault.field for fault in found if fault.code == "long"}
+    fields = {name: texts for name, texts in draft.fields.items() if name not in too_long}
+    show = partial(faces, language=language, illustrate=pictures.in_pages(language))
+    try:
+        slots = slots_of(draft.kind, fields)
+        cards = [show(draft.kind, fields, slot) for slot in slots[:MOST_CARDS_SHOWN]]
+    except (ClozeError, ListError):
+        slots, cards = [], []
+    if not cards:  # Half typed: its text shows as it stands.
+        question = fields.get("question") or fields.get("text", {})
+        cards = [show(Kind.BASIC, {**fields, "question": question}, "forward")]
+    return Preview(cards, len(slots), found)
+
+
+def _faults(database: Database, learner: Learner, draft: Draft) -> list[Fault]:
+    with database.reading() as session:
+        known = Known(catalogue(), figures())
+        return list(drafting.faults(draft, known, partial(find_image, session, learner)))
+
+
+def find_image(session: Session, learner: Learner, name: str) -> None:
+    if not session.scalar(select(MediaRow.id).where(MediaRow.name == name, visibility.of_media(learner.id))):
+        raise ImageError(Problem("image", "the image %(name)s is missing; upload it first", name=name[:80]))

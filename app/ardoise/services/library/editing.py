@@ -1,0 +1,226 @@
+"""Adding and editing one note. No edit loses a card's history."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import anki_editing, deck_tree, decks, drafts
+from ardoise.services.library.notes import sound_deck_name
+from ardoise.services.studying import grading
+from ardoise.store import leeches, log, notes, overlays, tags, visibility
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, DeckRow, NoteRow
+from ardoise_cards.notes.draft import Draft
+from ardoise_cards.notes.note import Fields, Kind, read_alike
+from ardoise_cards.scheduling.state import EventKind, State
+
+_MOST_TAGS_SUGGESTED = 500
+
+
+@dataclass(frozen=True)
+class Note:
+    """As its learner reads it."""
+
+    id: int
+    kind: Kind
+    fields: Fields
+    tags: list[str]
+    deck: str
+    card_ids: list[int]
+    version: str
+    is_own: bool
+    is_edited: bool
+    is_deleted: bool
+    needs_rewriting: bool
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    decks: dict[str, str]
+    """Titles, by name."""
+    tags: list[str]
+    last_deck: str | None
+
+
+@dataclass(frozen=True)
+class Twin:
+    """A card that already asks a draft's question."""
+
+    card_id: int
+    deck_title: str
+
+
+def get(database: Database, learner: Learner, note_id: int) -> Note:
+    with database.reading() as session:
+        return _note(session, learner, _find(session, learner, note_id))
+
+
+def suggestions(database: Database, learner: Learner) -> Suggestions:
+    own = (DeckRow.owner_id == learner.id) & DeckRow.retired_at.is_(None)
+    latest = select(DeckRow.name).join(CardRow).where(own).order_by(CardRow.id.desc()).limit(1)
+    with database.reading() as session:
+        in_use, last_deck = tags.in_use(session, learner.id, _MOST_TAGS_SUGGESTED), session.scalar(latest)
+    return Suggestions(deck_tree.titles(database, learner), in_use, last_deck)
+
+
+def add(
+    database: Database, learner: Learner, draft: Draft, deck: str, request_id: str, now: datetime
+) -> Note:
+    if draft.kind == Kind.ANKI:
+        raise RefusalError(
+            "Only a note from Anki is of the kind “anki”, and it keeps the fields that it has."
+        )
+    name = sound_deck_name(deck)
+    drafts.require_sound(database, learner, draft)
+    with database.writing(learner.id) as session:
+        row, name = _made_by(session, learner, request_id), deck_tree.meant_by(session, learner, name)
+        row = row or notes.add(session, learner.id, _permanent_id(request_id), draft, name, now)
+        return _note(session, learner, row)
+
+
+def edit(
+    database: Database,
+    learner: Learner,
+    note_id: int,
+    version: str,
+    draft: Draft,
+    deck: str,
+    now: datetime,
+) -> Note:
+    """The result is another note, if a note of the course had to be copied."""
+    name = sound_deck_name(deck)
+    drafts.require_sound(database, learner, draft)
+    with database.writing(learner.id) as session:
+        row, name = _find(session, learner, note_id), deck_tree.meant_by(session, learner, name)
+        # A copy is named after the version that it replaces, so a repeated request finds it.
+        origin = f"{note_id}/{version}"
+        copy = _made_by(session, learner, origin)
+        note = _note(session, learner, copy or row)
+        if note.is_deleted:
+            raise ConflictError("This note was deleted. Restore it to edit it.")
+        if _says_the_same(note, draft, name):
+            return note
+        _require_version(note, version)
+        if not note.is_own and name != note.deck:
+            raise RefusalError("Only your own notes can change deck.")
+        if Kind.ANKI in (note.kind, draft.kind):
+            anki_editing.save(session, learner, row, draft, name, now)
+            return _note(session, learner, row)
+        if Kind.EXERCISE in (note.kind, draft.kind) and not read_alike(note.fields, draft.fields):
+            raise RefusalError("An exercise is drawn with new numbers each time, so it has no text to edit.")
+        if _needs_copy(row, draft):
+            row = _take_over(session, learner, row, _permanent_id(origin), now)
+        notes.index(session, [notes.reword(session, learner.id, row, draft.fields, draft.tags, now)])
+        if row.owner_id is not None:
+            row.kind = draft.kind
+            notes.deal_cards(row, notes.deck_named(session, learner.id, name).id, notes.position_of(row), now)
+        return _note(session, learner, row)
+
+
+def preview(
+    database: Database, learner: Learner, note_id: int | None, draft: Draft, language: str
+) -> drafts.Preview:
+    if draft.kind != Kind.ANKI:
+        return drafts.preview(database, learner, draft, language)
+    with database.reading() as session:
+        return anki_editing.preview(session, _find(session, learner, note_id or 0), draft)
+
+
+def would_copy(database: Database, learner: Learner, note_id: int, draft: Draft) -> bool:
+    """For a draft with no fault."""
+    with database.reading() as session:
+        return _needs_copy(_find(session, learner, note_id), draft)
+
+
+def twin(database: Database, learner: Learner, note_id: int | None, draft: Draft) -> Twin | None:
+    """None if the note being edited had that question already, as a copy of the course's has."""
+    with database.reading() as session:
+        rows = notes.asking(session, learner.id, draft.fields)
+        if not rows or any(row.id == note_id for row in rows):
+            return None
+        card = notes.first_card(rows[0])
+        return Twin(card.id, decks.title(card.deck, learner.language))
+
+
+def revert(database: Database, learner: Learner, note_id: int, version: str, now: datetime) -> Note:
+    """Back to the course's text and tags."""
+    with database.writing(learner.id) as session:
+        row = _find(session, learner, note_id)
+        note = _note(session, learner, row)
+        if note.is_own:
+            raise RefusalError("This note is your own, so it has no original to go back to.")
+        if note.is_edited:
+            _require_version(note, version)
+            notes.index(session, [notes.reword(session, learner.id, row, row.fields, row.tags, now)])
+        return _note(session, learner, row)
+
+
+def _needs_copy(row: NoteRow, draft: Draft) -> bool:
+    if row.owner_id is not None or row.kind == Kind.ANKI:
+        return False
+    return not (draft.kind == row.kind and notes.fits(row, draft.kind, draft.fields))
+
+
+def _take_over(session: Session, learner: Learner, row: NoteRow, permanent_id: str, now: datetime) -> NoteRow:
+    """The copy gets the learner's history. The course's note gets its own text back, and is suspended."""
+    copy = notes.take_over(session, learner.id, row, permanent_id, Draft(Kind(row.kind), row.fields), now)
+    live = (card for card in row.cards if card.retired_at is None)
+    events = (grading.new_event(learner, card.id, EventKind.SUSPEND, None, now) for card in live)
+    log.append_batch(session, [(event, State(suspended=True)) for event in events])
+    notes.index(session, [notes.reword(session, learner.id, row, row.fields, row.tags, now)])
+    return copy
+
+
+def _says_the_same(note: Note, draft: Draft, deck: str) -> bool:
+    is_filed_alike = (note.kind, note.deck, tuple(note.tags)) == (draft.kind, deck, draft.tags)
+    return is_filed_alike and read_alike(note.fields, draft.fields)
+
+
+def _require_version(note: Note, version: str) -> None:
+    if version != note.version:
+        raise ConflictError("This note was changed elsewhere since you opened it, so nothing was saved.")
+
+
+def _permanent_id(origin: str) -> str:
+    return f"n{hashlib.sha256(origin.encode()).hexdigest()[:15]}"
+
+
+def _made_by(session: Session, learner: Learner, origin: str) -> NoteRow | None:
+    mine = select(NoteRow).filter_by(owner_id=learner.id, namespace=learner.namespace)
+    return session.scalar(mine.filter_by(permanent_id=_permanent_id(origin)))
+
+
+def _find(session: Session, learner: Learner, note_id: int) -> NoteRow:
+    row = session.scalar(select(NoteRow).where(NoteRow.id == note_id, visibility.of_note(learner.id)))
+    if row is None or (row.owner_id is None and row.retired_at):
+        raise NotFoundError("There is no note %(id)s.", id=note_id)
+    return row
+
+
+def _note(session: Session, learner: Learner, row: NoteRow) -> Note:
+    session.flush()
+    seen = overlays.seen_by(session, learner.id, row)
+    deck = session.get_one(DeckRow, notes.first_card(row).deck_id).name
+    cards = sorted((card for card in row.cards if card.retired_at is None), key=lambda card: card.position)
+    card_ids = [card.id for card in cards]
+    flagged = select(CardRow.id).where(CardRow.id.in_(card_ids), leeches.needs_rewriting(learner.id))
+    everything = [row.id, row.kind, seen.fields, seen.tags, deck, seen.revised_at.timestamp()]
+    return Note(
+        id=row.id,
+        kind=Kind(row.kind),
+        fields=seen.fields,
+        tags=seen.tags,
+        deck=deck,
+        card_ids=card_ids,
+        version=hashlib.sha256(json.dumps(everything, sort_keys=True).encode()).hexdigest()[:16],
+        is_own=row.owner_id is not None,
+        is_edited=seen.is_edited,
+        is_deleted=row.retired_at is not None,
+        needs_rewriting=session.scalar(flagged.limit(1)) is not None,
+    )

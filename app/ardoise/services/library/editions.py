@@ -1,0 +1,122 @@
+"""An edition is what publishing would share of a deck today. It holds nothing of its author's progress."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, select
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.transfer import anki_import, anki_media
+from ardoise.store import anki_notes
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, NoteTypeRow, PassageRow, StateRow
+from ardoise_cards.exchange.anki import schema_11
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
+from ardoise_cards.notes.images import STORED_NAME
+from ardoise_cards.notes.note import ANY_LANGUAGE, Fields
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    title: dict[str, str]
+    passages: list[dict[str, Any]]
+    """As columns."""
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    """It comes from the original's identity, and so lasts through edits, moves and a new import."""
+    kind: str
+    fields: Fields
+    tags: list[str]
+    cards: list[AnkiCard]
+    type_id: int | None = None
+    media_names: dict[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Edition:
+    decks: list[Deck]
+    notes: list[Note]
+    note_types: dict[int, dict[str, Any]]
+    """Definitions, by the ids that its notes give."""
+
+    @property
+    def cards(self) -> int:
+        return sum(len(note.cards) for note in self.notes)
+
+    def media(self) -> set[str]:
+        texts = [note.fields for note in self.notes if note.media_names is None]
+        texts += (passage["fields"] for deck in self.decks for passage in deck.passages)
+        from_anki = (name for note in self.notes for name in (note.media_names or {}).values())
+        return {*STORED_NAME.findall(json.dumps(texts)), *from_anki}
+
+    def digest(self) -> str:
+        notes = [
+            (n.id, n.kind, n.fields, n.tags, n.type_id, n.media_names, [(c.slot, c.deck) for c in n.cards])
+            for n in self.notes
+        ]
+        everything = [list(map(vars, self.decks)), notes, self.note_types]
+        return hashlib.sha256(json.dumps(everything, sort_keys=True).encode()).hexdigest()
+
+
+def of(session: Session, author: Learner, decks: Sequence[DeckRow]) -> Edition:
+    names = {deck.id: deck.name for deck in decks}
+    of_note = (NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.fields, NoteRow.tags)
+    query = (
+        select(*of_note, NoteRow.note_type_id, NoteRow.revised_at, StateRow.suspended)
+        .add_columns(CardRow.note_id, CardRow.slot, CardRow.deck_id, CardRow.position)
+        .join_from(CardRow, NoteRow)
+        .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == author.id))
+        .where(CardRow.deck_id.in_(names), CardRow.retired_at.is_(None))
+        .order_by(CardRow.position, CardRow.id)
+    )
+    by_note = defaultdict(list)
+    for row in session.execute(query):
+        by_note[row.note_id].append(row)
+    type_ids = {rows[0].note_type_id for rows in by_note.values()} - {None}
+    definitions = {key: session.get_one(NoteTypeRow, key).definition for key in type_ids}
+    types = {key: schema_11.to_note_type(definition) for key, definition in definitions.items()}
+    stored_names = anki_notes.stored_names(session, author.id)
+    notes = (_note(rows, names, types, stored_names) for rows in by_note.values())
+    return Edition([_deck(session, deck) for deck in decks], [n for n in notes if n.cards], definitions)
+
+
+def _deck(session: Session, deck: DeckRow) -> Deck:
+    query = select(PassageRow.position, PassageRow.anchor, PassageRow.fields, PassageRow.tags)
+    passages = session.execute(query.filter_by(deck_id=deck.id).order_by(PassageRow.position))
+    return Deck(deck.name, deck.title, [row._asdict() for row in passages])
+
+
+def _note(
+    rows: Sequence[Row[*tuple[Any, ...]]],
+    deck_names: Mapping[int, str],
+    types: Mapping[int, NoteType],
+    stored_names: Mapping[str, str],
+) -> Note:
+    """From a row for each card."""
+    first, cards = rows[0], [AnkiCard(row.slot, deck_names[row.deck_id], row.position) for row in rows]
+    note_id = "p" + hashlib.sha256(f"{first.namespace}/{first.permanent_id}".encode()).hexdigest()[:20]
+    if first.note_type_id is None:
+        return Note(note_id, first.kind, first.fields, first.tags, cards)
+    own_type = types[first.note_type_id]
+    note = AnkiNote(
+        "", own_type, anki_notes.texts(own_type, first.fields), first.tags, first.revised_at, cards
+    )
+    # An import suspends the cards that cannot be shown. Others would get them unsuspended.
+    cards = [
+        card
+        for card, row in zip(cards, rows, strict=True)
+        if not (row.suspended and anki_import.why_unusable(note, card))
+    ]
+    note, media_names = anki_media.for_others(note, stored_names)
+    fields = {
+        field.name: {ANY_LANGUAGE: text} for field, text in zip(own_type.fields, note.fields, strict=True)
+    }
+    return Note(note_id, first.kind, fields, first.tags, cards, first.note_type_id, media_names)

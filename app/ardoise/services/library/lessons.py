@@ -1,0 +1,101 @@
+"""A deck's lesson, and the passage of it that explains a card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError
+from ardoise.services.learners import Learner
+from ardoise.services.library import decks, pictures
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, PassageRow
+from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.note import field_text
+
+_PASSAGES = (
+    select(PassageRow)
+    .where(PassageRow.deck_id.in_(bindparam("decks")))
+    .order_by(PassageRow.deck_id, PassageRow.position)
+)
+
+
+@dataclass(frozen=True)
+class PassageLink:
+    deck: str
+    anchor: str
+    title: str
+    """HTML."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    deck: decks.Deck
+    passages: list[tuple[PassageLink, str]]
+    """Each with its text, as HTML."""
+    next_deck: decks.Deck | None
+
+
+def contents(database: Database, learner: Learner) -> list[tuple[decks.Deck, list[PassageLink]]]:
+    with database.reading() as session:
+        return [
+            (deck, [_link(deck.name, row, learner.language) for row in rows])
+            for deck, rows in _lessons(session, learner)
+        ]
+
+
+def lesson(database: Database, learner: Learner, name: str) -> Lesson:
+    with database.reading() as session:
+        lessons = iter(_lessons(session, learner))
+    deck, rows = next((found for found in lessons if found[0].name == name), (None, []))
+    if deck is None:
+        raise NotFoundError("There is no lesson for the deck “%(name)s”.", name=name)
+    language, illustrate = learner.language, pictures.in_pages(learner.language)
+    passages = [
+        (
+            _link(name, row, language),
+            render(field_text(row.fields, "lesson", language), illustrate=illustrate),
+        )
+        for row in rows
+    ]
+    return Lesson(deck, passages, next((following for following, _ in lessons), None))
+
+
+def for_card(database: Database, learner: Learner, card_id: int) -> PassageLink | None:
+    with database.reading() as session:
+        return passage_of(session, session.get_one(CardRow, card_id), learner.language)
+
+
+def passage_of(session: Session, card: CardRow, language: str) -> PassageLink | None:
+    return passages_of(session, [card], language).get(card.id)
+
+
+def passages_of(session: Session, cards: Sequence[CardRow], language: str) -> dict[int, PassageLink]:
+    """In each card's deck, the first passage with the note's first tag, else with its second, and so on."""
+    rows, links = _passages(session, list({card.deck_id for card in cards})), {}
+    for card in cards:
+        own = [row for row in rows if row.deck_id == card.deck_id]
+        if row := next((row for tag in card.note.tags for row in own if tag in row.tags), None):
+            links[card.id] = _link(card.deck.name, row, language)
+    return links
+
+
+def _lessons(session: Session, learner: Learner) -> list[tuple[decks.Deck, list[PassageRow]]]:
+    visible = decks.visible(session, learner)
+    rows = _passages(session, [deck_id for deck in visible for deck_id in deck.ids])
+    return [(deck, own) for deck in visible if (own := [row for row in rows if row.deck_id in deck.ids])]
+
+
+def _passages(session: Session, deck_ids: Sequence[int]) -> Sequence[PassageRow]:
+    return session.scalars(_PASSAGES, {"decks": deck_ids}).all()
+
+
+def _link(deck: str, row: PassageRow, language: str) -> PassageLink:
+    return PassageLink(deck, row.anchor, _title_html(field_text(row.fields, "title", language)))
+
+
+@lru_cache(maxsize=1000)
+def _title_html(title: str) -> str:
+    return render(title, inline=True)

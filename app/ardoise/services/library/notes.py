@@ -1,0 +1,100 @@
+"""Moving, deleting, restoring and tagging notes. Each function returns how many notes it changed."""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from ardoise.errors import RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import deck_tree
+from ardoise.store import notes, overlays, visibility
+from ardoise.store.database import Database
+from ardoise.store.tables import NoteRow
+from ardoise_cards.notes import draft
+from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name
+from ardoise_cards.notes.section_reader import MAX_FIELD_CHARACTERS, MAX_TAG_CHARACTERS
+
+_IDS_AT_ONCE = 500
+
+
+def move(database: Database, learner: Learner, note_ids: Collection[int], deck: str, now: datetime) -> int:
+    """The deck is made if need be. The course's notes stay where they are."""
+    name = sound_deck_name(deck)
+    with database.writing(learner.id) as session:
+        rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and not row.retired_at]
+        if not rows:
+            return 0
+        deck_id = notes.deck_named(session, learner.id, deck_tree.meant_by(session, learner, name)).id
+        moved = [row for row in rows if any(card.deck_id != deck_id for card in row.cards)]
+        for row in moved:
+            for card in row.cards:
+                card.deck_id = deck_id
+        return len(moved)
+
+
+def delete(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
+    """The history stays, for `restore`. The course's notes can only be suspended."""
+    with database.writing(learner.id) as session:
+        rows = [row for row in _rows(session, learner, note_ids) if row.owner_id and not row.retired_at]
+        for row in rows:
+            notes.retire(row, now)
+        return len(rows)
+
+
+def restore(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
+    """A deleted deck comes back with its note."""
+    with database.writing(learner.id) as session:
+        rows = [row for row in _rows(session, learner, note_ids) if row.owner_id]
+        rows = [row for row in rows if any(map(notes.can_be_restored, row.cards))]
+        notes.restore(*rows)
+        return len(rows)
+
+
+def retag(
+    database: Database,
+    learner: Learner,
+    note_ids: Collection[int],
+    add: Sequence[str],
+    remove: Sequence[str],
+    now: datetime,
+) -> int:
+    """On a note of the course, the new tags are an overlay."""
+    added, removed = draft.tidy_tags(add), draft.tidy_tags(remove)
+    changed = []
+    with database.writing(learner.id) as session:
+        for row in _rows(session, learner, note_ids):
+            seen = overlays.seen_by(session, learner.id, row)
+            tags = [tag for tag in dict.fromkeys([*seen.tags, *added]) if tag not in removed]
+            if tags != seen.tags:
+                _require_short(tags)
+                changed.append(notes.reword(session, learner.id, row, seen.fields, tags, now))
+        notes.index(session, changed)
+    return len(changed)
+
+
+def sound_deck_name(typed: str) -> str:
+    name = deck_name(typed)
+    if name is None:
+        raise RefusalError(
+            "A deck needs a name of 1 to %(most)s characters, with text on both sides of each “::”.",
+            most=MAX_NAME_CHARACTERS,
+        )
+    return name
+
+
+def _require_short(tags: Sequence[str]) -> None:
+    if any(draft.tag_faults(tags)):
+        raise RefusalError(
+            "A tag has at most %(each)s characters, and a note’s tags %(total)s in all.",
+            each=MAX_TAG_CHARACTERS,
+            total=MAX_FIELD_CHARACTERS,
+        )
+
+
+def _rows(session: Session, learner: Learner, note_ids: Collection[int]) -> Iterator[NoteRow]:
+    ids = sorted(set(note_ids))
+    query = select(NoteRow).where(visibility.of_note(learner.id)).options(selectinload(NoteRow.cards))
+    for start in range(0, len(ids), _IDS_AT_ONCE):
+        yield from session.scalars(query.where(NoteRow.id.in_(ids[start : start + _IDS_AT_ONCE]))).all()

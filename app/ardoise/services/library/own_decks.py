@@ -1,0 +1,132 @@
+"""Making, renaming and deleting the learner's decks. What is done to a deck is done to those below it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import delete as delete_rows
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session, selectinload
+
+from ardoise.errors import NotFoundError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import deck_tree, decks
+from ardoise.services.library.notes import sound_deck_name
+from ardoise.services.studying import deck_settings
+from ardoise.store import notes
+from ardoise.store.database import Database
+from ardoise.store.decks import forget_former_settings, levels, levels_of, live, shared, shared_title
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow, PublicationRow
+
+
+@dataclass(frozen=True)
+class OwnDeck:
+    name: str
+    title: str
+    cards: int
+    """With those of the decks below."""
+    course_cards: int
+    """Those that the course and publications hold under the same name."""
+    depth: int
+
+    @property
+    def parents(self) -> list[str]:
+        return levels(self.name)[:-1]
+
+
+def listing(database: Database, learner: Learner) -> list[OwnDeck]:
+    """In tree order, with the levels that only hold other decks."""
+    with database.reading() as session:
+        rows = live(session, learner.id)
+        is_inside = CardRow.deck_id.in_([row.id for row in rows]) & CardRow.retired_at.is_(None)
+        query = select(CardRow.deck_id, func.count()).where(is_inside).group_by(CardRow.deck_id)
+        counts = dict(session.execute(query).all())
+    titles = {row.name: decks.title(row, learner.language) for row in rows}
+    own, course = Counter[str](), Counter[str]()
+    for row in rows:
+        (own if row.owner_id else course).update(dict.fromkeys(levels(row.name), counts.get(row.id, 0)))
+    return [
+        OwnDeck(name, titles.get(name, name), own[name], course[name], name.count("::"))
+        for name in sorted(levels_of(row.name for row in rows if row.owner_id), key=deck_tree.order)
+    ]
+
+
+def under(session: Session, learner: Learner, name: str | None) -> list[DeckRow]:
+    """With no name, all of them."""
+    rows = session.scalars(select(DeckRow).filter_by(owner_id=learner.id, retired_at=None))
+    found = [row for row in rows if name is None or decks.is_under(row.name, name)]
+    if name is not None and not found:
+        raise NotFoundError("You have no deck of your own named “%(name)s”.", name=name)
+    return sorted(found, key=lambda row: (row.name.casefold().split("::"), row.name))
+
+
+def create(database: Database, learner: Learner, name: str) -> None:
+    """Asking twice makes one."""
+    name = sound_deck_name(name)
+    with database.writing(learner.id) as session:
+        notes.deck_named(session, learner.id, deck_tree.meant_by(session, learner, name))
+
+
+def rename(database: Database, learner: Learner, old: str, new: str) -> None:
+    new = sound_deck_name(new)
+    with database.writing(learner.id) as session:
+        rows = under(session, learner, old)
+        new = new if new == old else deck_tree.meant_by(session, learner, new, apart_from=rows)
+        if new == old:
+            return
+        names = {row.id: sound_deck_name(new + row.name.removeprefix(old)) for row in rows}
+        # The settings of a level that a shared deck has are that deck's too.
+        course = levels_of(row.name for row in shared(session, learner.id))
+        moved = (
+            level for level in levels_of(row.name for row in rows) - course if decks.is_under(level, old)
+        )
+        new_levels = {level: new + level.removeprefix(old) for level in moved}
+        forget_former_settings(session, learner.id, names.values())
+        # Whichever way the decks shift, each name is vacated before it is taken.
+        for row in sorted(rows, key=lambda row: len(row.name), reverse=len(new) > len(old)):
+            _vacate(session, learner, names[row.id], row)
+            if row.name == old:  # Pages show a title in place of the name.
+                row.title = shared_title(session, learner.id, new)
+            row.name = names[row.id]
+            session.flush()
+        deck_settings.follow_renaming(session, learner, new_levels)
+        for publication in session.scalars(select(PublicationRow).filter_by(publisher=learner.namespace)):
+            if decks.is_under(publication.source, old):
+                publication.source = new + publication.source.removeprefix(old)
+
+
+def delete(database: Database, learner: Learner, name: str, now: datetime) -> int:
+    """Returns how many notes went with it. Each can be restored."""
+    with database.writing(learner.id) as session:
+        rows = under(session, learner, name)
+        inside = notes_in(session, rows)
+        deck_ids = {row.id for row in rows}
+        for note in inside:
+            live = [card for card in note.cards if card.retired_at is None]
+            if all(card.deck_id in deck_ids for card in live):
+                notes.retire(note, now)
+            for card in live:  # A note from Anki may have cards in other decks, which stay.
+                card.retired_at = card.retired_at or (now if card.deck_id in deck_ids else None)
+        for row in rows:
+            row.retired_at = now
+        return len(inside)
+
+
+def notes_in(session: Session, rows: Sequence[DeckRow]) -> Sequence[NoteRow]:
+    is_inside = CardRow.deck_id.in_([row.id for row in rows]) & CardRow.retired_at.is_(None)
+    query = select(NoteRow).where(NoteRow.id.in_(select(CardRow.note_id).where(is_inside)))
+    return session.scalars(query.options(selectinload(NoteRow.cards))).all()
+
+
+def _vacate(session: Session, learner: Learner, name: str, heir: DeckRow) -> None:
+    """A deleted deck gives up its name, and leaves its deleted cards to the deck that takes it."""
+    holder = session.scalar(select(DeckRow).filter_by(owner_id=learner.id, name=name))
+    if holder is None:
+        return
+    if holder.retired_at is None:
+        raise RefusalError("You already have a deck named “%(name)s”. Choose another name.", name=name)
+    session.execute(update(CardRow).filter_by(deck_id=holder.id).values(deck_id=heir.id))
+    session.execute(delete_rows(PassageRow).filter_by(deck_id=holder.id))
+    session.delete(holder)
+    session.flush()

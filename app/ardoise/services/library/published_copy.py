@@ -1,0 +1,172 @@
+"""Writing an edition as shared rows. A copied note keeps its cards, and so everyone's history, for good."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session, selectinload
+
+from ardoise.services.library import editions
+from ardoise.services.library.editions import Edition
+from ardoise.services.transfer import anki_revision
+from ardoise.store import anki_notes, decks, notes, overlays, published_media
+from ardoise.store.tables import (
+    CardRow,
+    DeckRow,
+    DeckSettingRow,
+    NoteRow,
+    NoteTypeRow,
+    OverlayRow,
+    PassageRow,
+    PublicationRow,
+)
+from ardoise.store.visibility import PUBLISHED_PREFIX
+from ardoise_cards.exchange.anki import schema_11
+from ardoise_cards.exchange.anki.model import guid
+from ardoise_cards.notes.note import ANY_LANGUAGE, Kind, read_alike
+
+
+def write(
+    session: Session, publication: PublicationRow, publisher_id: int, edition: Edition, now: datetime
+) -> None:
+    namespace = PUBLISHED_PREFIX + publication.publisher
+    query = select(NoteRow).filter_by(owner_id=None, namespace=namespace).options(selectinload(NoteRow.cards))
+    copies = {row.permanent_id: row for row in session.scalars(query)}
+    _carry_settings(session, publication, publisher_id, edition, copies)
+    deck_ids = _write_decks(session, publication, edition.decks, now)
+    type_ids = {key: _shared_type_id(session, each) for key, each in edition.note_types.items()}
+    former_decks, placed = set[int](), set[CardRow]()
+    former_kinds: dict[NoteRow, str] = {}  # Of the notes that are new or changed.
+    for note in edition.notes:
+        row = copies.get(note.id) or NoteRow(namespace=namespace, permanent_id=note.id, needs=[])
+        former_decks.update(card.deck_id for card in row.cards if card.retired_at is None)
+        kind = row.kind
+        if _write_note(session, row, note, type_ids.get(note.type_id or 0), edition, now):
+            former_kinds[row] = kind
+        placed.update(_place_cards(row, note, deck_ids, now))
+        session.add(row)
+    session.flush()
+    _retire_cards(session, publication, placed, now)
+    notes.index(session, list(map(overlays.wording, former_kinds)))
+    overlaid = set(session.scalars(select(OverlayRow.note_id).distinct()))
+    for row, kind in former_kinds.items():
+        if row.id in overlaid:
+            notes.follow_upgrade(session, row, kind, now)
+    published_media.share(session, publication.id, publisher_id, media := edition.media())
+    published_media.keep_only(session, publication.id, media)
+    sources = select(DeckRow.publication_id).where(DeckRow.id.in_(former_decks))
+    others = update(PublicationRow).where(PublicationRow.id.in_(sources), PublicationRow.id != publication.id)
+    session.execute(others.values(digest=None))
+
+
+def clear(session: Session, publication: PublicationRow, now: datetime) -> None:
+    """Histories and overlays stay where they are, for the day when it is published again."""
+    _write_decks(session, publication, [], now)
+    _retire_cards(session, publication, (), now)
+    published_media.keep_only(session, publication.id, ())
+
+
+def _carry_settings(
+    session: Session,
+    publication: PublicationRow,
+    publisher_id: int,
+    edition: Edition,
+    copies: Mapping[str, NoteRow],
+) -> None:
+    """Settings go by name. A deck was renamed if its name is gone, and its cards are under a new one."""
+    names = dict(
+        session.execute(select(DeckRow.id, DeckRow.name).filter_by(publication_id=publication.id)).all()
+    )
+    moves = {
+        (names.get(notes.first_card(copies[note.id]).deck_id), note.cards[0].deck)
+        for note in edition.notes
+        if note.id in copies
+    }
+    kept, renamed = decks.levels_of(deck.name for deck in edition.decks), dict[str, str]()
+    for old, new in sorted((old, new) for old, new in moves if old):
+        pairs = zip(reversed(decks.levels(old)), reversed(decks.levels(new)), strict=False)
+        renamed |= {before: after for before, after in pairs if before not in kept}
+    query = select(DeckSettingRow.__table__).where(DeckSettingRow.deck.in_(renamed))
+    for row in session.execute(query.where(DeckSettingRow.user_id != publisher_id)).all():
+        # A copy, since the old name may also be that of another deck.
+        if renamed[row.deck] not in decks.levels_of(deck.name for deck in decks.live(session, row.user_id)):
+            session.merge(DeckSettingRow(**row._asdict() | {"deck": renamed[row.deck]}))
+
+
+def _write_decks(
+    session: Session, publication: PublicationRow, wanted: Sequence[editions.Deck], now: datetime
+) -> dict[str, int]:
+    rows = {
+        row.name: row for row in session.scalars(select(DeckRow).filter_by(publication_id=publication.id))
+    }
+    session.execute(delete(PassageRow).where(PassageRow.deck_id.in_([row.id for row in rows.values()])))
+    for row in rows.values():
+        row.retired_at = row.retired_at or now
+    for deck in wanted:
+        row = rows.setdefault(deck.name, DeckRow(publication_id=publication.id, name=deck.name))
+        row.title, row.retired_at = deck.title, None
+        session.add(row)
+    session.flush()
+    session.add_all(PassageRow(deck_id=rows[d.name].id, **passage) for d in wanted for passage in d.passages)
+    return {name: row.id for name, row in rows.items()}
+
+
+def _shared_type_id(session: Session, definition: dict[str, Any]) -> int:
+    """A shared type never changes, since another publication may use it."""
+    rows = session.scalars(select(NoteTypeRow).filter_by(owner_id=None)).all()
+    row = next((row for row in rows if row.definition == definition), NoteTypeRow(definition=definition))
+    session.add(row)
+    session.flush()
+    return row.id
+
+
+def _write_note(
+    session: Session, row: NoteRow, note: editions.Note, type_id: int | None, edition: Edition, now: datetime
+) -> bool:
+    """Whether it changed."""
+    content: dict[str, object] = {"kind": note.kind, "fields": note.fields, "tags": note.tags}
+    content |= {"note_type_id": type_id, "media_names": note.media_names}
+    if all(getattr(row, name) == value for name, value in content.items()):
+        return False
+    if note.type_id and row.note_type_id not in (None, type_id):
+        new_type = schema_11.to_note_type(edition.note_types[note.type_id])
+        anki_revision.follow_templates(session, row, anki_notes.note_type(session, row), new_type)
+    if row.id and not read_alike(row.fields, note.fields):
+        row.reworded_at = now
+    row.revised_at = notes.after(row.revised_at, now) if row.id else now
+    for name, value in content.items():
+        setattr(row, name, value)
+    # Not the original's guid, which a reader's own copy of the same Anki deck has.
+    row.anki_guid = guid(row.namespace, row.permanent_id, row.kind, ANY_LANGUAGE) if type_id else None
+    row.format = "anki" if type_id else "markdown"
+    return True
+
+
+def _place_cards(
+    row: NoteRow, note: editions.Note, deck_ids: Mapping[str, int], now: datetime
+) -> list[CardRow]:
+    """A note from Anki may have other cards, in another publication."""
+    if note.kind != Kind.ANKI:
+        if row.retired_at:  # Should it come back as another kind, this is the card that carries on.
+            notes.first_card(row).retired_at = None
+        notes.deal_cards(row, deck_ids[note.cards[0].deck], note.cards[0].position, now)
+    row.retired_at = None
+    cards = {card.slot: card for card in row.cards}
+    for wanted in note.cards:
+        if (card := cards.get(wanted.slot)) is None:
+            row.cards.append(card := cards.setdefault(wanted.slot, CardRow(slot=wanted.slot)))
+        card.deck_id, card.position, card.retired_at = deck_ids[wanted.deck], wanted.position, None
+    return [cards[wanted.slot] for wanted in note.cards]
+
+
+def _retire_cards(
+    session: Session, publication: PublicationRow, kept: Collection[CardRow], now: datetime
+) -> None:
+    live = select(CardRow).join(CardRow.deck).where(DeckRow.publication_id == publication.id)
+    gone = [card for card in session.scalars(live.where(CardRow.retired_at.is_(None))) if card not in kept]
+    for card in gone:
+        card.retired_at = now
+    has_cards = select(CardRow.id).where(CardRow.note_id == NoteRow.id, CardRow.retired_at.is_(None)).exists()
+    copies = update(NoteRow).filter_by(owner_id=None, namespace=PUBLISHED_PREFIX + publication.publisher)
+    session.execute(copies.where(NoteRow.retired_at.is_(None), ~has_cards).values(retired_at=now))

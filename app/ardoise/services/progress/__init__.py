@@ -1,0 +1,1 @@
+"""What the log says of a learner: statistics, mistakes and personal parameters."""

@@ -1,0 +1,64 @@
+"""The diagnosed mistakes that a learner makes most, in review, quizzes and practice alike."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import distinct, exists, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents
+from ardoise.services.questions import exercise_schedule
+from ardoise.store import log
+from ardoise.store.tables import AttemptRow, EventRow, QuestionRow
+from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.wrapping import unwrapped
+from ardoise_engine.question import from_stored
+
+_MOST_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class FrequentMistake:
+    family: str
+    title: str
+    name: str
+    explanation: str
+    """HTML."""
+    note: str | None
+    """The id of the course's note that explains it."""
+    questions: int
+
+
+def most_frequent(
+    session: Session, learner: Learner, deck: str | None, since: datetime
+) -> list[FrequentMistake]:
+    """Each counts once a question, and only once that is closed: a diagnosis would be a free hint."""
+    questions, latest = func.count(distinct(QuestionRow.id)), func.max(AttemptRow.id)
+    was_logged = exists().where(EventRow.question_id == QuestionRow.id)
+    query = (
+        select(latest, questions)
+        .join_from(QuestionRow, AttemptRow, AttemptRow.question_id == QuestionRow.id)
+        .where(QuestionRow.user_id == learner.id, QuestionRow.closed_at >= since)
+        .where(AttemptRow.mistake.is_not(None), ~was_logged | was_logged.where(log.stands()))
+        .group_by(QuestionRow.family, AttemptRow.mistake)
+        .order_by(questions.desc(), latest.desc())
+    )
+    if deck:
+        cards = exercise_schedule.exercise_cards(session, learner, deck)
+        query = query.where(QuestionRow.family.in_([contents.family_of(card.note) for card in cards]))
+    return [
+        _described(session, session.get_one(AttemptRow, attempt_id), count, learner.language)
+        for attempt_id, count in session.execute(query.limit(_MOST_SHOWN)).all()
+    ]
+
+
+def _described(session: Session, attempt: AttemptRow, questions: int, language: str) -> FrequentMistake:
+    # The stored question has the wording, so no family is imported, nor sympy with it.
+    question = from_stored(session.get_one(QuestionRow, attempt.question_id).content)
+    [part] = [part for part in question.parts if part.id == attempt.part_id]
+    mistake = next(mistake for mistake in part.mistakes if mistake.name == attempt.mistake)
+    explanation = render(unwrapped(mistake.explanation[language]), inline=True)
+    return FrequentMistake(
+        question.family, question.title[language], mistake.name, explanation, mistake.note, questions
+    )

@@ -1,0 +1,139 @@
+"""What the log says of a learner's work and memory, in every deck or in one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from itertools import takewhile
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import deck_tree, decks
+from ardoise.services.library.decks import Deck
+from ardoise.services.progress import mistakes
+from ardoise.services.progress.mistakes import FrequentMistake
+from ardoise.services.studying import deck_settings
+from ardoise.store import progress, reviews
+from ardoise.store.database import Database
+from ardoise.store.progress import Band
+from ardoise.store.reviews import Tally
+from ardoise_cards.scheduling.accuracy import Bin, Rate
+from ardoise_cards.scheduling.memory import recall
+from ardoise_cards.scheduling.policy import Policy
+
+_YEAR_DAYS = 365
+_FORECAST_DAYS = 30
+_RETENTION_DAYS = (7, 30, _YEAR_DAYS)
+_MOST_CALIBRATED = 5_000
+
+
+@dataclass(frozen=True)
+class Mastery:
+    deck: Deck
+    is_off: bool
+    unseen: int
+    learning: int
+    known: int
+    recall: float | None
+    """The mean today, over the cards seen."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    title: str | None
+    decks: list[deck_tree.Level]
+    """All that could be chosen."""
+    activity: dict[date, int]
+    """Reviews on each day of the past year, up to today."""
+    due_today: int
+    forecast: dict[date, int]
+    """Cards due on each day from tomorrow."""
+    retention: dict[int, Rate]
+    """By how many days it looks back."""
+    target: float
+    card_calibration: list[Bin]
+    exercise_calibration: list[Bin]
+    mastery: list[Mastery]
+    mistakes: list[FrequentMistake]
+
+    @property
+    def streak_days(self) -> int:
+        """Today does not break it before it is over."""
+        today, *earlier = reversed(self.activity.values())
+        return bool(today) + len(list(takewhile(bool, earlier)))
+
+    @property
+    def is_blank(self) -> bool:
+        has_seen_cards = any(each.recall is not None for each in self.mastery)
+        counts = (self.due_today, *self.forecast.values(), *self.activity.values())
+        return not (has_seen_cards or self.mistakes or any(counts))
+
+
+def of(database: Database, learner: Learner, deck: str | None, now: datetime) -> Statistics:
+    today = learner.policy.day(now)
+    year = [today - timedelta(ago) for ago in reversed(range(_YEAR_DAYS))]
+    ahead = [today + timedelta(days + 1) for days in range(_FORECAST_DAYS)]
+    with database.reading() as session:
+        deck_ids, visible = decks.ids_under(session, learner, deck), decks.visible(session, learner)
+        settings = deck_settings.of(session, learner, today)
+        switched_on = set(deck_ids).intersection(deck_settings.studied_ids(session, learner, settings, None))
+        period = reviews.Period(session, learner.id, year[0], today, None)
+        if deck:
+            period = _narrowed(period, deck_ids, decks.names(session, learner), visible)
+        tallies = period.by_day()
+        # Imported history holds no predictions, and need not be read again for them.
+        period = replace(period, first=min((day for day in tallies if tallies[day].predicted), default=today))
+        due = progress.due_by_day(session, learner.id, switched_on, today, ahead[-1])
+        bands: dict[int, list[Band]] = {deck_id: [] for deck_id in deck_ids}
+        for band in progress.bands(session, learner.id, deck_ids, today):
+            bands[band.deck_id].append(band)
+        tree = deck_tree.tree(session, learner)
+        places = {level.name: place for place, level in enumerate(tree)}
+        return Statistics(
+            title=decks.title_of(session, learner, deck) if deck else None,
+            decks=tree,
+            activity={day: tallies[day].reviews if day in tallies else 0 for day in year},
+            due_today=due[today],
+            forecast={day: due[day] for day in ahead},
+            retention=_retention(tallies, today),
+            target=learner.policy.retention,
+            card_calibration=period.calibration(_MOST_CALIBRATED, of_exercises=False),
+            exercise_calibration=period.calibration(_MOST_CALIBRATED, of_exercises=True),
+            mastery=[
+                _mastery(each, bands, each.ids[0] not in switched_on, learner.policy)
+                for each in sorted(visible, key=lambda each: places[each.name])
+                if each.ids[0] in bands
+            ],
+            mistakes=mistakes.most_frequent(session, learner, deck, now - timedelta(_YEAR_DAYS)),
+        )
+
+
+def _narrowed(
+    period: reviews.Period, chosen: Sequence[int], every: Iterable[int], visible: Sequence[Deck]
+) -> reviews.Period:
+    """To the chosen decks. Each review is checked against a list of cards, so the shorter one is used."""
+    others = set(every).difference(chosen)
+    outside = sum(deck.total for deck in visible if deck.ids[0] in others)
+    if 2 * outside < sum(deck.total for deck in visible):
+        return replace(period, deck_ids=others, is_outside=True)
+    return replace(period, deck_ids=chosen)
+
+
+def _retention(tallies: Mapping[date, Tally], today: date) -> dict[int, Rate]:
+    """A period that adds no review to a shorter one is left out."""
+    rates: dict[int, Rate] = {}
+    for days in _RETENTION_DAYS:
+        recent = [tally for day, tally in tallies.items() if (today - day).days < days]
+        scored = sum(tally.scored for tally in recent)
+        rate = Rate(scored - sum(tally.forgotten for tally in recent), scored)
+        if rate.trials and rate not in rates.values():
+            rates[days] = rate
+    return rates
+
+
+def _mastery(deck: Deck, by_deck: Mapping[int, Sequence[Band]], is_off: bool, policy: Policy) -> Mastery:
+    bands = [band for deck_id in deck.ids for band in by_deck[deck_id]]
+    seen, known = sum(band.cards for band in bands), sum(band.known for band in bands)
+    # The curve depends on the age alone: one day, against a stability of 1 / age.
+    recalled = sum(
+        band.cards * (recall(1 / band.mean_age, 1, policy) if band.mean_age else 1) for band in bands
+    )
+    return Mastery(deck, is_off, deck.total - seen, seen - known, known, recalled / seen if seen else None)

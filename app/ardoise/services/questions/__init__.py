@@ -1,0 +1,1 @@
+"""Drawn questions: exercises, quizzes and worksheets."""

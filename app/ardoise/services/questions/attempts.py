@@ -1,0 +1,109 @@
+"""What was typed for a question, and closing it. These steps run inside a transaction."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from itertools import groupby
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.questions import exercise_schedule
+from ardoise.services.studying.grading import Action
+from ardoise.store.tables import AttemptRow, EventRow, QuestionRow
+from ardoise_engine.answers.specification import Typed
+from ardoise_engine.answers.verdict import Status
+from ardoise_engine.marking import Mark, Marks, is_readable, mark_handed_in
+from ardoise_engine.question import from_stored
+from ardoise_engine.standing import Standing, credit
+
+Submission = Mapping[str, AttemptRow]
+
+
+@dataclass(frozen=True)
+class Answers:
+    by_part: Mapping[str, Typed]
+    language: str
+    """It decides what a comma means."""
+
+
+@dataclass(frozen=True)
+class MarkedDraft:
+    answers: Answers
+    marks: Marks
+
+
+def draft_of(row: QuestionRow) -> Answers | None:
+    return Answers(**row.draft) if row.draft else None
+
+
+def keep_draft(row: QuestionRow, answers: Answers) -> None:
+    row.draft = asdict(answers)
+
+
+def mark_draft(row: QuestionRow) -> MarkedDraft:
+    """The slow part of closing a question, to be done before the write lock is taken."""
+    draft = draft_of(row) or Answers({}, "")
+    return MarkedDraft(draft, mark_handed_in(from_stored(row.content), draft.by_part, draft.language))
+
+
+def record_draft(row: QuestionRow, early: MarkedDraft, now: datetime) -> list[Marks]:
+    """As a last try, unless it only repeats the one before. Returns the tries that count."""
+    draft = early if early.answers == draft_of(row) else mark_draft(row)
+    counted = [tried for tried in submissions(row) if is_readable(marks(tried))]
+    before = {name: attempt.typed for name, attempt in counted[-1].items()} if counted else {}
+    if all(draft.answers.by_part[name] == before.get(name) for name in draft.marks):
+        return list(map(marks, counted))
+    record(row, draft.answers, draft.marks, Action(None, now))
+    return [*map(marks, counted), draft.marks]
+
+
+def submissions(row: QuestionRow) -> list[Submission]:
+    grouped = groupby(row.attempts, key=lambda attempt: attempt.request_id)
+    return [{attempt.part_id: attempt for attempt in attempts} for _, attempts in grouped]
+
+
+def marks(submission: Submission) -> Marks:
+    return {
+        name: Mark(Status(attempt.verdict) if attempt.verdict else None, attempt.mistake, attempt.followed)
+        for name, attempt in submission.items()
+    }
+
+
+def history(row: QuestionRow) -> list[Marks]:
+    return [marks(submission) for submission in submissions(row)]
+
+
+def record(row: QuestionRow, answers: Answers, marked: Marks, action: Action) -> None:
+    row.attempts += [
+        AttemptRow(
+            user_id=row.user_id,
+            request_id=action.request_id,
+            part_id=part_id,
+            at=action.now,
+            typed=answers.by_part.get(part_id, ""),
+            language=answers.language,
+            verdict=mark.status,
+            mistake=mark.mistake,
+            followed=mark.followed,
+        )
+        for part_id, mark in marked.items()
+    ]
+
+
+def close(
+    session: Session,
+    learner: Learner,
+    row: QuestionRow,
+    outcome: Standing,
+    action: Action,
+    left_out: Collection[str] = (),
+) -> EventRow | None:
+    """Returns what it did to the schedule, if anything."""
+    row.outcome, row.closed_at = outcome, action.now
+    row.credit = credit(from_stored(row.content), history(row), row.tries_before_hint, left_out)
+    still_open = select(QuestionRow.id).filter_by(quiz_id=row.quiz_id, outcome=None).limit(1)
+    if row.quiz and session.scalar(still_open) is None:
+        row.quiz.finished_at = min(action.now, row.quiz.deadline or action.now)
+    return exercise_schedule.update(session, learner, row, outcome, action)

@@ -1,0 +1,96 @@
+"""What the outcome of a question does to the schedule. These steps run inside a transaction."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, joinedload
+
+from ardoise.errors import ConflictError
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents, decks
+from ardoise.services.studying import grading
+from ardoise.services.studying.grading import Action
+from ardoise.store import log
+from ardoise.store.due import OF_EXERCISE
+from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
+from ardoise_cards.scheduling.state import EventKind, Rating
+from ardoise_engine.standing import Standing
+
+_RATINGS = {
+    Standing.UNAIDED: Rating.GOOD,
+    Standing.RETRIED: Rating.HARD,
+    Standing.ROUNDED: Rating.HARD,
+    Standing.GUESSED: Rating.AGAIN,
+    Standing.HINTED: Rating.AGAIN,
+    Standing.MISSED: Rating.AGAIN,
+    Standing.SHOWN: Rating.AGAIN,
+}
+
+
+def exercise_cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
+    # Put so that the index of exercises serves, and not that of all the learner's notes.
+    is_visible = func.coalesce(NoteRow.owner_id, learner.id) == learner.id
+    note_ids = select(NoteRow.id).where(OF_EXERCISE, is_visible)
+    query = (
+        select(CardRow)
+        .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+        .where(CardRow.note_id.in_(note_ids), CardRow.retired_at.is_(None))
+        .order_by(CardRow.position, CardRow.id)
+    )
+    deck_ids = set(decks.ids_under(session, learner, deck))
+    return [card for card in session.scalars(query) if card.deck_id in deck_ids]
+
+
+def update(
+    session: Session, learner: Learner, row: QuestionRow, outcome: Standing, action: Action
+) -> EventRow | None:
+    rating = _RATINGS.get(outcome)
+    if rating is None:  # Running out of time, or an unreadable answer, says nothing of memory.
+        return None
+    if row.card_id is not None:
+        return grading.review(session, learner, session.get_one(CardRow, row.card_id), rating, action, row.id)
+    cards = exercise_cards(session, learner) if row.quiz_id is not None else []
+    card = next((card for card in cards if contents.family_of(card.note) == row.family), None)
+    return _after_quiz_question(session, learner, card, row, rating, action) if card else None
+
+
+def standing_event(session: Session, row: QuestionRow) -> EventRow | None:
+    return session.scalar(log.undoable(row.user_id).where(EventRow.question_id == row.id).limit(1))
+
+
+def can_raise_to_easy(session: Session, event: EventRow | None) -> bool:
+    return bool(
+        event
+        and event.rating == Rating.GOOD
+        and event.seq == log.current(session, event.user_id, event.card_id)[0]
+    )
+
+
+def raise_to_easy(session: Session, learner: Learner, row: QuestionRow, now: datetime) -> None:
+    event = standing_event(session, row)
+    if event and event.rating == Rating.EASY:
+        return
+    if event is None or not can_raise_to_easy(session, event):
+        raise ConflictError("Only an exercise just solved first time, without hints, can be rated Easy.")
+    grading.undo(session, learner, event, Action(None, now))
+    card = session.get_one(CardRow, event.card_id)
+    grading.review(session, learner, card, Rating.EASY, Action(None, event.at, event.duration_ms), row.id)
+
+
+def _after_quiz_question(
+    session: Session, learner: Learner, card: CardRow, row: QuestionRow, rating: Rating, action: Action
+) -> EventRow | None:
+    """A quiz stands in for a review that was due. Otherwise a miss brings the exercise forward."""
+    _, state = log.current(session, learner.id, card.id)
+    today = learner.policy.day(action.now)
+    tomorrow = today + timedelta(days=1)
+    if state.suspended:
+        return None
+    if (state.due_day and state.due_day <= today) or (state.due_at and state.due_at <= action.now):
+        return grading.review(session, learner, card, rating, action, row.id)
+    if rating is Rating.AGAIN and state.due_day and state.due_day > tomorrow:
+        event = grading.new_event(learner, card.id, EventKind.RESCHEDULE, action.request_id, action.now)
+        event.question_id = row.id
+        return log.append(session, event, replace(state, due_day=tomorrow))
+    return None

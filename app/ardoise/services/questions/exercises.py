@@ -1,0 +1,221 @@
+"""Working on one drawn question, whether it is scheduled, in a quiz or extra practice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents
+from ardoise.services.questions import attempts, exercise_schedule, hand_in, question_view, quiz_plan
+from ardoise.services.questions.attempts import Answers
+from ardoise.services.questions.question_view import QuestionView, Reading
+from ardoise.services.studying import grading
+from ardoise.services.studying.grading import Action, Receipt
+from ardoise.store import log
+from ardoise.store.database import Database
+from ardoise.store.tables import AttemptRow, QuestionRow
+from ardoise_cards.notes.note import Kind
+from ardoise_engine.answers.specification import Typed
+from ardoise_engine.marking import mark_submission
+from ardoise_engine.question import Question, from_stored, to_stored
+from ardoise_engine.standing import Standing, standing
+
+
+@dataclass(frozen=True)
+class Marked:
+    question: QuestionView
+    receipt: Receipt | None
+    """What it did to the schedule, if anything."""
+
+
+@dataclass(frozen=True)
+class QuestionPage:
+    question: QuestionView
+    receipt: Receipt | None
+    can_raise_to_easy: bool
+    quiz_id: int | None
+    """The quiz to go on with, for extra practice too."""
+
+
+def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
+    return QuestionRow(
+        user_id=learner.id, family=question.family, content=to_stored(question), created_at=now, hints_used=0
+    )
+
+
+def question_for_card(
+    database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
+) -> QuestionView:
+    with database.reading() as session:
+        if row := _open_question(session, learner, card_id):
+            return question_view.view(row, learner.language)
+        family = contents.family_of(grading.find_card(session, learner, card_id).note)
+    drawn = new_row(learner, quiz_plan.draw(family, rng), now)
+    drawn.card_id = card_id
+    with database.answering(learner.id) as session:
+        row = _open_question(session, learner, card_id) or drawn
+        session.add(row)
+        session.flush()
+        return question_view.view(row, learner.language)
+
+
+def practise_again(database: Database, learner: Learner, question_id: int, now: datetime, rng: Random) -> int:
+    """The same family with new numbers, outside any schedule or score."""
+    with database.reading() as session:
+        origin = _find(session, learner, question_id)
+    if origin.outcome is None:  # Another draw's solution would be a hint that nothing records.
+        raise ConflictError("Finish this question first.")
+    row = new_row(learner, quiz_plan.draw(origin.family, rng, unlike=[origin.content["given"]]), now)
+    row.origin_id = origin.origin_id or origin.id
+    with database.answering(learner.id) as session:
+        session.add(row)
+    return row.id
+
+
+def show(database: Database, learner: Learner, question_id: int, now: datetime) -> QuestionPage:
+    hand_in.end_overdue(database, learner, now)
+    with database.reading() as session:
+        row = _find(session, learner, question_id)
+        event = exercise_schedule.standing_event(session, row)
+        return QuestionPage(
+            question_view.view(row, learner.language),
+            grading.receipt(event) if event else None,
+            exercise_schedule.can_raise_to_easy(session, event),
+            session.get_one(QuestionRow, row.origin_id or row.id).quiz_id,
+        )
+
+
+def read(database: Database, learner: Learner, question_id: int, part_id: str, typed: Typed) -> Reading:
+    with database.reading() as session:
+        question = from_stored(_find(session, learner, question_id).content)
+    _require_parts(question, {part_id: typed})
+    [part] = [part for part in question.parts if part.id == part_id]
+    return question_view.reading_of(part, typed, learner.language, learner.language)
+
+
+def answer_card(
+    database: Database, learner: Learner, card_id: int, seq: int, answers: Mapping[str, Typed], action: Action
+) -> Marked:
+    with database.reading() as session:
+        earlier = _attempt_of(session, learner, action)
+        if earlier:
+            row = session.get(QuestionRow, earlier.question_id)
+        else:
+            if grading.find_card(session, learner, card_id).note.kind != Kind.EXERCISE:
+                raise RefusalError("This card is not an exercise: send a rating from 1 to 4.")
+            grading.require_seq(session, learner, card_id, seq)
+            row = _open_question(session, learner, card_id)
+    if row is None:
+        raise ConflictError("This exercise has no numbers yet. Ask for the next card first.")
+    if row.card_id != card_id:
+        raise grading.reused_request()
+    return answer(database, learner, row.id, answers, action)
+
+
+def answer(
+    database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], action: Action
+) -> Marked:
+    with database.reading() as session:
+        question = from_stored(_find(session, learner, question_id).content)
+    _require_parts(question, answers)
+    marks = mark_submission(question, answers, learner.language)
+    with database.answering(learner.id) as session:
+        row, earlier = _find(session, learner, question_id), _attempt_of(session, learner, action)
+        event = log.by_request(session, learner.id, action.request_id)
+        if (earlier.question_id != row.id) if earlier else event:
+            raise grading.reused_request()
+        if earlier is None:
+            _require_feedback(row, action.now)
+            typed = Answers(answers, learner.language)
+            attempts.record(row, typed, marks, action)
+            outcome = standing(question, attempts.history(row), row.hints_used > 0)
+            attempts.keep_draft(row, typed)
+            if outcome.is_closed:
+                event = attempts.close(session, learner, row, outcome, action)
+    shown = question_view.view(row, learner.language, action.request_id)
+    return Marked(shown, grading.receipt(event) if event else None)
+
+
+def save_draft(
+    database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], now: datetime
+) -> None:
+    """Replaces the previous draft. Nothing is marked until it is submitted or its quiz ends."""
+    with database.answering(learner.id) as session:
+        row = _find(session, learner, question_id)
+        _require_parts(from_stored(row.content), answers)
+        _require_open(row, now)
+        attempts.keep_draft(row, Answers(answers, learner.language))
+
+
+def take_hint(database: Database, learner: Learner, question_id: int, number: int, now: datetime) -> None:
+    """Hints are asked for by number, so asking twice gives no more."""
+    with database.answering(learner.id) as session:
+        row = _find(session, learner, question_id)
+        _require_feedback(row, now)
+        if number and not row.hints_used:
+            row.tries_before_hint = len(attempts.submissions(row))
+        row.hints_used = max(row.hints_used, min(number, len(from_stored(row.content).hints)))
+
+
+def show_solution(database: Database, learner: Learner, question_id: int, action: Action) -> None:
+    """What is already filled in is marked, and earns its share."""
+    with database.reading() as session:
+        draft = attempts.mark_draft(_find(session, learner, question_id))
+    with database.answering(learner.id) as session:
+        row = _find(session, learner, question_id)
+        if row.outcome is None:
+            if log.by_request(session, learner.id, action.request_id):
+                raise grading.reused_request()
+            _require_feedback(row, action.now)
+            attempts.record_draft(row, draft, action.now)
+            attempts.close(session, learner, row, Standing.SHOWN, action)
+
+
+def raise_to_easy(database: Database, learner: Learner, question_id: int, now: datetime) -> None:
+    with database.answering(learner.id) as session:
+        exercise_schedule.raise_to_easy(session, learner, _find(session, learner, question_id), now)
+
+
+def _find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
+    row = session.get(QuestionRow, question_id, options=[selectinload(QuestionRow.attempts)])
+    if row is None or row.user_id != learner.id:
+        raise NotFoundError("There is no question %(id)s.", id=question_id)
+    return row
+
+
+def _open_question(session: Session, learner: Learner, card_id: int) -> QuestionRow | None:
+    return session.scalar(select(QuestionRow).filter_by(user_id=learner.id, card_id=card_id, outcome=None))
+
+
+def _attempt_of(session: Session, learner: Learner, action: Action) -> AttemptRow | None:
+    return session.scalar(
+        select(AttemptRow).filter_by(user_id=learner.id, request_id=action.request_id).limit(1)
+    )
+
+
+def _require_open(row: QuestionRow, now: datetime) -> None:
+    if row.outcome is not None:
+        raise ConflictError("This question is already finished.")
+    if row.quiz and row.quiz.deadline and row.quiz.deadline <= now:
+        raise ConflictError("Time is up. What was saved before the deadline counts.")
+
+
+def _require_feedback(row: QuestionRow, now: datetime) -> None:
+    _require_open(row, now)
+    if row.quiz and row.quiz.feedback_at_end:
+        raise ConflictError("This quiz gives no feedback until it is handed in. Save a draft instead.")
+
+
+def _require_parts(question: Question, answers: Mapping[str, Typed]) -> None:
+    known = [part.id for part in question.parts]
+    if unknown := sorted(answers.keys() - set(known)):
+        raise RefusalError(
+            "This question has no part “%(name)s”. Its parts are: %(names)s.",
+            name=unknown[0],
+            names=", ".join(known),
+        )

@@ -1,0 +1,191 @@
+"""What a learner may see of a question. Keys, diagnoses and the solution appear only once it is closed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
+
+from ardoise.services.questions import attempts
+from ardoise.services.questions.attempts import Answers, Submission
+from ardoise.store.tables import AttemptRow, QuestionRow
+from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.wrapping import unwrapped
+from ardoise_engine.answers.display import grid_tex
+from ardoise_engine.answers.messages import UnreadableError, say
+from ardoise_engine.answers.specification import Typed, key_forms
+from ardoise_engine.answers.verdict import Status, judge
+from ardoise_engine.marking import is_filled, is_readable, read_part
+from ardoise_engine.question import Part, Question, from_stored
+from ardoise_engine.standing import Standing, standing
+from ardoise_engine.text import Text
+
+
+@dataclass(frozen=True)
+class PartView:
+    """Labels, options, the reading, the message and the forms of the key are HTML."""
+
+    id: str
+    label: str
+    shape: tuple[int, ...]
+    cell_labels: list[str]
+    options: list[str]
+    variables: list[str]
+    form: str
+    step: bool
+    constructed: bool
+    typed: Typed = ""
+    status: Status | None = None
+    followed: bool = False
+    message: str = ""
+    reading: str = ""
+    key: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    explanation: str
+    note: str | None
+    """The id of the course's note that explains it."""
+
+
+@dataclass(frozen=True)
+class QuestionView:
+    id: int
+    family: str
+    title: str
+    statement: str
+    parts: list[PartView]
+    hints: list[str]
+    hints_left: int
+    standing: Standing
+    credit: float | None
+    solution: str | None
+    mistakes: list[Diagnosis]
+    """Those made on any try."""
+    quiz_id: int | None
+    card_id: int | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a text is understood, or why it is not. It never tells right from wrong."""
+
+    reading: str = ""
+    message: str = ""
+
+
+def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> QuestionView:
+    """`as_of_request` shows it as that submission left it, so that a retry gets the same reply."""
+    question, history = from_stored(row.content), attempts.submissions(row)
+    requests = [next(iter(submission.values())).request_id for submission in history]
+    if as_of_request:
+        history = history[: requests.index(as_of_request) + 1]
+    if row.outcome and not as_of_request:
+        where = Standing(row.outcome)
+    else:
+        where = standing(question, [attempts.marks(submission) for submission in history], row.hints_used > 0)
+    closed = where.is_closed
+    if closed:  # An unreadable try did not count, unless it was handed in.
+        counted = zip(history, requests, strict=False)
+        history = [tried for tried, request in counted if not request or is_readable(attempts.marks(tried))]
+    latest = {name: a for tried in (history if closed else history[-1:]) for name, a in tried.items()}
+    draft = None if as_of_request else attempts.draft_of(row)
+    return QuestionView(
+        id=row.id,
+        family=row.family,
+        title=question.title[language],
+        statement=illustrated(question.statement, question.figure, language),
+        parts=[_with_answer(part, closed, latest.get(part.id), draft, language) for part in question.parts],
+        hints=[render(unwrapped(hint[language])) for hint in question.hints[: row.hints_used]],
+        hints_left=len(question.hints) - row.hints_used,
+        standing=where,
+        credit=row.credit if closed else None,
+        solution=illustrated(question.solution, question.solution_figure, language) if closed else None,
+        mistakes=_diagnoses(question, history, language) if closed else [],
+        quiz_id=row.quiz_id,
+        card_id=row.card_id,
+    )
+
+
+def illustrated(text: Text, figure: Text | None, language: str) -> str:
+    return render(unwrapped(text[language])) + (figure[language] if figure else "")
+
+
+def part_view(part: Part, with_key: bool, language: str) -> PartView:
+    return PartView(
+        id=part.id,
+        label=_inline(part.label, language),
+        shape=part.expected.shape,
+        cell_labels=[_inline(label, language) for label in part.cell_labels],
+        options=[_inline(option, language) for option in part.options],
+        variables=list(part.expected.domains),
+        form="choice" if part.options else part.expected.form,
+        step=part.step,
+        constructed=part.is_constructed,
+        key=[render(form, inline=True) for form in written_key(part, language)] if with_key else (),
+    )
+
+
+def written_key(part: Part, language: str) -> list[str]:
+    """As Markdown: exact, then in decimals. An example stays exact, as its rounding may not be one."""
+    if part.options:
+        return [part.options[int(part.expected.key)][language]]
+    forms = key_forms(part.expected.key, language)
+    return [rf"\({form}\)" for form in forms[: 1 if part.is_constructed else None]]
+
+
+def reading_of(part: Part, typed: Typed, language: str, shown_in: str) -> Reading:
+    try:
+        answer = read_part(part, typed, language)
+    except UnreadableError as error:
+        return Reading(message=error.message(shown_in))
+    if part.options:
+        return Reading(reading=_inline(part.options[int(str(typed))], shown_in))
+    return Reading(reading=render(rf"\({grid_tex(answer, shown_in)}\)", inline=True))
+
+
+def _with_answer(
+    part: Part, closed: bool, attempt: AttemptRow | None, draft: Answers | None, language: str
+) -> PartView:
+    shown = part_view(part, closed, language)
+    typed = draft.by_part.get(part.id, "") if draft else ""
+    if draft and (attempt is None or (typed != attempt.typed and not closed)):
+        understood = reading_of(part, typed, draft.language, language) if is_filled(typed) else Reading()
+        return replace(shown, typed=typed, message=escape(understood.message), reading=understood.reading)
+    if attempt is None:
+        return shown
+    understood = reading_of(part, attempt.typed, attempt.language, language)
+    return replace(
+        shown,
+        typed=attempt.typed,
+        status=Status(attempt.verdict) if attempt.verdict else None,
+        followed=attempt.followed,
+        message=escape(understood.message) or _message(part, attempt, language),
+        reading=understood.reading,
+    )
+
+
+def _message(part: Part, attempt: AttemptRow, language: str) -> str:
+    if attempt.verdict == Status.INVALID:
+        return escape(judge(part.expected, attempt.typed, language).message)
+    # The conditions on an example are in the statement, so naming the one that fails gives nothing away.
+    for mistake in part.mistakes:
+        if mistake.unless and mistake.name == attempt.mistake:
+            return _inline(mistake.explanation, language)
+    cause = "followed" if attempt.followed else attempt.verdict
+    return escape(say(cause, language)) if cause else ""
+
+
+def _diagnoses(question: Question, history: Sequence[Submission], language: str) -> list[Diagnosis]:
+    made = {(attempt.part_id, attempt.mistake) for submission in history for attempt in submission.values()}
+    found = [
+        Diagnosis(mistake.name, _inline(mistake.explanation, language), mistake.note)
+        for part in question.parts
+        for mistake in part.mistakes
+        if (part.id, mistake.name) in made
+    ]
+    return list(dict.fromkeys(found))
+
+
+def _inline(text: Text, language: str) -> str:
+    return render(unwrapped(text[language]), inline=True)

@@ -1,0 +1,119 @@
+"""A quiz's results, and the history of quizzes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from sqlalchemy import func, select
+
+from ardoise.services.learners import Learner
+from ardoise.services.questions import hand_in, question_view
+from ardoise.services.questions.question_view import Diagnosis, QuestionView
+from ardoise.store.database import Database
+from ardoise.store.tables import QuestionRow, QuizRow
+from ardoise_engine.standing import Standing
+
+
+@dataclass(frozen=True)
+class Skill:
+    title: str
+    score: float
+    asked: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    kind: str
+    feedback_at_end: bool
+    created_at: datetime
+    deadline: datetime | None
+    finished_at: datetime | None
+    length: int
+    score: float
+    out_of: int
+    """The questions marked so far. One handed in wholly unreadable is left out."""
+
+
+@dataclass(frozen=True)
+class Results(Entry):
+    questions: list[QuestionView]
+
+    @cached_property
+    def misses(self) -> list[QuestionView]:
+        """Closed, but not right first time and unaided. The least credit comes first."""
+        missed = [q for q in self.questions if q.standing.is_closed and q.standing is not Standing.UNAIDED]
+        return sorted(missed, key=lambda q: (q.standing is Standing.UNFINISHED, q.credit is None, q.credit))
+
+    @cached_property
+    def untried(self) -> list[QuestionView]:
+        return [q for q in self.questions if q.standing is Standing.UNFINISHED and not q.credit]
+
+    @property
+    def skills(self) -> list[Skill]:
+        """Weakest first. A question left untried says nothing of a skill."""
+        earned: dict[str, list[float]] = {}
+        for question in self.questions:
+            if question.credit is not None and question not in self.untried:
+                earned.setdefault(question.title, []).append(question.credit)
+        skills = [Skill(title, sum(each), len(each)) for title, each in earned.items()]
+        return sorted(skills, key=lambda skill: skill.score / skill.asked)
+
+    @property
+    def main_mistake(self) -> Diagnosis | None:
+        """The most frequent; of equals, the one that cost most."""
+        made = [(q.family, mistake) for q in self.misses for mistake in q.mistakes]
+        times = Counter((family, mistake.name) for family, mistake in made)
+        return max(made, key=lambda one: times[one[0], one[1].name])[1] if made else None
+
+
+@dataclass(frozen=True)
+class History:
+    total: int
+    quizzes: list[Entry]
+
+
+def show(database: Database, learner: Learner, quiz_id: int, now: datetime) -> Results:
+    hand_in.end_overdue(database, learner, now)
+    with database.reading() as session:
+        quiz = hand_in.find_quiz(session, learner, quiz_id)
+    earned = [row.credit for row in quiz.questions if row.credit is not None]
+    entry = _entry(quiz, len(quiz.questions), sum(earned), len(earned))
+    return Results(
+        **vars(entry), questions=[question_view.view(row, learner.language) for row in quiz.questions]
+    )
+
+
+def history(database: Database, learner: Learner, now: datetime, limit: int, offset: int = 0) -> History:
+    """Latest first."""
+    hand_in.end_overdue(database, learner, now)
+    page = (
+        select(QuizRow, func.count(), func.sum(QuestionRow.credit), func.count(QuestionRow.credit))
+        .join(QuizRow.questions)
+        .where(QuizRow.user_id == learner.id)
+        .group_by(QuizRow.id)
+        .order_by(QuizRow.id.desc())
+        .limit(limit)
+        .offset(offset)
+    )
+    total = select(func.count()).select_from(QuizRow).filter_by(user_id=learner.id)
+    with database.reading() as session:
+        entries = [
+            _entry(quiz, length, score or 0, marked) for quiz, length, score, marked in session.execute(page)
+        ]
+        return History(session.execute(total).scalar_one(), entries)
+
+
+def _entry(quiz: QuizRow, length: int, score: float, out_of: int) -> Entry:
+    return Entry(
+        id=quiz.id,
+        kind=quiz.kind,
+        feedback_at_end=quiz.feedback_at_end,
+        created_at=quiz.created_at,
+        deadline=quiz.deadline,
+        finished_at=quiz.finished_at,
+        length=length,
+        score=round(score, 2),
+        out_of=out_of,
+    )

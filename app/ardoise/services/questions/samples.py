@@ -1,0 +1,107 @@
+"""Questions drawn for reading or printing, key included, outside anyone's study."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
+from typing import Any
+
+from ardoise.config import Config
+from ardoise.services import learners
+from ardoise.services.learners import Learner
+from ardoise.services.questions import question_view, quiz_plan
+from ardoise.services.questions.question_view import PartView
+from ardoise.services.upkeep import startup
+from ardoise.store.database import FILE_NAME, Database
+from ardoise_cards.notes.wrapping import unwrapped
+from ardoise_engine.families import catalogue
+from ardoise_engine.question import Part, Question
+
+
+@dataclass(frozen=True)
+class Printed:
+    title: str
+    statement: str
+    parts: list[PartView]
+    solution: str
+
+
+def families() -> list[str]:
+    return list(catalogue())
+
+
+def study_language(config: Config, now: datetime) -> str:
+    """Without creating a data folder for the sake of one question."""
+    if not config.database_url and not (config.folder / FILE_NAME).exists():
+        return learners.machine_language()
+    database = startup.open_data(config, now)
+    try:
+        return learners.solo(database).language
+    finally:
+        database.close()
+
+
+def worksheet(
+    database: Database, learner: Learner, scope: quiz_plan.Scope, length: int, seed: int
+) -> list[Printed]:
+    """The same arguments give the same numbers, in either language."""
+    language = learner.language
+    return [
+        Printed(
+            question.title[language],
+            question_view.illustrated(question.statement, question.figure, language),
+            [question_view.part_view(part, True, language) for part in question.required],
+            question_view.illustrated(question.solution, question.solution_figure, language),
+        )
+        for question in quiz_plan.questions(database, learner, scope, length, Random(seed))
+    ]
+
+
+def as_json(question: Question, language: str) -> dict[str, Any]:
+    return {
+        "family": question.family,
+        "seed": question.seed,
+        "given": question.given,
+        "statement": question.statement[language],
+        "solution": question.solution[language],
+        "parts": [
+            {
+                "id": part.id,
+                "label": part.label[language],
+                "step": part.step,
+                "options": [option[language] for option in part.options],
+                "constructed": part.is_constructed,
+                "key": part.expected.key,
+                "mistakes": {mistake.name: mistake.value for mistake in part.mistakes if mistake.value},
+            }
+            for part in question.parts
+        ],
+    }
+
+
+def as_markdown(question: Question, language: str) -> str:
+    heading = f"## {question.family} --seed {question.seed}"
+    return "\n\n".join([heading, front(question, language), "### Solution", back(question, language)]) + "\n"
+
+
+def front(question: Question, language: str) -> str:
+    """As Markdown. With no boxes to say what is asked, the required parts and their options are listed."""
+    lines = []
+    for part in question.required:
+        lines += [f"- {_label(part, language)}", *(f"  - {option[language]}" for option in part.options)]
+    return unwrapped("\n\n".join([question.statement[language], "\n".join(lines)][: 1 + (len(lines) > 1)]))
+
+
+def back(question: Question, language: str) -> str:
+    colon = "\u00a0:" if language == "fr" else ":"
+    example = "par exemple " if language == "fr" else "for example "
+    keys = [
+        f"- **{_label(part, language)}**{colon} {example * part.is_constructed}"
+        + question_view.written_key(part, language)[0]
+        for part in question.required
+    ]
+    return unwrapped("\n".join([*keys, "", question.solution[language]]))
+
+
+def _label(part: Part, language: str) -> str:
+    cells = ("\u00a0; " if language == "fr" else ", ").join(label[language] for label in part.cell_labels)
+    return f"{part.label[language]} ({cells})" if cells else part.label[language]

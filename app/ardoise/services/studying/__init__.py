@@ -1,0 +1,1 @@
+"""Daily review: the queue, answers, and plans."""

@@ -1,0 +1,67 @@
+"""What each deck would serve today, if it were studied alone."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache, partial
+
+from ardoise.services.library import deck_tree
+from ardoise.services.studying import deck_settings, queue
+from ardoise_cards.scheduling.state import Phase
+
+
+@dataclass(frozen=True)
+class DeckCounts:
+    """With the decks below it."""
+
+    name: str
+    title: str
+    label: str
+    depth: int
+    new: int
+    learning: int
+    due: int
+    total: int
+    is_off: bool
+
+
+def count_decks(today: queue.Day) -> list[DeckCounts]:
+    """Counted for all decks at once. Only where a plan chooses the cards is a deck's queue drawn up."""
+    studied = set(today.deck_ids())
+    new, learning, reviews = today.cards.counts(studied, today.allowance(Phase.NEW).most())
+    for_exams = {deck_id for _, deck in today.exams() for deck_id in deck.ids}
+    planned = cache(partial(queue.for_each_deck, today))
+
+    def allowed(phase: Phase, waiting: Counter[int], deck_ids: set[int]) -> int:
+        return today.allowance(phase).take_counted({deck_id: waiting[deck_id] for deck_id in deck_ids})
+
+    def counts(level: deck_tree.Level) -> DeckCounts:
+        ids = studied.intersection(level.ids)
+        new_today, due = allowed(Phase.NEW, new, ids), allowed(Phase.REVIEW, reviews, ids)
+        if ids & for_exams or (due and today.is_catching_up):
+            groups = planned()(ids)
+            new_today, due = len(groups.new), len(groups.reviews)
+        elif today.is_catching_up:
+            new_today = min(new_today, today.extra(Phase.NEW))
+        return DeckCounts(
+            name=level.name,
+            title=level.title,
+            label=level.label,
+            depth=level.depth,
+            new=new_today,
+            learning=sum(learning[deck_id] for deck_id in ids),
+            due=due,
+            total=level.total,
+            is_off=bool(deck_settings.switching_off(today.settings, level.name)),
+        )
+
+    return [counts(level) for level in deck_tree.tree(today.session, today.learner)]
+
+
+def switched_on_first(rows: list[DeckCounts]) -> list[DeckCounts]:
+    """A deck stays under its parent."""
+    branches: list[list[DeckCounts]] = []
+    for row in rows:
+        if not row.depth:
+            branches.append([])
+        branches[-1].append(row)
+    return [row for branch in sorted(branches, key=lambda branch: branch[0].is_off) for row in branch]

@@ -1,0 +1,98 @@
+"""A learner's settings for one deck. They hold for the decks below it too."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services import settings
+from ardoise.services.learners import Learner
+from ardoise.services.library import decks
+from ardoise.store.database import Database
+from ardoise.store.tables import DeckSettingRow
+from ardoise_cards.scheduling.exam import Exam
+
+MOST_DAYS_TO_EXAM = 730
+
+
+@dataclass(frozen=True)
+class DeckSettings:
+    name: str
+    ids: Collection[int]
+    new_per_day: int | None = None
+    reviews_per_day: int | None = None
+    is_off: bool = False
+    exam: Exam | None = None
+    """None once its day has passed."""
+
+
+def of(session: Session, learner: Learner, today: date) -> list[DeckSettings]:
+    rows = session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id)).all()
+    names = decks.names(session, learner) if rows else {}
+    return [
+        DeckSettings(
+            row.deck,
+            {deck_id for deck_id, name in names.items() if decks.is_under(name, row.deck)},
+            row.new_per_day,
+            row.reviews_per_day,
+            row.is_off,
+            Exam(row.exam_day, row.revision_day)
+            if row.exam_day and row.revision_day and row.exam_day >= today
+            else None,
+        )
+        for row in rows
+    ]
+
+
+def studied_ids(session: Session, learner: Learner, found: list[DeckSettings], deck: str | None) -> list[int]:
+    """Without the decks that are switched off, unless one is asked for by name."""
+    off = [each for each in found if each.is_off and not (deck and decks.is_under(deck, each.name))]
+    return [
+        one for one in decks.ids_under(session, learner, deck) if all(one not in each.ids for each in off)
+    ]
+
+
+def switching_off(found: list[DeckSettings], deck: str) -> list[str]:
+    """The deck and the levels above it that are switched off, from the top."""
+    return sorted(each.name for each in found if each.is_off and decks.is_under(deck, each.name))
+
+
+def change(
+    database: Database,
+    learner: Learner,
+    name: str,
+    now: datetime,
+    *,
+    new_per_day: int | None,
+    reviews_per_day: int | None,
+    is_off: bool,
+    exam_day: date | None,
+) -> None:
+    for limit in (new_per_day, reviews_per_day):
+        settings.require_daily_limit(limit)
+    today = learner.policy.day(now)
+    with database.writing(learner.id) as session:
+        decks.ids_under(session, learner, name)
+        row = session.get(DeckSettingRow, (learner.id, name)) or DeckSettingRow(user_id=learner.id, deck=name)
+        if exam_day and exam_day != row.exam_day:
+            if not today < exam_day <= today + timedelta(MOST_DAYS_TO_EXAM):
+                raise RefusalError("The exam must be after today, and within two years.")
+            row.revision_day = Exam.planned(exam_day, today).revision_day
+        row.new_per_day, row.reviews_per_day = new_per_day, reviews_per_day
+        row.is_off, row.exam_day = is_off, exam_day
+        session.add(row)
+
+
+def follow_renaming(session: Session, learner: Learner, new_names: Mapping[str, str]) -> None:
+    """A level that has settings already keeps them."""
+    rows = {row.deck: row for row in session.scalars(select(DeckSettingRow).filter_by(user_id=learner.id))}
+    # Whichever way the levels shift, each name is vacated before it is taken.
+    moved = [name for name in rows if name in new_names]
+    for name in sorted(moved, key=lambda name: -len(name) if len(new_names[name]) > len(name) else len(name)):
+        if new_names[name] not in rows:
+            row = rows[new_names[name]] = rows.pop(name)
+            row.deck = new_names[name]
+            session.flush()

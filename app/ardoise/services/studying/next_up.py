@@ -1,0 +1,172 @@
+"""The cards at the head of a queue, ready to show."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import islice
+from random import Random
+
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session, joinedload
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents, decks, lessons
+from ardoise.services.questions import exercises
+from ardoise.services.questions.question_view import QuestionView
+from ardoise.services.studying import grading, line_up
+from ardoise.services.studying.queue import Selection
+from ardoise.store import cram, due, leeches, log, overlays
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, EventRow, OverlayRow, StateRow
+from ardoise_cards.notes.faces import Faces
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling import scheduler
+from ardoise_cards.scheduling.queue import Entry
+from ardoise_cards.scheduling.state import EventKind, Rating, State
+
+UPCOMING = 3
+_CARDS = (
+    select(CardRow, StateRow, OverlayRow)
+    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == bindparam("user")))
+    .outerjoin(
+        OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == bindparam("user"))
+    )
+    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+    .where(CardRow.id.in_(bindparam("cards")))
+)
+
+
+@dataclass(frozen=True)
+class StudyCard:
+    id: int
+    note_id: int
+    seq: int
+    kind: str
+    deck: str
+    deck_title: str
+    phase: str
+    front: str
+    back: str
+    intervals: dict[Rating, timedelta]
+    lesson: lessons.PassageLink | None
+    needs_rewriting: bool
+    question: QuestionView | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    answered: int
+    remaining: int
+    undo_event_id: int | None
+
+
+@dataclass(frozen=True)
+class NextUp:
+    card: StudyCard | None
+    upcoming: list[StudyCard]
+    progress: Progress
+    now: datetime
+
+
+def in_review(
+    database: Database,
+    learner: Learner,
+    selection: Selection,
+    now: datetime,
+    rng: Random,
+    ahead: int = UPCOMING,
+) -> NextUp:
+    """An exercise gets its numbers when it reaches the head, and keeps them until it is answered."""
+    with database.reading() as session:
+        lined_up = line_up.current(database, session, learner, selection, now)
+
+        def intervals(card: CardRow, state: State) -> dict[Rating, timedelta]:
+            outcomes = grading.outcomes(
+                learner, card, state, now, partial(lined_up.load, session, learner.id)
+            )
+            return {rating: scheduler.wait(outcome, now) for rating, outcome in outcomes}
+
+        entries = lined_up.entries(now)
+        cards = _study_cards(session, learner, [entry.card_id for entry in entries[: 1 + ahead]], intervals)
+    head = cards[0] if cards else None
+    if head and head.kind == Kind.EXERCISE:
+        question = exercises.question_for_card(database, learner, head.id, now, rng)
+        head = replace(head, front=question.statement, question=question)
+    return NextUp(head, cards[1:], _progress(lined_up, entries), now)
+
+
+def progress(database: Database, learner: Learner, selection: Selection, now: datetime) -> Progress:
+    with database.reading() as session:
+        lined_up = line_up.current(database, session, learner, selection, now)
+    return _progress(lined_up, lined_up.entries(now))
+
+
+def start_of_cram(database: Database, learner: Learner) -> int:
+    """A cram is stored nowhere: it is whatever is crammed after this event."""
+    with database.reading() as session:
+        return session.scalar(select(func.max(EventRow.id)).where(log.is_own(learner.id))) or 0
+
+
+def in_cram(
+    database: Database,
+    learner: Learner,
+    selection: Selection,
+    since: int,
+    now: datetime,
+    ahead: int = UPCOMING,
+) -> NextUp:
+    with database.reading() as session:
+        waiting = due.Waiting(session, learner.id, learner.policy.day(now), selection.tag)
+        deck_ids = decks.ids_under(session, learner, selection.deck)
+        left = cram.count(waiting, since, deck_ids)
+        card_ids = [
+            entry.card_id for entry in islice(cram.entries(waiting, since, deck_ids), min(left, 1 + ahead))
+        ]
+        crammed = log.undoable(learner.id).where(EventRow.id > since, EventRow.kind == EventKind.CRAM)
+        answered = session.execute(select(func.count()).select_from(crammed.subquery())).scalar_one()
+        last = session.scalar(crammed.limit(1))
+        cards = _study_cards(session, learner, card_ids, lambda _card, _state: {})
+    standing = Progress(answered, left, last.id if last else None)
+    return NextUp(cards[0] if cards else None, cards[1:], standing, now)
+
+
+def _progress(lined_up: line_up.LineUp, entries: Sequence[Entry]) -> Progress:
+    return Progress(lined_up.groups.answered, len(entries), lined_up.undo_event_id)
+
+
+def _study_cards(
+    session: Session,
+    learner: Learner,
+    card_ids: Sequence[int],
+    intervals: Callable[[CardRow, State], dict[Rating, timedelta]],
+) -> list[StudyCard]:
+    rows = {row[0].id: row for row in session.execute(_CARDS, {"user": learner.id, "cards": card_ids})}
+    passages = lessons.passages_of(session, [row[0] for row in rows.values()], learner.language)
+    cards = []
+    for card, state_row, overlay in map(rows.__getitem__, card_ids):
+        state, kind, wording = (
+            log.state_in(state_row),
+            Kind(card.note.kind),
+            overlays.wording(card.note, overlay),
+        )
+        shown = (
+            Faces("", "") if kind is Kind.EXERCISE else contents.card_faces(session, learner, card, wording)
+        )
+        cards.append(
+            StudyCard(
+                id=card.id,
+                note_id=card.note_id,
+                seq=state_row.seq if state_row else 0,
+                kind=kind,
+                deck=card.deck.name,
+                deck_title=decks.title(card.deck, learner.language),
+                phase=state.phase,
+                front=shown.front,
+                back=shown.back,
+                intervals=intervals(card, state),
+                lesson=passages.get(card.id),
+                needs_rewriting=leeches.is_flagged(session, learner.id, card.id, state.lapses),
+            )
+        )
+    return cards

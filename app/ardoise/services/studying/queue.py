@@ -1,0 +1,166 @@
+"""Today's queue: what waits, within the learner's limits and plans."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, partial
+from itertools import accumulate
+from math import inf
+
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import decks
+from ardoise.services.studying import deck_settings, pace
+from ardoise.services.studying.deck_settings import DeckSettings
+from ardoise.store import due
+from ardoise_cards.scheduling.exam import Exam
+from ardoise_cards.scheduling.forecast import Pace
+from ardoise_cards.scheduling.queue import Allowance, Entry, Limit, Source
+from ardoise_cards.scheduling.state import Phase
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A deck with those below it, a tag, both, or everything."""
+
+    deck: str | None = None
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
+class Groups:
+    learning: list[Entry]
+    reviews: list[Entry]
+    new: list[Entry]
+    answered: int
+
+
+class Day:
+    """What one study day allows a learner."""
+
+    def __init__(self, session: Session, learner: Learner, now: datetime) -> None:
+        self.session, self.learner, self.date = session, learner, learner.policy.day(now)
+        self.settings = deck_settings.of(session, learner, self.date)
+        self.answered = due.answered(session, learner.id, self.date)
+        self.cards = due.Waiting(session, learner.id, self.date)
+        self._all_ids = set(decks.ids_under(session, learner, None))
+
+    def deck_ids(self, deck: str | None = None) -> list[int]:
+        return deck_settings.studied_ids(self.session, self.learner, self.settings, deck)
+
+    def cards_of(self, selection: Selection) -> due.Waiting:
+        return replace(self.cards, tag=selection.tag)
+
+    def exams(self) -> list[tuple[Exam, DeckSettings]]:
+        """Those still ahead, nearest first."""
+        ahead = [(each.exam, each) for each in self.settings if each.exam and each.exam.day > self.date]
+        return sorted(ahead, key=lambda pair: (pair[0].day, pair[1].name))
+
+    def allowance(self, phase: Phase) -> Allowance:
+        """For new cards, or for reviews."""
+        name = "new_per_day" if phase is Phase.NEW else "reviews_per_day"
+        everywhere = (self._all_ids, getattr(self.learner.policy, name))
+        limits = [everywhere, *((each.ids, getattr(each, name)) for each in self.settings)]
+        return Allowance(
+            [
+                Limit(ids, max(self.extra(phase), most - _total(self.answered[phase], ids)))
+                for ids, most in limits
+                if most is not None
+            ]
+        )
+
+    def extra(self, phase: Phase) -> int:
+        """What is left of "study more today", which no limit or plan holds back."""
+        more = self.learner.more
+        if more is None or more.day != self.date:
+            return 0
+        return max(
+            0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
+        )
+
+    @property
+    def follows_a_plan(self) -> bool:
+        return bool(self.exams() or self.extra(Phase.NEW) or self.extra(Phase.REVIEW) or self.is_catching_up)
+
+    @cached_property
+    def usual_pace(self) -> Pace:
+        return pace.measured(self.session, self.learner)
+
+    @cached_property
+    def seconds_spent(self) -> float:
+        return pace.seconds_spent(self.session, self.learner, self.date, self.usual_pace)
+
+    @cached_property
+    def is_catching_up(self) -> bool:
+        plan = self.learner.catch_up
+        return plan is not None and self.date <= plan.last_day and any(self.cards.overdue(self.deck_ids()))
+
+
+def waiting(today: Day, selection: Selection) -> Groups:
+    deck_ids, cards = today.deck_ids(selection.deck), today.cards_of(selection)
+    return _within_limits(today, cards, deck_ids, cards.learning, cards.reviews)
+
+
+def for_each_deck(today: Day) -> Callable[[Collection[int]], Groups]:
+    """Like `waiting`, for many selections of the decks in study. What is due is read once."""
+    studied = today.deck_ids()
+    learning, reviews = (
+        _of_decks(list(read(studied))) for read in (today.cards.learning, today.cards.reviews)
+    )
+    return lambda deck_ids: _within_limits(today, today.cards, list(deck_ids), learning, reviews)
+
+
+def _of_decks(entries: Sequence[Entry]) -> Source:
+    def source(deck_ids: Collection[int]) -> Iterator[Entry]:
+        wanted = set(deck_ids)
+        return (entry for entry in entries if entry.deck_id in wanted)
+
+    return source
+
+
+def _within_limits(
+    today: Day, cards: due.Waiting, deck_ids: list[int], in_steps: Source, due_ones: Source
+) -> Groups:
+    for_reviews, for_new = today.allowance(Phase.REVIEW), today.allowance(Phase.NEW)
+    learning, reviews, new = list(in_steps(deck_ids)), [], []
+    for exam, deck in today.exams():
+        exam_ids = [deck_id for deck_id in deck_ids if deck_id in deck.ids]
+        if not exam_ids:
+            continue
+        reviews += for_reviews.take(due_ones, exam_ids)
+        reviews += _last_round(cards, exam, exam_ids, for_reviews)
+        # Siblings wait for another day only while there is one.
+        unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1)
+        new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
+    introduced = {entry.card_id for entry in new}
+    others = [entry for entry in for_reviews.take(due_ones, deck_ids) if entry.card_id not in introduced]
+    is_catching_up = today.is_catching_up
+    reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
+    new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
+    return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
+
+
+def _last_round(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:
+    """The day's share of the cards that would not be due again before the exam."""
+    if cards.day < exam.revision_day:
+        return []
+    _, seen, unrevised = cards.coverage(exam.revision_day, deck_ids)
+    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
+    owed = exam.revisions_owed(cards.day, seen, unrevised)
+    return allowance.take(partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait)
+
+
+def _within_budget(today: Day, first: Sequence[Entry], reviews: list[Entry]) -> list[Entry]:
+    """As many as can be begun within the minutes of the catch-up plan."""
+    assert today.learner.catch_up is not None
+    usual = today.usual_pace
+    spent = today.seconds_spent + sum(usual.seconds(bool(entry.family)) for entry in first)
+    starts = accumulate((usual.seconds(bool(entry.family)) for entry in reviews), initial=spent)
+    fitting = sum(start < 60 * today.learner.catch_up.minutes for start in starts)
+    return reviews[: max(fitting, today.extra(Phase.REVIEW))]
+
+
+def _total(by_deck: Counter[int], deck_ids: Collection[int]) -> int:
+    return sum(count for deck_id, count in by_deck.items() if deck_id in deck_ids)

@@ -1,0 +1,140 @@
+"""What a learner does to cards: rate one, change their schedules, undo."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import ConflictError, NotFoundError, RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.studying import grading
+from ardoise.services.studying.grading import Action, Receipt
+from ardoise.store import due, log
+from ardoise.store.database import Database
+from ardoise.store.tables import EventRow, QuestionRow, StateRow, UserRow
+from ardoise_cards.notes.note import Kind
+from ardoise_cards.scheduling.policy import LONGEST_INTERVAL_DAYS
+from ardoise_cards.scheduling.state import EventKind, Phase, Rating, State
+
+CHANGES = (EventKind.SUSPEND, EventKind.RESUME, EventKind.BURY, EventKind.RESET, EventKind.RESCHEDULE)
+MAX_CARDS_AT_ONCE = 10_000
+
+
+def rate(
+    database: Database, learner: Learner, card_id: int, seq: int, rating: int, action: Action
+) -> Receipt:
+    with database.answering(learner.id) as session:
+        event = grading.already_done(session, learner, action, EventKind.REVIEW, card_id)
+        if event is None:
+            card = grading.find_card(session, learner, card_id)
+            if card.note.kind == Kind.EXERCISE:
+                raise RefusalError("An exercise is marked by the server: send its answers, not a rating.")
+            grading.require_seq(session, learner, card_id, seq)
+            event = grading.review(session, learner, card, Rating(rating), action)
+        return grading.receipt(event)
+
+
+def cram(database: Database, learner: Learner, card_id: int, rating: int, action: Action) -> Receipt:
+    """Logged, with no effect on the card."""
+    with database.answering(learner.id) as session:
+        event = grading.already_done(session, learner, action, EventKind.CRAM, card_id)
+        if event is None:
+            grading.find_card(session, learner, card_id)
+            event = grading.new_event(learner, card_id, EventKind.CRAM, action.request_id, action.now)
+            event.rating, event.duration_ms = rating, grading.time_spent(action, is_exercise=False)
+            log.append(session, event, log.current(session, learner.id, card_id)[1])
+        return grading.receipt(event)
+
+
+def change(
+    database: Database,
+    learner: Learner,
+    card_ids: Sequence[int],
+    kind: EventKind,
+    action: Action,
+    due_day: date | None = None,
+) -> Receipt:
+    """One of CHANGES, for all the cards or none. The receipt is the first card's; undoing it undoes all."""
+    card_ids, today = list(dict.fromkeys(card_ids)), learner.policy.day(action.now)
+    if not 1 <= len(card_ids) <= MAX_CARDS_AT_ONCE:
+        raise RefusalError("Choose from 1 to %(most)s cards.", most=MAX_CARDS_AT_ONCE)
+    with database.writing(learner.id) as session:
+        if done := grading.already_done(session, learner, action, kind, card_ids[0]):
+            return grading.receipt(done)
+        last_day = today + timedelta(LONGEST_INTERVAL_DAYS)
+        if kind is EventKind.RESCHEDULE and not (due_day and today <= due_day <= last_day):
+            raise RefusalError("Give a due date from today on, and within a hundred years.")
+        grading.require_cards(session, learner, card_ids)
+        changes = [
+            (
+                grading.new_event(learner, card_id, kind, None, action.now),
+                _changed(state, kind, today, due_day),
+            )
+            for card_id, state in log.states(session, learner.id, card_ids).items()
+        ]
+        changes[0][0].request_id = action.request_id
+        return grading.receipt(log.append_batch(session, changes))
+
+
+def resume_all(database: Database, learner: Learner, action: Action) -> None:
+    with database.reading() as session:
+        query = select(StateRow.card_id).filter_by(user_id=learner.id, suspended=True)
+        suspended = session.scalars(query.order_by(StateRow.card_id).limit(MAX_CARDS_AT_ONCE)).all()
+    if suspended:
+        change(database, learner, suspended, EventKind.RESUME, action)
+
+
+def allow_more(database: Database, learner: Learner, new: int, reviews: int, now: datetime) -> None:
+    """That many beyond what has been answered today, whatever the limits. Asking twice gives no more."""
+    today = learner.policy.day(now)
+    with database.writing(learner.id) as session:
+        user, answered = session.get_one(UserRow, learner.id), due.answered(session, learner.id, today)
+        user.more_day = today
+        user.more_new_until = answered[Phase.NEW].total() + new
+        user.more_reviews_until = answered[Phase.REVIEW].total() + reviews
+
+
+def undo(database: Database, learner: Learner, action: Action, event_id: int | None = None) -> Receipt:
+    with database.writing(learner.id) as session:
+        event = grading.already_done(session, learner, action, EventKind.UNDO, None)
+        if event is None:
+            undone = _last_action(session, learner) if event_id is None else session.get(EventRow, event_id)
+            if undone is None and event_id is None:
+                raise ConflictError("There is nothing to undo.")
+            if undone is None or undone.user_id != learner.id:
+                raise NotFoundError("There is no event %(id)s.", id=event_id)
+            event = grading.undo(session, learner, undone, action)
+        return grading.receipt(event)
+
+
+def undoable_today(session: Session, learner: Learner, now: datetime) -> int | None:
+    """The event that an Undo button offers: yesterday's work is out of sight, so it is left alone."""
+    last = _last_action(session, learner)
+    return last.id if last and last.day == learner.policy.day(now) else None
+
+
+def _last_action(session: Session, learner: Learner) -> EventRow | None:
+    """What a quiz or a cram did was not seen in review, so review does not undo it."""
+    from_quiz = exists().where(QuestionRow.id == EventRow.question_id, QuestionRow.quiz_id.is_not(None))
+    return session.scalar(
+        log.undoable(learner.id).where(~from_quiz, EventRow.kind != EventKind.CRAM).limit(1)
+    )
+
+
+def _changed(state: State, kind: EventKind, today: date, due_day: date | None) -> State:
+    match kind:
+        case EventKind.SUSPEND:
+            return replace(state, suspended=True)
+        case EventKind.RESUME:
+            return replace(state, suspended=False, buried_until=None)
+        case EventKind.BURY:
+            return replace(state, buried_until=today + timedelta(days=1))
+        case EventKind.RESET:
+            return State(suspended=state.suspended)
+        case EventKind.RESCHEDULE:
+            # A date says nothing of memory: a new card stays new.
+            phase = Phase.NEW if state.phase is Phase.NEW else Phase.REVIEW
+            return replace(state, phase=phase, step=0, due_at=None, due_day=due_day, buried_until=None)
+    raise ValueError(f"{kind} is not a change of schedule")

@@ -1,0 +1,162 @@
+"""The day at a glance: what is left, and what was done."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import islice
+from math import ceil
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents, decks
+from ardoise.services.studying import deck_settings, line_up, plans, queue
+from ardoise.services.studying.deck_counts import DeckCounts, count_decks, switched_on_first
+from ardoise.services.studying.deck_settings import DeckSettings
+from ardoise.services.studying.queue import Selection
+from ardoise.store import leeches, log
+from ardoise.store.database import Database
+from ardoise.store.tables import CardRow, EventRow, StateRow
+from ardoise_cards.scheduling.state import EventKind, Rating
+
+MORE_NEW = 10
+MORE_REVIEWS = 20
+_WEAK_POINTS = 3
+
+
+@dataclass(frozen=True)
+class Workload:
+    cards: int
+    exercises: int
+    minutes: int
+
+
+@dataclass(frozen=True)
+class HeldBack:
+    """What "study more today" can add."""
+
+    new: int
+    reviews: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    workload: Workload
+    held_back: HeldBack
+    decks: list[DeckCounts]
+    backlog: plans.Backlog | None
+    exams: list[plans.ExamPlan]
+    suspended: int
+    to_rewrite: int
+    has_studied: bool
+
+
+@dataclass(frozen=True)
+class DeckDay:
+    title: str
+    workload: Workload
+    settings: DeckSettings
+    exam: plans.ExamPlan | None
+    off_above: dict[str, str]
+    """The titles, by name, of the levels above it that are switched off."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    answers: int
+    minutes: int
+    weak_points: list[str]
+    """The prompts, as HTML, of the cards missed most today."""
+    returning_soon: int
+    left_elsewhere: int
+    held_back: HeldBack
+    tomorrow: Workload
+    undo_event_id: int | None
+
+
+def overview(database: Database, learner: Learner, now: datetime) -> Overview:
+    with database.reading() as session:
+        today = queue.Day(session, learner, now)
+        groups = queue.waiting(today, Selection())
+        live = select(func.count()).where(CardRow.retired_at.is_(None))
+        is_suspended = (
+            (StateRow.card_id == CardRow.id) & (StateRow.user_id == learner.id) & StateRow.suspended
+        )
+        return Overview(
+            workload=_workload(today, groups),
+            held_back=_held_back(today, Selection(), groups),
+            decks=switched_on_first(count_decks(today)),
+            backlog=plans.backlog(today),
+            exams=plans.exams(today),
+            suspended=session.execute(live.where(is_suspended)).scalar_one(),
+            to_rewrite=session.execute(live.where(leeches.needs_rewriting(learner.id))).scalar_one(),
+            has_studied=_has_studied(session, learner),
+        )
+
+
+def deck_counts(database: Database, learner: Learner, now: datetime) -> list[DeckCounts]:
+    with database.reading() as session:
+        return count_decks(queue.Day(session, learner, now))
+
+
+def of_deck(database: Database, learner: Learner, name: str, now: datetime) -> DeckDay:
+    with database.reading() as session:
+        today = queue.Day(session, learner, now)
+        off = deck_settings.switching_off(today.settings, name)
+        return DeckDay(
+            decks.title_of(session, learner, name),
+            _workload(today, queue.waiting(today, Selection(name))),
+            next((each for each in today.settings if each.name == name), DeckSettings(name, ())),
+            next((plan for plan in plans.exams(today) if plan.deck == name), None),
+            {level: decks.title_of(session, learner, level) for level in off if level != name},
+        )
+
+
+def has_studied(database: Database, learner: Learner) -> bool:
+    with database.reading() as session:
+        return _has_studied(session, learner)
+
+
+def summary(database: Database, learner: Learner, selection: Selection, now: datetime) -> Summary:
+    with database.reading() as session:
+        today, tomorrow = (queue.Day(session, learner, now + timedelta(days)) for days in (0, 1))
+        query = select(EventRow).filter_by(user_id=learner.id, day=today.date, kind=EventKind.REVIEW)
+        events = session.scalars(query.where(log.stands()).order_by(EventRow.id)).all()
+        misses = Counter(event.card_id for event in events if event.rating == Rating.AGAIN)
+        weak = [session.get_one(CardRow, card_id) for card_id, _ in misses.most_common(_WEAK_POINTS)]
+        lined_up = line_up.drawn_up(today, Selection(), now)
+        left = lined_up.groups
+        selected = left if selection == Selection() else queue.waiting(today, selection)
+        ready = len(lined_up.entries(now))
+        return Summary(
+            answers=len(events),
+            minutes=ceil(sum(event.duration_ms or 0 for event in events) / 60_000),
+            weak_points=[contents.card_faces(session, learner, card).front for card in weak],
+            returning_soon=len(left.learning) + len(left.reviews) + len(left.new) - ready,
+            left_elsewhere=ready,
+            held_back=_held_back(today, selection, selected),
+            tomorrow=_workload(tomorrow, queue.waiting(tomorrow, Selection())),
+            undo_event_id=lined_up.undo_event_id,
+        )
+
+
+def _held_back(today: queue.Day, selection: Selection, groups: queue.Groups) -> HeldBack:
+    """Offered only once nothing else is left."""
+    if groups.new or groups.reviews:
+        return HeldBack(0, 0)
+    cards, deck_ids = today.cards_of(selection), today.deck_ids(selection.deck)
+    new, reviews = islice(cards.new(deck_ids), MORE_NEW), islice(cards.reviews(deck_ids), MORE_REVIEWS)
+    return HeldBack(*(len({entry.note_id for entry in entries}) for entries in (new, reviews)))
+
+
+def _has_studied(session: Session, learner: Learner) -> bool:
+    return session.scalar(select(EventRow.id).filter_by(user_id=learner.id).limit(1)) is not None
+
+
+def _workload(today: queue.Day, groups: queue.Groups) -> Workload:
+    usual, seen = today.usual_pace, [*groups.learning, *groups.reviews]
+    seconds = sum(usual.seconds(bool(entry.family)) for entry in seen)
+    seconds += sum(usual.seconds(bool(entry.family), is_new=True) for entry in groups.new)
+    exercises = sum(bool(entry.family) for entry in [*seen, *groups.new])
+    return Workload(len(seen) + len(groups.new) - exercises, exercises, ceil(seconds / 60))

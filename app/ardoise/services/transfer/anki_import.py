@@ -1,0 +1,210 @@
+"""Importing an Anki package. A note is known by its guid, and replaced only by a newer version."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from ardoise.services.learners import Learner
+from ardoise.services.transfer import anki_revision, import_job
+from ardoise.services.transfer.anki_media import IncomingMedia
+from ardoise.services.transfer.anki_revision import Outcome
+from ardoise.services.transfer.import_job import Job, Report, Request
+from ardoise.store import anki_notes, imports, log, new_notes, notes, overlays, pasts, visibility
+from ardoise.store.database import Database
+from ardoise.store.tables import NoteRow
+from ardoise_cards.exchange.anki import display, templates
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
+from ardoise_cards.exchange.anki.reader import Package, open_package
+from ardoise_cards.exchange.messages import DELETED, Reason, Skipped
+from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
+from ardoise_cards.scheduling.state import State
+
+_NOTES_AT_ONCE = 500
+_GROWTH_TO_REPLAN = 8
+_NO_CARD = Reason("This note has no card.")
+_TWICE = Reason("This note is in the file twice. The first is kept.")
+_EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here is kept.")
+_STUDIED = Reason("This card already has a history here, which is kept in place of Anki’s.")
+_BLANK = Reason("This card’s front is blank, in Anki too. It is imported suspended.")
+_OCCLUSION = Reason("Image occlusion cannot be shown. The card is imported suspended.")
+_UNSHOWN = Reason("This card’s front is only speech or a drawing, which cannot be shown. It is suspended.")
+_EDITED_TWICE = Reason("This note was edited here, then in Anki. Anki’s text replaces yours.")
+_SCRIPT = Reason("This note type has scripts, which are never run. Its cards show without them.")
+
+
+def import_package(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    with (
+        import_job.refusing_bad_files(),
+        open_package(path) as package,
+        import_job.running(database, learner, request) as job,
+    ):
+        importer, done = _Importer(job, package), 0
+        incoming = package.notes(learner.policy, request.now, request.with_history)
+        while batch := list(islice(incoming, _NOTES_AT_ONCE)):
+            importer.take(batch)
+            request.advance(done := done + len(batch), package.counts["notes"])
+    return job.report
+
+
+def take_notes(job: Job, incoming: Sequence[AnkiNote]) -> None:
+    """Notes that come without a package, and so without their files."""
+    importer = _Importer(job, None)
+    for start in range(0, len(incoming), _NOTES_AT_ONCE):
+        importer.take(batch := incoming[start : start + _NOTES_AT_ONCE])
+        job.request.advance(start + len(batch), len(incoming))
+
+
+def why_unusable(note: AnkiNote, card: AnkiCard) -> Reason | None:
+    if "::image-occlusion:" in " ".join(note.fields):
+        return _OCCLUSION
+    shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
+    if not templates.has_question(shown):
+        return _BLANK
+    return _UNSHOWN if display.loses_its_question(shown) else None
+
+
+def _is_own_import(row: NoteRow, note: AnkiNote) -> bool:
+    """A package changes no other note: a published one is everyone's."""
+    return row.owner_id is not None and row.anki_guid == note.guid
+
+
+def _histories(row: NoteRow, note: AnkiNote) -> dict[int, tuple[AnkiNote, AnkiCard]]:
+    ids = {card.slot: card.id for card in row.cards}
+    return {
+        ids[card.slot]: (note, card)
+        for card in note.cards
+        if card.slot in ids and (card.state or card.reviews)
+    }
+
+
+class _Importer:
+    def __init__(self, job: Job, package: Package | None) -> None:
+        self._job, self._session, self._report = job, job.session, job.report
+        self._media = IncomingMedia(job, package)
+        self._first_position = notes.next_position(job.session)
+        self._planned_for = _NOTES_AT_ONCE // 2
+        self._seen: set[tuple[str, str]] = set()
+        self._type_id, self._deck_id = cache(self._store_type), cache(self._store_deck)
+
+    def take(self, batch: Sequence[AnkiNote]) -> None:
+        batch = list(map(anki_notes.with_short_guid, batch))
+        known, added = self._known(batch), []
+        cards: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]] = {}
+        histories: dict[int, tuple[AnkiNote, AnkiCard]] = {}
+        for note in batch:
+            identity = anki_notes.identity(note.guid)
+            row = known.get(identity)
+            if not note.cards or identity in self._seen:
+                self._skip(note, _TWICE if note.cards else _NO_CARD)
+                # Of a note exported in both languages, either may be the one that was studied.
+                histories = _histories(row, note) | histories if row else histories
+            elif row is None:
+                added.append((self._media.fetch(note), self._type_id(note.note_type)))
+            elif row.retired_at:
+                self._skip(note, DELETED)
+            elif self._update(row, note).has_same_slots:
+                histories |= _histories(row, note)
+                cards[row.id] = note, self._lacking(row, note)
+            self._seen.add(identity)
+        ids = anki_notes.add(self._session, self._job.learner.id, self._job.id, added)
+        self._report.notes_added += len(ids)
+        cards |= {ids[note.guid]: (note, note.cards) for note, _ in added}
+        self._add_histories(self._unstudied(histories) | self._add_cards(cards))
+        if self._report.notes_added >= _GROWTH_TO_REPLAN * self._planned_for:
+            self._planned_for = self._report.notes_added
+            imports.inform_planner(self._session)
+
+    def _known(self, batch: Sequence[AnkiNote]) -> dict[tuple[str, str], NoteRow]:
+        identities = {anki_notes.identity(note.guid) for note in batch}
+        namespaces, ids = map(set, zip(*identities, strict=True))
+        query = select(NoteRow).where(NoteRow.namespace.in_(namespaces), NoteRow.permanent_id.in_(ids))
+        query = query.where(visibility.of_note(self._job.learner.id))
+        rows = (
+            row
+            for owner_id in (None, self._job.learner.id)
+            for row in self._session.scalars(
+                query.filter_by(owner_id=owner_id).options(selectinload(NoteRow.cards))
+            )
+        )
+        return {(row.namespace, row.permanent_id): row for row in rows}
+
+    def _update(self, row: NoteRow, note: AnkiNote) -> Outcome:
+        is_newer = note.revised > overlays.seen_by(self._session, self._job.learner.id, row).revised_at
+        if not _is_own_import(row, note):
+            if is_newer:
+                self._skip(note, _EDITED_IN_ANKI)
+            self._report.notes_unchanged += not is_newer
+            return Outcome()
+        type_id = self._type_id(note.note_type)
+        note = self._media.fetch(note, only_missing=not is_newer and type_id == row.note_type_id)
+        outcome = anki_revision.revise(self._job, row, note, type_id)
+        if outcome.replaces_an_edit:
+            self._skip(note, _EDITED_TWICE)
+        self._report.notes_updated += outcome.is_changed
+        self._report.notes_unchanged += not outcome.is_changed
+        return outcome
+
+    def _lacking(self, row: NoteRow, note: AnkiNote) -> list[AnkiCard]:
+        """Not those of another version's text, which would be blank."""
+        lacking = [card for card in note.cards if all(card.slot != own.slot for own in row.cards)]
+        if not lacking or not _is_own_import(row, note):
+            return []
+        asked = templates.slots(note.note_type, anki_notes.texts(note.note_type, row.fields))
+        return [card for card in lacking if card.slot in asked]
+
+    def _add_cards(self, by_note: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]]) -> dict[int, AnkiCard]:
+        cards = {
+            (key, card.slot): self._usable(note, card) for key, (note, own) in by_note.items() for card in own
+        }
+        places = {key: (self._deck_id(c.deck), self._first_position + c.position) for key, c in cards.items()}
+        ids = new_notes.add_cards(self._session, self._job.id, places)
+        self._report.cards_added += len(ids)
+        return {ids[key]: card for key, card in cards.items()}
+
+    def _usable(self, note: AnkiNote, card: AnkiCard) -> AnkiCard:
+        """A card that cannot be studied is kept all the same, so that an export gives everything back."""
+        if (reason := why_unusable(note, card)) is None:
+            return card
+        self._skip(note, reason)
+        return replace(card, state=replace(card.state or State(), suspended=True))
+
+    def _unstudied(self, histories: dict[int, tuple[AnkiNote, AnkiCard]]) -> dict[int, AnkiCard]:
+        """Two histories of one card are never mixed."""
+        states, unstudied = log.stored_states(self._session, self._job.learner.id, list(histories)), {}
+        for card_id, (note, card) in histories.items():
+            if card_id not in states:
+                unstudied[card_id] = card
+            elif card.state and card.state.reviews > states[card_id].reviews:
+                self._skip(note, _STUDIED)
+        return unstudied
+
+    def _add_histories(self, cards: dict[int, AnkiCard]) -> None:
+        by_card = {key: (c.reviews, c.state or State()) for key, c in cards.items() if c.state or c.reviews}
+        learner, job = self._job.learner, self._job
+        pasts.add(self._session, learner.id, job.id, by_card, learner.policy, job.request.now)
+        self._report.schedules_added += len(by_card)
+        self._report.reviews_added += sum(
+            bool(each.rating) for reviews, _ in by_card.values() for each in reviews
+        )
+
+    def _store_type(self, note_type: NoteType) -> int:
+        if any("<script" in (each.front + each.back).lower() for each in note_type.templates):
+            self._report.skipped.append(Skipped(note_type.name[:80], _SCRIPT))
+        return anki_notes.type_id(self._session, self._job.learner.id, note_type, self._job.id)
+
+    def _store_deck(self, name: str) -> int:
+        """Anki allows names that Ardoise does not."""
+        printable = "".join(sign if sign.isprintable() else " " for sign in name[:MAX_NAME_CHARACTERS])
+        levels = filter(None, (" ".join(level.split()).strip(":") for level in printable.split("::")))
+        return notes.deck_named(
+            self._session, self._job.learner.id, "::".join(levels) or "Anki", self._job.id
+        ).id
+
+    def _skip(self, note: AnkiNote, reason: Reason) -> None:
+        words = " ".join(templates.plain_text(" ".join(note.fields)[:2000]).split())
+        self._report.skipped.append(Skipped(words[:80] or note.guid[:80], reason))

@@ -1,0 +1,264 @@
+"""Course notes: their drafts beside the notes that earlier versions made, and saving those that are kept."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from pathlib import Path, PurePath
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import drafts
+from ardoise.services.library.notes import sound_deck_name
+from ardoise.services.transfer import deck_import, import_job
+from ardoise.services.transfer.import_job import Job, Report, Request
+from ardoise.store import notes
+from ardoise.store.database import Database
+from ardoise.store.tables import ImportRow, NoteRow
+from ardoise_cards.exchange.course_notes import lines, matching
+from ardoise_cards.exchange.course_notes.matching import Origin
+from ardoise_cards.exchange.course_notes.proposals import (
+    Gist,
+    Notes,
+    Proposal,
+    draft_of,
+    is_deck_file,
+    read_notes,
+)
+from ardoise_cards.exchange.messages import Reason, Skipped
+from ardoise_cards.exchange.text import read_text
+from ardoise_cards.notes import deck_file
+from ardoise_cards.notes.draft import Draft, tidied
+from ardoise_cards.notes.note import Kind, read_alike
+
+MAX_CHARACTERS = lines.MAX_CHARACTERS
+
+
+class Standing(StrEnum):
+    NEW = "new"
+    CHANGED = "changed"
+    HERE = "here"
+    """The notes say what they said, whatever the learner has made of the card."""
+    CONTESTED = "contested"
+    """The notes have changed, and the learner had edited the card."""
+    DELETED = "deleted"
+
+
+@dataclass(frozen=True)
+class Choice:
+    is_kept: bool
+    front: str
+    back: str
+
+
+@dataclass(frozen=True)
+class Item:
+    proposal: Proposal
+    standing: Standing
+    choice: Choice
+    draft: Draft
+    preview: drafts.Preview
+    note_id: int | None
+    current: Draft | None
+    """The note as it is saved."""
+
+
+@dataclass(frozen=True)
+class Review:
+    notes: Notes
+    deck: str
+    items: list[Item]
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    rows: dict[str, NoteRow]
+    """By the key of a draft, like `standings`."""
+    standings: dict[str, Standing]
+    document: str
+
+
+def import_text(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    """A deck file, or else course notes, whose complete drafts are added."""
+    with path.open("rb") as file, import_job.refusing_bad_files():
+        text = read_text(file.read(deck_file.MAX_FILE_BYTES + 1))
+    if is_deck_file(text):
+        return deck_import.import_decks(database, learner, path, request)
+    found = review(database, learner, text, request, {})
+    return replace(_save(database, learner, found, request, found.deck), course_notes=text)
+
+
+def review(
+    database: Database, learner: Learner, text: str, request: Request, choices: Mapping[str, Choice]
+) -> Review:
+    """`choices` holds what the learner has decided so far, by the key of each draft."""
+    with import_job.refusing_bad_files():
+        read = read_notes(text)
+    fallbacks = (read.title[:100], PurePath(request.file_name).stem[:100])
+    deck = request.deck or next(filter(None, map(deck_file.deck_name, fallbacks)), "notes")
+    with database.reading() as session:
+        earlier = _earlier(session, learner, read, deck)
+        saved = {key: (row.id, Draft(Kind(row.kind), row.fields)) for key, row in earlier.rows.items()}
+    items = []
+    for proposal in read.proposals:
+        gist, standing = proposal.gist, earlier.standings[proposal.gist.key]
+        choice = choices.get(gist.key, Choice(False, gist.front, gist.answer))
+        draft = _typed(gist, choice)
+        note_id, current = saved.get(gist.key, (None, None))
+        shown = current if current and standing == Standing.HERE and draft == gist.draft else draft
+        item = Item(
+            proposal,
+            standing,
+            choice,
+            draft,
+            drafts.preview(database, learner, shown, learner.language),
+            note_id,
+            current,
+        )
+        is_kept = (
+            choice.is_kept if gist.key in choices else not _hindrance(item) and standing != Standing.HERE
+        )
+        items.append(replace(item, choice=replace(choice, is_kept=is_kept)))
+    return Review(read, deck, items)
+
+
+def confirm(
+    database: Database,
+    learner: Learner,
+    found: Review,
+    request: Request,
+    choices: Mapping[str, Choice],
+    deck: str,
+) -> Report:
+    """New notes go to `deck`, which may not be the one for which the drafts were reviewed."""
+    keys = {item.proposal.gist.key for item in found.items}
+    unseen = (
+        item
+        for item in found.items
+        if item.proposal.gist.key not in choices and item.standing != Standing.HERE
+    )
+    if any(unseen) or any(choice.is_kept and key not in keys for key, choice in choices.items()):
+        raise RefusalError(
+            "The notes have changed, so nothing was saved. Check the drafts, then confirm again."
+        )
+    if any(item.choice.is_kept and item.preview.faults for item in found.items):
+        raise RefusalError("A draft that you kept has a fault, so nothing was saved. Correct it or skip it.")
+    return _save(database, learner, found, request, deck)
+
+
+def _typed(gist: Gist, choice: Choice) -> Draft:
+    """A browser changes line endings, which is no edit."""
+    typed = tidied(gist.kind, draft_of(gist.kind, choice.front, choice.back).fields, ())
+    return gist.draft if typed == tidied(gist.kind, gist.draft.fields, ()) else typed
+
+
+def _hindrance(item: Item) -> Reason | None:
+    if item.standing == Standing.DELETED:
+        return Reason("You deleted this card, so it stays deleted.")
+    if item.standing == Standing.CONTESTED:
+        return Reason("The notes have changed here, but you edited this card. Your text stays.")
+    if item.preview.faults and not item.proposal.doubt:
+        return Reason("A formula or an image of this draft cannot be shown, or its text is too long.")
+    return item.proposal.doubt
+
+
+def _earlier(session: Session, learner: Learner, read: Notes, deck: str) -> _Earlier:
+    own = select(NoteRow).filter_by(owner_id=learner.id, namespace=learner.namespace, format="markdown")
+    drafted = own.where(NoteRow.permanent_id.like("notes.%")).order_by(NoteRow.id)
+    rows = {row.permanent_id: row for row in session.scalars(drafted)}
+    gists = [proposal.gist for proposal in read.proposals]
+    origins = {name: origin for name, origin in _origins(session, learner) if name in rows}
+    for gist in gists:
+        if (name := f"notes.{gist.key}") in rows:  # It may have come from another installation, in an export.
+            origins.setdefault(name, Origin(gist, gists[0].key, read.title, deck))
+    matches = matching.match(gists, read.title, deck, origins)
+    standings = {
+        gist.key: _standing(gist, rows[name], origins[name].gist)
+        if (name := matches.notes.get(gist.key, ""))
+        else Standing.NEW
+        for gist in gists
+    }
+    return _Earlier(
+        {key: rows[name] for key, name in matches.notes.items()}, standings, matches.document or gists[0].key
+    )
+
+
+def _origins(session: Session, learner: Learner) -> Iterator[tuple[str, Origin]]:
+    """Oldest first. They are kept with each import, so that undoing it brings the former ones back."""
+    query = select(ImportRow.origins).where(ImportRow.user_id == learner.id).order_by(ImportRow.id)
+    for origins in session.scalars(query):
+        for name, stored in (origins or {}).items():
+            gist = Gist(**stored["gist"] | {"kind": Kind(stored["gist"]["kind"])})
+            yield name, Origin(**stored | {"gist": gist})
+
+
+def _standing(gist: Gist, row: NoteRow, before: Gist) -> Standing:
+    if row.retired_at:
+        return Standing.DELETED
+    if gist == before or _says(row, gist.draft):
+        return Standing.HERE
+    return Standing.CHANGED if _says(row, before.draft) else Standing.CONTESTED
+
+
+def _says(row: NoteRow, draft: Draft) -> bool:
+    saved, other = (
+        tidied(kind, fields, ())
+        for kind, fields in ((Kind(row.kind), row.fields), (draft.kind, draft.fields))
+    )
+    return saved.kind == other.kind and read_alike(saved.fields, other.fields)
+
+
+def _save(database: Database, learner: Learner, found: Review, request: Request, deck: str) -> Report:
+    deck = sound_deck_name(deck)
+    with import_job.running(database, learner, request) as job:
+        # Again, under the lock: the same form may have been sent twice.
+        earlier = _earlier(job.session, learner, found.notes, found.deck)
+        for item in found.items:
+            gist = item.proposal.gist
+            row, standing = earlier.rows.get(gist.key), earlier.standings[gist.key]
+            is_as_proposed = item.draft == gist.draft or not item.choice.is_kept
+            if row and standing == Standing.HERE and (is_as_proposed or _says(row, item.draft)):
+                job.report.notes_unchanged += 1
+            elif item.choice.is_kept:
+                row = _update(job, row, item.draft) if row else _add(job, gist.key, item.draft, deck)
+            else:
+                words = " ".join((gist.question or gist.answer).split())
+                place = (
+                    f"{request.file_name}:{item.proposal.lines[0]}: {words[:70]}{'…' if words[70:] else ''}"
+                )
+                job.report.skipped.append(
+                    Skipped(place, _hindrance(item) or Reason("You skipped this draft."))
+                )
+                continue
+            job.origins[row.permanent_id] = asdict(Origin(gist, earlier.document, found.notes.title, deck))
+    return job.report
+
+
+def _add(job: Job, key: str, draft: Draft, deck: str) -> NoteRow:
+    # A note keeps the id of its first wording, which may since have become another draft's.
+    namesakes = select(NoteRow.id).filter_by(owner_id=job.learner.id, permanent_id=f"notes.{key}")
+    name = f"notes.{key}.{job.id}" if job.session.scalar(namesakes) else f"notes.{key}"
+    notes.deck_named(job.session, job.learner.id, deck, job.id)
+    row = notes.add(job.session, job.learner.id, name, draft, deck, job.request.now)
+    row.import_id = job.id
+    for card in row.cards:
+        card.import_id = job.id
+    job.report.notes_added += 1
+    job.report.cards_added += len(row.cards)
+    return row
+
+
+def _update(job: Job, row: NoteRow, draft: Draft) -> NoteRow:
+    """It stays in its deck, with its tags."""
+    now = job.request.now
+    if row.retired_at:
+        notes.restore(row)
+    notes.index(job.session, [notes.reword(job.session, job.learner.id, row, draft.fields, row.tags, now)])
+    row.kind = draft.kind
+    job.report.cards_added += notes.deal_cards(
+        row, notes.first_card(row).deck_id, notes.position_of(row), now, job.id
+    )
+    job.report.notes_updated += 1
+    return row

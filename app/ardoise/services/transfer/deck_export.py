@@ -1,0 +1,80 @@
+"""The learner's decks as a deck file, which imports again with no change."""
+
+import io
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import NotFoundError
+from ardoise.services.learners import Learner
+from ardoise.services.library import own_decks, pictures
+from ardoise.store import notes
+from ardoise.store.database import Database
+from ardoise.store.shelf import COURSE_NAMESPACE
+from ardoise.store.tables import DeckRow, NoteRow, PassageRow
+from ardoise_cards.notes.deck_writer import Part, write_deck_file
+from ardoise_cards.notes.images import STORED_NAME
+from ardoise_cards.notes.note import Kind, Note, Passage
+
+
+@dataclass(frozen=True)
+class Export:
+    text: str
+    images: dict[str, bytes]
+    """By name. They go beside the deck file."""
+    notes: int
+    left_out: int
+    """Notes in Anki's HTML format, which a deck file cannot hold."""
+
+    def zipped(self, name: str) -> bytes:
+        archive = io.BytesIO()
+        with ZipFile(archive, "w") as files:
+            for file_name, content in {name: self.text.encode(), **self.images}.items():
+                files.writestr(ZipInfo(file_name), content, ZIP_DEFLATED)
+        return archive.getvalue()
+
+
+def export(database: Database, learner: Learner, deck: str | None) -> Export:
+    with database.reading() as session:
+        rows = own_decks.under(session, learner, deck)
+        if not rows:
+            raise NotFoundError("You have no deck of your own yet. Add a card first.")
+        inside = own_decks.notes_in(session, rows)
+        written = [row for row in inside if row.format == "markdown"]
+        text = write_deck_file(list(_parts(session, rows, written)))
+        images = {
+            name: content
+            for name in sorted(set(STORED_NAME.findall(text)))
+            if (content := pictures.content_of(session, learner, name))
+        }
+    return Export(text, images, len(written), len(inside) - len(written))
+
+
+def _parts(session: Session, decks: Sequence[DeckRow], rows: Sequence[NoteRow]) -> Iterator[Part]:
+    course = select(NoteRow.permanent_id).filter_by(
+        owner_id=None, namespace=COURSE_NAMESPACE, retired_at=None
+    )
+    known = {*session.scalars(course), *(row.permanent_id for row in rows)}
+    # A namespace is always written: without it, another installation would give the notes its own.
+    shelves: dict[int, dict[str, list[Note]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(rows, key=lambda row: (notes.position_of(row), row.id)):
+        shelves[notes.first_card(row).deck_id][row.namespace].append(_note(row, known))
+    for deck in decks:
+        passages = session.scalars(
+            select(PassageRow).filter_by(deck_id=deck.id).order_by(PassageRow.position)
+        )
+        lesson = [Passage(row.anchor, row.fields, tuple(row.tags)) for row in passages]
+        if lesson or not shelves[deck.id]:
+            yield Part(deck.name, deck.title, None, lesson)
+        for namespace, items in shelves[deck.id].items():
+            yield Part(deck.name, deck.title, namespace, items)
+
+
+def _note(row: NoteRow, known: Collection[str]) -> Note:
+    """An import would refuse a prerequisite that is deleted or in a deck left behind."""
+    needs = tuple(needed for needed in row.needs if needed in known)
+    return Note(row.permanent_id, Kind(row.kind), row.fields, tuple(row.tags), needs, row.revised_at)

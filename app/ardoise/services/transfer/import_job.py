@@ -1,0 +1,153 @@
+"""What imports of every format share: one transaction, a report, and a record that can be undone."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from ardoise.errors import RefusalError
+from ardoise.services.learners import Learner
+from ardoise.services.library import contents
+from ardoise.store import imports
+from ardoise.store.database import Database
+from ardoise.store.shelf import Changes
+from ardoise.store.tables import CardRow, DeckRow, ImportRow
+from ardoise_cards.exchange.messages import FileError, Reason, Skipped
+from ardoise_cards.notes.faces import Faces
+from ardoise_cards.notes.note import Kind
+
+# A query names each of a learner's decks, and SQLite takes 32,766 values, PostgreSQL 65,535.
+MAX_DECKS = 10_000
+_SAMPLES = 3
+_MANY_ROWS = 1000
+
+Advance = Callable[[int, int], None]
+"""Told how much is done, out of how much."""
+
+
+@dataclass(frozen=True)
+class Request:
+    file_name: str
+    now: datetime
+    dry_run: bool = False
+    deck: str | None = None
+    """For cards whose file names none."""
+    with_history: bool = True
+    advance: Advance = lambda _done, _total: None
+
+
+@dataclass
+class Report(Changes):
+    reviews_added: int = 0
+    schedules_added: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    decks: dict[str, int] = field(default_factory=dict)
+    """Cards added to each."""
+    added: list[Faces] = field(default_factory=list)
+    """The first few, like those changed."""
+    changed: list[Faces] = field(default_factory=list)
+    changes_anything: bool = False
+    import_id: int | None = None
+    """None if nothing was saved."""
+    course_notes: str = ""
+    """Their text, if that is what the file held."""
+
+    @property
+    def skipped_by_reason(self) -> dict[Reason, list[str]]:
+        grouped: dict[Reason, list[str]] = {}
+        for each in self.skipped:
+            grouped.setdefault(each.reason, []).append(each.what)
+        return grouped
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "notes": self.notes_added,
+            "cards": self.cards_added,
+            "reviews": self.reviews_added,
+            "media": self.media_added,
+            "updated": self.notes_updated,
+            "unchanged": self.notes_unchanged,
+        }
+
+
+@dataclass(frozen=True)
+class Job:
+    session: Session
+    learner: Learner
+    request: Request
+    id: int
+    """To write in every row that is added."""
+    report: Report
+    origins: dict[str, object] = field(default_factory=dict)
+    """What each note was made from, by its id, for a later import to compare with."""
+
+
+@contextmanager
+def running(database: Database, learner: Learner, request: Request) -> Iterator[Job]:
+    """All or nothing. A dry run does the same work and rolls it back, so its report is exact.
+
+    Existing rows must be changed through the session's objects, for an undo to find their former values.
+    """
+    with refusing_bad_files(), database.writing(learner.id) as session:
+        record = ImportRow(user_id=learner.id, file_name=request.file_name, created_at=request.now)
+        session.add(record)
+        session.flush()
+        job = Job(session, learner, request, record.id, Report())
+        with imports.recording(session, record):
+            yield job
+        _refuse_too_many_decks(job)
+        if job.report.cards_added + job.report.reviews_added >= _MANY_ROWS:
+            imports.inform_planner(session)
+        record.counts, record.origins = job.report.counts, job.origins or None
+        _complete(job, record)
+        if job.report.changes_anything and not request.dry_run:
+            job.report.import_id = record.id
+        else:
+            session.rollback()
+
+
+@contextmanager
+def refusing_bad_files() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise RefusalError(error.template, **error.values) from None
+
+
+def _refuse_too_many_decks(job: Job) -> None:
+    counts = select(func.count(), func.count().filter(DeckRow.import_id == job.id))
+    total, added = job.session.execute(counts.where(DeckRow.owner_id == job.learner.id)).one()
+    if added and total > MAX_DECKS:
+        raise RefusalError(
+            "This file would bring you to over %(most)s decks. Put its cards in fewer decks.", most=MAX_DECKS
+        )
+
+
+def _complete(job: Job, record: ImportRow) -> None:
+    report, replaced = job.report, record.replaced or {}
+    by_deck = select(DeckRow.name, func.count()).join(CardRow).where(CardRow.import_id == job.id)
+    report.decks = dict(sorted(job.session.execute(by_deck.group_by(DeckRow.name))))
+    report.added = _samples(job, CardRow.import_id == job.id)
+    report.changed = _samples(job, CardRow.note_id.in_(list(map(int, replaced.get("notes", {})))[:_SAMPLES]))
+    has_own_deck = job.session.scalar(select(DeckRow.id).filter_by(import_id=job.id).limit(1))
+    added = (report.cards_added, report.reviews_added, report.media_added, report.schedules_added)
+    report.changes_anything = bool(replaced or has_own_deck or any(added))
+
+
+def _samples(job: Job, condition: ColumnElement[bool]) -> list[Faces]:
+    firsts = (
+        select(func.min(CardRow.id)).where(condition, CardRow.retired_at.is_(None)).group_by(CardRow.note_id)
+    )
+    query = select(CardRow).where(CardRow.id.in_(firsts)).order_by(CardRow.position, CardRow.id)
+    cards = job.session.scalars(query.limit(_SAMPLES)).all()
+    return [_sample(job, card) for card in cards]
+
+
+def _sample(job: Job, card: CardRow) -> Faces:
+    """Without a back that would repeat the front."""
+    shown = contents.card_faces(job.session, job.learner, card)
+    return Faces(shown.front, "") if card.note.kind in (Kind.ANKI, Kind.CLOZE) else shown

@@ -1,0 +1,175 @@
+"""Importing a table: CSV, TSV, Anki's text export or .xlsx."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path, PurePath
+
+from ardoise.services.learners import Learner
+from ardoise.services.library import drafts
+from ardoise.services.library.notes import sound_deck_name
+from ardoise.services.transfer import anki_text_import, import_job, table_matching
+from ardoise.services.transfer.import_job import Job, Report, Request
+from ardoise.services.transfer.table_export import anki_cells, draft_seen
+from ardoise.services.transfer.table_matching import Match, Placed
+from ardoise.store import new_notes, notes, overlays
+from ardoise.store.database import Database
+from ardoise.store.new_notes import NewNote
+from ardoise.store.tables import NoteRow
+from ardoise_cards.exchange.messages import DELETED, FileError, Reason, Skipped
+from ardoise_cards.exchange.tables import anki_rows, entries
+from ardoise_cards.exchange.tables.columns import Layout, layout_of
+from ardoise_cards.exchange.tables.delimited import is_table
+from ardoise_cards.exchange.tables.entries import Entry
+from ardoise_cards.exchange.tables.reader import read_sheets
+from ardoise_cards.exchange.tables.sheet import MAX_BYTES
+from ardoise_cards.exchange.text import read_text
+from ardoise_cards.notes.deck_file import deck_name
+from ardoise_cards.notes.draft import Draft, faults, tidy_tags
+from ardoise_cards.notes.flaws import Known
+from ardoise_cards.notes.note import Kind, slots_of
+from ardoise_engine.figures.course import figures
+
+_ROWS_AT_ONCE = 500
+_HIDDEN = Reason("This sheet is hidden, so it is not read.")
+_NOT_OWN = Reason("This row differs from a note that is shared or from Anki. Change that note in the editor.")
+_ELSEWHERE = Reason("This row corrects the same question in another deck. To keep both, name a deck.")
+
+
+def holds_table(path: Path) -> bool:
+    """For a text file, which may also be a deck file or course notes."""
+    try:
+        return is_table(read_text(_content(path)))
+    except FileError:
+        return False
+
+
+def import_table(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    with import_job.refusing_bad_files():
+        sheets = read_sheets(_content(path), path.suffix.lower(), learner.language)
+        layouts = [(sheet, layout_of(sheet)) for sheet in sheets if not sheet.is_hidden]
+        if not any(layout.rows for _, layout in layouts):
+            raise FileError("This table is empty.")
+    skipped = [Skipped(sheet.name, _HIDDEN) for sheet in sheets if sheet.is_hidden]
+    read: list[Entry] = []
+    for sheet, layout in layouts:
+        found = list(entries.entries(sheet, layout))
+        skipped += [*layout.skipped, *(each for each in found if isinstance(each, Skipped))]
+        read += (each for each in found if isinstance(each, Entry))
+    rows = list(_placed(read, request))
+    with import_job.running(database, learner, request) as job:
+        job.report.skipped += skipped
+        if anki_rows.is_from_anki(sheets[0]):
+            anki_text_import.take(job, rows, layouts[0][1])
+        else:
+            _Importer(job).take(rows)
+        _require_cards(job.report, [layout for _, layout in layouts])
+    return job.report
+
+
+def _content(path: Path) -> bytes:
+    """Enough to tell that it is too large."""
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
+
+
+def _placed(read: Sequence[Entry], request: Request) -> Iterator[Placed]:
+    """Each of several sheets of cards is a deck below the file's."""
+    base = (
+        sound_deck_name(request.deck) if request.deck else entries.as_level(PurePath(request.file_name).stem)
+    )
+    names = {entry.sheet.name for entry in read if len(entry.texts) > 1}
+    below = {name: deck_name(f"{base}::{entries.as_level(name)}") for name in names if len(names) > 1}
+    for entry in read:
+        yield Placed(
+            entry, entry.deck or below.get(entry.sheet.name) or base, bool(entry.deck or request.deck)
+        )
+
+
+def _require_cards(report: Report, layouts: Sequence[Layout]) -> None:
+    has_notes = report.notes_added or report.notes_updated or report.notes_unchanged
+    has_answers = any("answer" in layout.columns for layout in layouts)
+    if not has_notes and not has_answers and all(each.reason == entries.NO_ANSWER for each in report.skipped):
+        raise FileError(
+            "This table has no column of answers. Separate each question from its answer with a semicolon, "
+            "a comma or a tab."
+        )
+
+
+class _Importer:
+    def __init__(self, job: Job) -> None:
+        self._job, self._session, self._report = job, job.session, job.report
+        self._known = Known(figures=figures())
+        self._find_image = partial(drafts.find_image, job.session, job.learner)
+        self._deck_id = cache(lambda name: notes.deck_named(job.session, job.learner.id, name, job.id).id)
+        self._seen: set[object] = set()
+        self._added: list[NewNote] = []
+        self._written: list[NoteRow] = []
+
+    def take(self, rows: Sequence[Placed]) -> None:
+        matches = table_matching.match(self._session, self._job.learner, rows)
+        for done, (row, match) in enumerate(zip(rows, matches, strict=True), 1):
+            if reason := self._take(row, match):
+                self._report.skipped.append(row.entry.skipped(reason))
+            if done % _ROWS_AT_ONCE == 0 or done == len(rows):
+                self._save()
+                self._job.request.advance(done, len(rows))
+
+    def _save(self) -> None:
+        job = self._job
+        job.session.flush()
+        notes.index(job.session, list(map(overlays.wording, self._written)))
+        job.report.cards_added += new_notes.add(
+            job.session, job.learner.id, job.id, self._added, job.request.now
+        )
+        job.report.notes_added += len(self._added)
+        self._added, self._written = [], []
+
+    def _take(self, row: Placed, match: Match) -> Reason | None:
+        note = match.note
+        if match.identity in self._seen:
+            return entries.TWICE
+        if note and note.retired_at:
+            return DELETED
+        former = draft_seen(self._session, self._job.learner, note) if note else None
+        if note and former and note.kind in (Kind.ANKI, Kind.EXERCISE):
+            is_same = note.kind == Kind.ANKI and _reads_as(
+                row.entry, former.tags, anki_cells(self._session, note)[1]
+            )
+            self._report.notes_unchanged += is_same
+            return None if is_same else _NOT_OWN
+        draft = entries.draft_of(row.entry, former, match.language)
+        if isinstance(draft, Reason):
+            return draft
+        if draft != former and note and note.owner_id is None:
+            return _NOT_OWN
+        if draft != former and (fault := next(faults(draft, self._known, self._find_image), None)):
+            return entries.reason_for(fault)
+        self._seen.add(match.identity)
+        if note is None:
+            self._added.append(NewNote(*match.identity, draft, self._deck_id(row.deck)))
+            return None
+        self._update(note, draft if draft != former else None, row.entry.deck if match.is_by_id else "")
+        return _ELSEWHERE if match.is_guess else None
+
+    def _update(self, note: NoteRow, draft: Draft | None, deck: str) -> None:
+        """A row moves its note only if it has the note's id."""
+        job, first = self._job, notes.first_card(note)
+        moves = bool(deck) and note.owner_id is not None and deck != first.deck.name
+        if not (draft or moves):
+            self._report.notes_unchanged += 1
+            return
+        deck_id, slots = self._deck_id(deck) if moves else first.deck_id, slots_of(note.kind, note.fields)
+        if draft:
+            notes.reword(self._session, job.learner.id, note, draft.fields, draft.tags, job.request.now)
+            note.kind = draft.kind
+            self._written.append(note)
+        if moves or slots != slots_of(note.kind, note.fields):
+            self._report.cards_added += notes.deal_cards(
+                note, deck_id, first.position, job.request.now, job.id
+            )
+        self._report.notes_updated += 1
+
+
+def _reads_as(entry: Entry, tags: Sequence[str], texts: dict[str, str]) -> bool:
+    same_tags = entry.tags is None or set(entry.tags) == set(tidy_tags(tags))
+    return same_tags and entry.texts.items() <= texts.items()

@@ -1,0 +1,1 @@
+"""The installation: opening it, backing it up and restoring it."""

@@ -1,0 +1,144 @@
+"""Putting a backup in place of the database, and moving from SQLite to PostgreSQL."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import mkdtemp
+
+from sqlalchemy import Connection
+
+from ardoise.config import Config, bundled
+from ardoise.errors import RefusalError
+from ardoise.services import learners
+from ardoise.services.access import administration, personal_data
+from ardoise.services.library import course
+from ardoise.services.upkeep import backups
+from ardoise.store import copying, migrate, snapshots, sqlite
+from ardoise.store.database import FILE_NAME, Database
+
+REPLACED = "replaced"
+
+
+@dataclass(frozen=True)
+class Restored:
+    name: str
+    people: int
+    kept_aside: Path | None
+
+
+@dataclass(frozen=True)
+class Copied:
+    name: str
+    rows: int
+
+
+def restore(config: Config, backup: Path, now: datetime) -> Restored:
+    """Nothing changes until a copy of the backup has been checked, upgraded and opened."""
+    live = config.folder / FILE_NAME
+    if not (backup.is_file() and os.access(backup, os.R_OK)):
+        raise RefusalError("%(path)s is not a file that you can read.", path=backup)
+    with snapshots.writing_to(live):
+        if not config.database_url and live.exists() and backup.samefile(live):
+            raise RefusalError("%(path)s is the database itself. Choose a backup.", path=backup)
+        config.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with snapshots.scratch(live) as file:
+        snapshots.take_in(backup, file)
+        with _upgraded(file, backup) as copy:
+            # As a start would, since a service on PostgreSQL may go on running.
+            learners.ensure_solo(copy, now)
+            course.load(copy, bundled("cards/decks"), now)
+            people = administration.headcount(copy)
+            if config.database_url:
+                with closing(Database(config.folder, config.database_url)) as target:
+                    return Restored(target.name, people, _replace_rows(target, copy, now))
+        return Restored(str(live), people, _replace_file(live, file, now))
+
+
+def copy_to(folder: Path, url: str) -> Copied:
+    """From the folder's SQLite file, which stays as it is. The target gets everything or nothing."""
+    live = folder / FILE_NAME
+    if not url:
+        raise RefusalError("A database URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
+    if not live.exists():
+        raise snapshots.nothing_at(live)
+    # An answer given during the copy would be left behind.
+    with closing(Database(folder, url)) as target, snapshots.scratch(live) as file, _alone_with(live):
+        snapshots.of_sqlite(live, file)
+        with _upgraded(file, live) as copy, target.writing() as session:
+            migrate.revision(session.connection(), target.name)
+            migrate.upgrade(session.connection())
+            if personal_data.holds_any(session):
+                raise RefusalError(
+                    "The database %(path)s has been used, so nothing was copied. Name an empty one; "
+                    "or, to replace what it holds, use “ardoise backup” and then “ardoise restore”.",
+                    path=target.name,
+                )
+            return Copied(target.name, _fill(session.connection(), copy))
+
+
+@contextmanager
+def _upgraded(file: Path, origin: Path) -> Iterator[Database]:
+    with closing(Database(file.parent)) as copy:
+        copy.name = str(origin)
+        migrate.migrate(copy)
+        yield copy
+
+
+def _replace_file(live: Path, file: Path, now: datetime) -> Path | None:
+    """The old file is moved unopened, since it may be damaged."""
+    snapshots.seal(file)
+    with _alone_with(live):
+        parts = [live.with_name(live.name + suffix) for suffix in ("", "-wal", "-journal", "-shm")]
+        parts = [part for part in parts if part.exists()]
+        if not parts:
+            snapshots.move(file, live)
+            return None
+        aside = _place_aside(live.parent, now)
+        with ExitStack() as undo:
+            for part in parts:
+                undo.callback(part.rename(aside.with_name(part.name)).rename, part)
+            snapshots.move(file, live)
+            undo.pop_all()
+        return aside
+
+
+def _replace_rows(target: Database, copy: Database, now: datetime) -> Path | None:
+    """Under the lock that every write waits for, so that none falls between the keeping and the replacing."""
+    with target.writing() as session:
+        connection, aside = session.connection(), None
+        if revision := migrate.revision(connection, target.name):
+            with snapshots.scratch(target.folder / REPLACED) as file:
+                snapshots.of_postgresql(connection, revision, file)
+                snapshots.seal(file)
+                snapshots.move(file, aside := _place_aside(target.folder, now))
+        migrate.upgrade(connection)
+        _fill(connection, copy)
+        return aside
+
+
+def _fill(postgresql: Connection, copy: Database) -> int:
+    with copy.reading() as session:
+        tables = copying.tables_of(session.connection())
+        rows = copying.replace_all(session.connection(), postgresql, tables)
+    copying.settle(postgresql, tables)
+    return rows
+
+
+def _place_aside(folder: Path, now: datetime) -> Path:
+    (folder / REPLACED).mkdir(mode=0o700, exist_ok=True)
+    return Path(mkdtemp(prefix=f"{backups.stamp(now)}-", dir=folder / REPLACED)) / FILE_NAME
+
+
+def _alone_with(live: Path) -> ExitStack:
+    try:
+        return sqlite.lock(live, is_shared=False)
+    except sqlite3.OperationalError as error:
+        if not sqlite.is_busy(error):
+            raise
+        raise RefusalError(
+            "Ardoise is running on %(path)s, so nothing was changed. Stop it, then try again.", path=live
+        ) from None

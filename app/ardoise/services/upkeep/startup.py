@@ -1,0 +1,27 @@
+"""Opening an installation."""
+
+import gc
+from datetime import datetime
+
+from ardoise.config import Config, bundled
+from ardoise.services import learners
+from ardoise.services.library import course
+from ardoise.services.upkeep import backups
+from ardoise.store import damage
+from ardoise.store.database import Database
+from ardoise.store.migrate import migrate
+
+# At Python's default, an import spends an eighth of its time looking for cycles among its rows.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def open_data(config: Config, now: datetime) -> Database:
+    """Create or upgrade the database, and bring the bundled course up to date."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    database = Database(config.folder, config.database_url)
+    if database.path:
+        damage.require_sound(database.path)
+    migrate(database, before_upgrade=lambda: backups.before_upgrade(database, now))
+    learners.ensure_solo(database, now)
+    course.load(database, bundled("cards/decks"), now)
+    return database
