@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from ardoise_cards.notes.images import STORED_NAME
 
@@ -31,11 +32,16 @@ def cut(text: str) -> tuple[str, tuple[str, ...]]:
 
     So `eta` finds η as well as « état », while `η` and `\\eta` find the letter alone.
     """
-    plain = unicodedata.normalize("NFKD", _UNREAD.sub("", text)).casefold()
-    letters = set(plain)
-    for letter in [*filter(unicodedata.combining, letters), *letters.intersection(_SPELLINGS)]:
-        plain = plain.replace(letter, _SPELLINGS.get(letter, ""))
+    text = _UNREAD.sub("", text)
+    plain = text.translate({ord(letter): _plain(letter) for letter in set(text)})
     words = _WORD.findall(_COMMAND.sub(lambda command: _SIGNS[command[1]], plain))
     signs = tuple(sorted(_NAMES.keys() & words))
     spelt = [_NAMES.get(word, word) for word in words] if signs else words
     return " ".join([word[:_LONGEST_WORD] for word in spelt]), signs
+
+
+@lru_cache(maxsize=10_000)
+def _plain(letter: str) -> str:
+    """One at a time, since normalising a heap of accents takes quadratic time."""
+    parts = unicodedata.normalize("NFKD", letter).casefold()
+    return "".join(_SPELLINGS.get(part, part) for part in parts if not unicodedata.combining(part))
