@@ -1,12 +1,14 @@
 """Backing up, restoring and copying, on either database."""
 
 import gzip
+import os
 import shutil
 import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -235,11 +237,12 @@ def test_one_command_copies_an_installation_to_postgresql_once(on_sqlite, empty)
         restoring.copy_to(on_sqlite.folder, empty.database_url)
     before = held(on_sqlite)
     on_sqlite.database.close()
-    url = empty.database_url.replace("///", "//:hush@/")
+    password = os.environ.get("PGPASSWORD", "hush")
+    url = empty.database_url.replace("///", f"//:{quote(password, safe='')}@/")
     first, second = (run(on_sqlite.folder, "copy-to", url) for _ in range(2))
     assert f"Copied {sum(map(len, before.values())) - 1} rows" in first.stdout
     assert "has been used" in second.stderr
-    assert "hush" not in first.stdout + first.stderr + second.stderr
+    assert password not in first.stdout + first.stderr + second.stderr
     assert contents(empty.database_url) == before == held(on_sqlite)
     moved = Installation(empty.folder, empty.database_url, has_accounts=True)
     moved.client.set_cookie("ardoise", student.client.get_cookie("ardoise").value)
