@@ -35,11 +35,11 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
 
 def _collection(folder: Path, cards: int, runs: int) -> None:
     sizes = (cards // 10, cards)
-    small, large = (dict(beside_anki.measure(folder / str(size), size, runs)) for size in sizes)
+    small = dict(beside_anki.measure(folder / str(sizes[0]), sizes[0], runs))
     header = ("Work", "Anki, ms", "Ardoise, ms", "Ratio", f"Ardoise on {sizes[0]:,} cards, ms", "Growth")
 
     def beside() -> Iterator[Sequence[object]]:
-        for work, (anki, ardoise) in large.items():
+        for work, (anki, ardoise) in beside_anki.measure(folder / str(cards), cards, runs):
             yield work, anki, ardoise, ardoise / anki, small[work][1], ardoise / small[work][1]
 
     print_table(f"Beside Anki, on {cards:,} cards", header, beside())
