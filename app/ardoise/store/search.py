@@ -43,7 +43,8 @@ _CREATION = {
     "postgresql": [
         "CREATE TABLE note_words (rowid bigint PRIMARY KEY, words text NOT NULL, lexemes tsvector "
         "GENERATED ALWAYS AS (array_to_tsvector(string_to_array(words, ' '))) STORED)",
-        "CREATE INDEX ix_note_words_lexemes ON note_words USING gin (lexemes)",
+        # With a list of pending entries, the planner shuns the index after an import, until a vacuum.
+        "CREATE INDEX ix_note_words_lexemes ON note_words USING gin (lexemes) WITH (fastupdate = off)",
     ],
 }
 
