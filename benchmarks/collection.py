@@ -53,7 +53,8 @@ class _Note:
 def write_package(cards: int, path: Path) -> None:
     """Written by Anki itself."""
     anki, rng, now = Collection(str(path.with_suffix(".anki2"))), Random(1), int(time.time())
-    assert anki.db is not None
+    database = anki.db
+    assert database is not None
     anki.set_config("fsrs", True)
     notes, reviews = [], []
     card_rows: list[tuple[int | str | None, ...]] = []
@@ -69,11 +70,15 @@ def write_package(cards: int, path: Path) -> None:
             schedule, history = _studied(rng, card_id, now) if len(card_rows) < 0.7 * cards else _new(note)
             card_rows.append((card_id, note_id, deck_id, ordinal, *schedule))
             reviews += history
-    anki.db.executemany("INSERT INTO notes VALUES (?, ?, ?, ?, 0, ?, ?, ?, 0, 0, '')", notes)
-    anki.db.executemany(
-        "INSERT INTO cards VALUES (?, ?, ?, ?, 0, 0, ?, ?, ?, ?, 2500, ?, 0, 0, 0, 0, 0, ?)", card_rows
-    )
-    anki.db.executemany("INSERT OR IGNORE INTO revlog VALUES (?, ?, 0, ?, ?, ?, 2500, ?, ?)", reviews)
+
+    def insert() -> None:
+        database.executemany("INSERT INTO notes VALUES (?, ?, ?, ?, 0, ?, ?, ?, 0, 0, '')", notes)
+        database.executemany(
+            "INSERT INTO cards VALUES (?, ?, ?, ?, 0, 0, ?, ?, ?, ?, 2500, ?, 0, 0, 0, 0, 0, ?)", card_rows
+        )
+        database.executemany("INSERT OR IGNORE INTO revlog VALUES (?, ?, 0, ?, ?, ?, 2500, ?, ?)", reviews)
+
+    database.transact(insert)  # Or each row would be committed on its own.
     export(anki, path)
     anki.close()
 
