@@ -99,6 +99,7 @@ def test_a_stale_edit_is_refused_but_a_repeated_one_is_not(ardoise):
         ("basic", "answer", "a\n$\\fracc{1}$", 2, "\\fracc n’est pas une commande"),
         ("basic", "answer", "$x^{$", 1, "est illisible"),
         ("basic", "answer", "$" + "{" * 9000 + "x" + "}" * 9000 + "$", 1, "dépasse 1000 commandes"),
+        ("basic", "answer", "$" + "[0,1[" * 7 + "$", 1, "plus de 12 crochets ou parenthèses"),
         ("basic", "answer", "\\alpha", 1, "hors de toute formule"),
         ("basic", "answer", "![](cat.png)", 1, "pas d’image"),
         ("basic", "answer", "![](figure:cat)", 1, "pas de figure"),

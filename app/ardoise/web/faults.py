@@ -25,6 +25,10 @@ def _templates() -> dict[str, str]:
         "long": gettext("This text is over %(most)s characters. Split it into several cards."),
         "tag.long": gettext("A tag is over %(most)s characters. Shorten it."),
         "tex.bad": gettext("The formula “%(tex)s” cannot be read. Check its braces and its commands."),
+        "tex.brackets": gettext(
+            "A formula has over %(most)s brackets that are never closed. "
+            "Write an interval as \\left[0, 1\\right[."
+        ),
         "tex.long": gettext("A formula has over %(most)s commands and groups. Split it."),
         "tex.percent": gettext("In a formula, %% hides the rest of the line. Write \\%% for a percent sign."),
         "tex.stray": gettext(

@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ardoise_cards.notes.maths import MAX_COMMANDS_AND_GROUPS, FormulaError, LongFormulaError, to_mathml
+from ardoise_cards.notes.maths import FormulaError, to_mathml
 from ardoise_cards.notes.problem import Problem
 from ardoise_cards.notes.spans import Span, find_spans, prose
 
@@ -95,12 +95,8 @@ def problems(text: str) -> list[tuple[int, str]]:
                 continue
             try:
                 to_mathml(span.content, span.kind == "display")
-            except LongFormulaError:
-                sentence = "this formula has over %(most)s commands and groups; split it"
-                found.append((span.start, Problem("tex.long", sentence, most=MAX_COMMANDS_AND_GROUPS)))
             except FormulaError as error:
-                sentence = "this formula does not render (%(cause)s); correct its TeX"
-                found.append((span.start, Problem("tex.bad", sentence, cause=error, tex=span.content[:60])))
+                found.append((span.start, error.args[0]))
     if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose(text)):
         remedy = "enclose it in $...$ with no space just inside the dollars, or in backticks if it is code"
         problem = Problem("tex.stray", f"%(tex)s stands outside any formula; {remedy}", tex=stray[0])

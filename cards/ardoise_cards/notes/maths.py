@@ -5,6 +5,7 @@ import re
 from math_core import LatexError, LatexToMathML
 
 from ardoise_cards.notes import brackets, macros
+from ardoise_cards.notes.problem import Problem
 
 # The converter recurses in native code, where a few thousand levels overflow the stack and end the process.
 MAX_COMMANDS_AND_GROUPS = 1000
@@ -24,11 +25,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
 class FormulaError(ValueError):
-    pass
-
-
-class LongFormulaError(FormulaError):
-    pass
+    """Its argument is a `Problem`."""
 
 
 def portable(tex: str) -> str:
@@ -41,20 +38,27 @@ def portable(tex: str) -> str:
 
 
 def to_mathml(tex: str, display: bool) -> str:
+    written = tex
     try:
         tex = macros.expand(tex, {})
     except macros.MacroError as error:
-        raise FormulaError(str(error)) from None
+        raise _unreadable(written, str(error)) from None
     if tex.count("\\") + tex.count("{") > MAX_COMMANDS_AND_GROUPS:
-        raise LongFormulaError("too long")
+        sentence = "this formula has over %(most)s commands and groups; split it"
+        raise FormulaError(Problem("tex.long", sentence, most=MAX_COMMANDS_AND_GROUPS))
     tex = _ROW_SPACING.sub(r"\1", portable(tex))
     if brackets.most_unclosed(tex) > MAX_UNCLOSED_BRACKETS:
-        remedy = r"write an interval as \left[0, 1\right["
-        raise FormulaError(f"over {MAX_UNCLOSED_BRACKETS} brackets are never closed; {remedy}")
+        sentence = r"over %(most)s brackets are never closed; write an interval as \left[0, 1\right["
+        raise FormulaError(Problem("tex.brackets", sentence, most=MAX_UNCLOSED_BRACKETS))
     try:
         mathml = _CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
-        raise FormulaError(re.sub(r"^\d+: ", "", str(error))) from None
+        raise _unreadable(written, re.sub(r"^\d+: ", "", str(error))) from None
     # Browsers misplace these two glyphs, so the stylesheet has to find them.
     mathml = mathml.replace('<mo stretchy="true">\u0332</mo>', '<mo class="rule">\u0332</mo>')
     return re.sub("<mo>(?=[′″‴]</mo></msu)", '<mo class="prime">', mathml)
+
+
+def _unreadable(tex: str, cause: str) -> FormulaError:
+    sentence = "this formula does not render (%(cause)s); correct its TeX"
+    return FormulaError(Problem("tex.bad", sentence, cause=cause, tex=tex[:60]))
