@@ -40,6 +40,16 @@ def skipped(report):
     return [(each.what, str(each.reason)) for each in report.skipped]
 
 
+def test_a_note_too_long_for_its_cards_is_left_out_and_the_next_is_kept(ardoise, anki):
+    add_note(anki, "".join(f"{{{{c{n}::a}}}}" for n in range(1, 101)), "b" * 200_000, note_type="Cloze")
+    add_note(anki, "kept", "b")
+    report = ardoise.bring(export_package(anki))
+    assert [reason for _, reason in skipped(report)] == [
+        "This note is too long for so many cards. Split it in Anki."
+    ]
+    assert [words(card["front"]) for card in cards(ardoise)] == ["kept"]
+
+
 def edit(anki, note, seconds_later=60, **fields):
     for name, text in fields.items():
         note[name] = text

@@ -19,12 +19,17 @@ FRONT = "old.col.0.models.0.tmpls.0.qfmt"
     ],
 )
 def test_a_package_with_an_odd_value_is_shown_exported_and_undone(ardoise, change):
-    assert packages.package(change, ardoise)
+    assert packages.imported_package(change, ardoise)
+
+
+def test_the_quick_target_passes_on_a_third_of_its_seeds():
+    for text in packages.starts()[::3]:
+        packages.package(text)
 
 
 def test_a_note_type_whose_id_no_export_could_hold_is_refused(ardoise):
     places = ("notetypes.0.id", "notes.0.mid", "fields.0.ntid", "templates.0.ntid")
-    assert not packages.package("\n".join(f"new.{place} 1e300" for place in places), ardoise)
+    assert not packages.imported_package("\n".join(f"new.{place} 1e300" for place in places), ardoise)
 
 
 def test_anki_takes_back_reviews_whose_figures_were_out_of_range(ardoise, anki):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ardoise_cards.exchange.anki import display, schema_11, templates
 from ardoise_cards.exchange.anki.model import Field, NoteType, Template
-from tests.real_anki import words
+from tests.real_anki import add_note, words
 
 texts = st.sampled_from(["a", "b c", "<b>d</b>", "子[し]", "x::y", "{e}", "&amp;", "<br>", ""])
 clozed = st.recursive(
@@ -89,6 +89,12 @@ def test_code_prices_and_failed_formulas_show_as_written():
     assert "<math" not in shown(r"<code>\(a\)</code> $5 or $6")
     assert r'<code class="bad-maths">\nosuch &lt;</code>' in shown(r"\(\nosuch &lt;\)")
     assert r'<code class="bad-maths">\tikz</code>' in shown(r"[latex]\tikz[/latex]")
+
+
+def test_clozes_make_the_cards_that_anki_makes_however_high_their_numbers(anki):
+    note = add_note(anki, "{{c499::a}} {{c500::b}} {{c501::c}} {{c9999::d}}", note_type="Cloze")
+    slots = templates.slots(schema_11.to_note_type(note.note_type()), note.fields)
+    assert set(slots) == {f"c{card.ord + 1}" for card in note.cards()} == {"c499", "c500"}
 
 
 def test_a_typed_answer_waits_for_the_back():

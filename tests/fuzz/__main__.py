@@ -52,6 +52,6 @@ def fuzz(target, starts, seconds):
         atheris.Fuzz()
 
 
-every = seeds.of_texts() | {packages.package: packages.starts()}
+every = seeds.of_texts() | dict.fromkeys((packages.package, packages.imported_package), packages.starts())
 by_name = {target.__name__: (target, starts) for target, starts in every.items()}
 fuzz(*by_name[sys.argv[1]], int(sys.argv[2]))

@@ -6,24 +6,29 @@ literal, or else text. The first line chooses between the two layouts, `old` and
 
 import io
 import json
+import pickle
 import re
 import sqlite3
 from ast import literal_eval
 from contextlib import closing, suppress
-from copy import deepcopy
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zlib import crc32
+from zoneinfo import ZoneInfo
 
 import zstandard
 from anki.collection import Collection
 
 from ardoise.errors import RefusalError
 from ardoise.services.transfer import anki_export, imports
-from ardoise_cards.exchange.anki import protobuf
+from ardoise_cards.exchange.anki import display, media, protobuf, templates
 from ardoise_cards.exchange.anki.reader import open_package
+from ardoise_cards.exchange.anki.writer import write_package
+from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.scheduling.policy import Policy
 from tests import real_anki
 from tests.app.installation import Installation
 from tests.fuzz.targets import assert_inert
@@ -124,20 +129,27 @@ def _taken_apart(members, name):
     return parts
 
 
-def _places(tree, name):
+def _places(tree, name, path=()):
     for number, key in enumerate(tree if isinstance(tree, dict) else range(len(tree))):
         # An id depends on the clock.
         place = f"{name}.{number if str(key).isdigit() else key}"
         if _READ.fullmatch(place):
-            yield place, (tree, key)
+            yield place, (*path, key)
         if isinstance(tree[key], dict | list):
-            yield from _places(tree[key], place)
+            yield from _places(tree[key], place, (*path, key))
+
+
+@cache
+def _pickled(layout):
+    """The parts, which are quicker to unpickle than to copy, and the path to each place."""
+    return pickle.dumps(_originals()[layout]), dict(_places(_originals()[layout], layout))
 
 
 def changed_package(text):
     layout = "new" if text.startswith("new") else "old"
-    parts = deepcopy(_originals()[layout])
-    places = dict(_places(parts, layout))
+    pickled, paths = _pickled(layout)
+    parts = pickle.loads(pickled)
+    places = {name: (reduce(getitem, path[:-1], parts), path[-1]) for name, path in paths.items()}
     for line in text.split("\n"):
         name, _, value = line.partition(" ")
         tree, key = places.get(name) or list(places.values())[crc32(name.encode()) % len(places)]
@@ -161,13 +173,34 @@ def starts():
     return [f"{name} {ODD_VALUES[number % len(ODD_VALUES)]}" for number, name in enumerate(names)]
 
 
+def package(text):
+    """Quick, for it leaves out the service: what is read can be shown, written and read again."""
+    now, policy, exported = datetime.now(UTC) + timedelta(days=2), Policy(ZoneInfo("UTC")), io.BytesIO()
+    try:
+        with open_package(real_anki.zipped(io.BytesIO(), changed_package(text))) as opened:
+            notes = [note for note in opened.notes(policy, now, True) if note.cards]
+            for name in opened.media_names:
+                opened.media(name)
+    except FileError:
+        return
+    for note in notes:
+        list(media.names_in(note))
+        for card in note.cards:
+            shown = templates.Card(note.note_type, note.fields, card.slot, note.tags, card.deck)
+            faces = display.faces(shown, lambda _name: None)
+            assert_inert(faces.front, faces.back)
+    write_package(exported, notes, sum(len(note.cards) for note in notes), [], policy, now)
+    with open_package(exported) as again:
+        assert len(list(again.notes(policy, now, True))) == len(notes)
+
+
 @cache
 def _service():
     folder = TemporaryDirectory()
     return Installation(Path(folder.name)), folder
 
 
-def package(text, ardoise=None):
+def imported_package(text, ardoise=None):
     """Whether it is accepted. If so, its cards can be shown and exported, and its import be undone."""
     ardoise = ardoise or _service()[0]
     ardoise.now = datetime.now(UTC) + timedelta(days=2)

@@ -14,7 +14,7 @@ from tests.fuzz import targets
 ROOT = Path(__file__).parents[2]
 
 _WORDS = r"""
-    {{1:: {{c2:: }} :: $$ \( \) \[ \] \\ \text{ \left( \right) \def\a{ \a #1 ``` ~~~ +++ ![ ]( 1e99 -0
+    {{1:: {{c2:: }} :: $$ \( \) \[ \] \\ \text{ \left( \right) \def\a{ \a #1 ``` ~~~ +++ ![ ]( 1e99 -0 ~n~ ~d~
     <script> </ <!-- --> &#0; &lt; &quot; javascript: [sound: [latex] [/latex] [$] [/$]
 """
 SIGNS = [
@@ -36,6 +36,14 @@ _TABLES = (
     'question;réponse;type;paquet;tags;id\n"a ""b""";"- [x] c\n- [ ] d";choix;e::f;g h;i\n{{c1::j}};;;;;',
     "#separator:tab\n#html:true\n#guid column:1\n#notetype column:2\n#tags column:5\na\tBasic\tb\tc\td",
     "sep=,\n#columns:a,b\n1,2*p*q,$x$\n2,# of rows,1. a",
+)
+_CELLS = (
+    *("0.175~n~0.0%", "-1234.5~n~#,##0.00 [$€-40C];(0)", "1e-7~n~0.0E+00", "1.5~n~# ?/?", "1~b", "#N/A~e"),
+    *("46000.5~n~dddd d mmmm yyyy h:mm AM/PM", "1.25~n~[h]:mm:ss", "0.5~n~mm:ss", "2027-03-01T09:00:00~d"),
+    *("~n~~1+1", "a_x000D_b~str~@~A1", "2~n~~~D2", "1e999~n~0.00", "-1e999~n~?/?", "1e300~n~d"),
+)
+_ROW = (
+    '<row r="9"><c r="A9" t="inlineStr"><is><r><t>a</t></r></is></c><c><f t="shared" si="0">1</f></c></row>'
 )
 _MACROS = (r"\newcommand{\a}[2][b]{#1^{#2}} \a[c]{d} \let\e=\a \def\f#1{\text{#1}} \f x", r"a \\[4pt] b % c")
 
@@ -72,5 +80,6 @@ def of_texts():
         ],
         targets.course_notes: _runs(_read("tests/data/course_notes/*") + _read("docs/course-notes.md"), 10),
         targets.table: [*_TABLES, *_runs(_read("tests/data/*.tsv"), 3)[::10]],
+        targets.workbook: [*(f"question|réponse\n$x$|{cell}\n{cell}|b" for cell in _CELLS), _ROW],
         targets.number_format: list(BUILTIN_FORMATS.values()),
     }

@@ -1,6 +1,7 @@
 """One function for each parser. It takes any text, and raises only if the parser is at fault."""
 
 import re
+import traceback
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.markup import as_description, render
 from ardoise_cards.notes.note import Kind, Note, read_alike, slots_of
 from ardoise_engine import Status, check
+from tests.fuzz import workbooks
 
 KEYS = ("1/6", "3/4*log2(3)-1", "2*p*(1-p)", "x^2+y", "[-1, 2]", "[[4, 10], [10, 30]]")
 PARTING = "\n~\n"
@@ -98,18 +100,33 @@ def table(text):
     delimited.is_table(text)
     with suppress(FileError):
         [sheet] = reader.read_sheets(text.encode(), ".csv", "fr")
-        for entry in entries.entries(sheet, columns.layout_of(sheet)):
-            if isinstance(entry, entries.Entry):
-                entries.question_key(entry.texts["question"])
-                anki_rows.stand_in(entry)
-                if isinstance(drafted := entries.draft_of(entry, None, "fr"), draft.Draft):
-                    entries.texts_of(drafted, "fr")
-                    _use(drafted)
+        _use_rows(sheet)
+
+
+def workbook(text):
+    try:
+        for sheet in reader.read_sheets(workbooks.written(text), ".xlsx", "fr"):
+            _use_rows(sheet)
+    except FileError as refusal:
+        # The reader takes any error for damage, which would hide its own.
+        frames = traceback.extract_tb(refusal.__cause__ and refusal.__cause__.__traceback__)
+        if frames and not any("openpyxl" in frame.filename for frame in frames):
+            raise refusal.__cause__ from None
 
 
 def number_format(text):
     for value in (0, -1234.5, 1e-300, 1e300, datetime(2027, 3, 1, 9, tzinfo=UTC)):
         shown_values.shown(value, text, "fr")
+
+
+def _use_rows(sheet):
+    for entry in entries.entries(sheet, columns.layout_of(sheet)):
+        if isinstance(entry, entries.Entry):
+            entries.question_key(entry.texts["question"])
+            anki_rows.stand_in(entry)
+            if isinstance(drafted := entries.draft_of(entry, None, "fr"), draft.Draft):
+                entries.texts_of(drafted, "fr")
+                _use(drafted)
 
 
 def _use(drafted):

@@ -4,16 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from ardoise_cards.exchange.anki import display, templates
+from ardoise_cards.exchange.anki import clozes, display, templates
 from ardoise_cards.exchange.anki.model import Field, NoteType, Template
 from ardoise_cards.exchange.course_notes.proposals import read_notes
+from ardoise_cards.exchange.tables.reader import read_sheets
+from ardoise_cards.exchange.tables.sheet import Row
 from ardoise_cards.exchange.tables.shown_values import shown
 from ardoise_cards.notes import macros
 from ardoise_cards.notes.deck_file import DeckFileError, parse_deck_file
 from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.maths import FormulaError, portable, to_mathml
 from ardoise_cards.notes.note import Kind
-from tests.fuzz import seeds, targets
+from tests.fuzz import seeds, targets, workbooks
 
 MATTER = '+++\ndeck = "a"\n+++\n'
 ACCENTS = "a" + "\u0301\u0316" * 500_000
@@ -142,9 +144,26 @@ def test_a_template_may_ask_for_a_long_field_thousands_of_times():
     assert front("<br>" * 100_000, "a" + "{{#F}}b{{/F}}{{tts:F}}" * 20_000) == '<div class="anki">a</div>'
 
 
+@pytest.mark.parametrize("filters", ["cloze", "cloze-only", "cloze {}:kana 1:kana 2:kana 3:text"])
+def test_a_side_stops_filtering_a_long_field_at_a_multiple_of_its_own_length(filters):
+    field, template = "{{c1::a}}" * 2000, "".join(f"|{{{{{filters.format(n)}:F}}}}" for n in range(3000))
+    note_type = NoteType(1, "T", (Field("F"),), (Template("C", template, ""),), is_cloze=True)
+    assert 20 < templates.front(templates.Card(note_type, [field], "c1")).count("|") < 200
+
+
+def test_clozes_past_the_limit_show_as_written():
+    assert clozes.shown("{{c1::a}}" * 10_001, 1, hide=False) == "<mark>a</mark>" * 10_000 + "{{c1::a}}"
+
+
 def test_a_long_point_of_a_summary_is_cut_after_its_last_preposition():
     [proposal] = read_notes("Summary\n" + ("- " + "a in b " * 1400 + "on c\n") * 30).proposals
     assert proposal.gist.answer == "c"
+
+
+@pytest.mark.parametrize("cell", ["1e999~n~0.00", "-1e999~n~?/?", "9" * 400 + "~n"], ids=short)
+def test_a_number_that_no_spreadsheet_can_hold_is_an_error_of_its_cell_alone(cell):
+    [sheet] = read_sheets(workbooks.written(f"a|{cell}\nb|2~n"), ".xlsx", "en")
+    assert sheet.rows == [Row(1, ["a", "#NUM!"], frozenset({1})), Row(2, ["b", "2"])]
 
 
 def test_a_number_format_is_read_as_far_as_excel_allows():

@@ -26,6 +26,9 @@ from ardoise_cards.scheduling.state import State
 
 _NOTES_AT_ONCE = 500
 _GROWTH_TO_REPLAN = 8
+# Each card reads its whole note.
+_MAX_CHARACTERS_TIMES_CARDS = 20_000_000
+_TOO_LONG = Reason("This note is too long for so many cards. Split it in Anki.")
 _NO_CARD = Reason("This note has no card.")
 _TWICE = Reason("This note is in the file twice. The first is kept.")
 _EDITED_IN_ANKI = Reason("This note of Ardoise was edited in Anki. Its text here is kept.")
@@ -103,6 +106,8 @@ class _Importer:
                 self._skip(note, _TWICE if note.cards else _NO_CARD)
                 # Of a note exported in both languages, either may be the one that was studied.
                 histories = _histories(row, note) | histories if row else histories
+            elif sum(map(len, note.fields)) * len(note.cards) > _MAX_CHARACTERS_TIMES_CARDS:
+                self._skip(note, _TOO_LONG)
             elif row is None:
                 added.append((self._media.fetch(note), self._type_id(note.note_type)))
             elif row.retired_at:
@@ -151,7 +156,8 @@ class _Importer:
 
     def _lacking(self, row: NoteRow, note: AnkiNote) -> list[AnkiCard]:
         """Not those of another version's text, which would be blank."""
-        lacking = [card for card in note.cards if all(card.slot != own.slot for own in row.cards)]
+        here = {card.slot for card in row.cards}
+        lacking = [card for card in note.cards if card.slot not in here]
         if not lacking or not _is_own_import(row, note):
             return []
         asked = templates.slots(note.note_type, anki_notes.texts(note.note_type, row.fields))

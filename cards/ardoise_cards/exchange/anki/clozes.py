@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 _SIGN = re.compile(r"(\{\{c[0-9]{1,5}(?:,[0-9]{1,5})*::|\}\})")
 _MAX_DEPTH = 10
+_MAX_CLOZES = 10_000
 
 
 @dataclass
@@ -28,8 +30,8 @@ class _Cloze:
         return f"[{'...' if self.hint is None else self.hint}]"
 
 
-def numbers(text: str) -> set[int]:
-    return {number for cloze in _parse(text).inner() for number in cloze.numbers} - {0}
+def numbers(text: str) -> frozenset[int]:
+    return _numbers(text) if "{{c" in text else frozenset()
 
 
 def shown(text: str, number: int, hide: bool) -> str:
@@ -43,9 +45,16 @@ def only(text: str, number: int, hide: bool) -> str:
     return ", ".join(cloze.prompt.strip("[]") if hide else cloze.shown(-1, hide) for cloze in own)
 
 
+# Each card of a note asks about the same few fields.
+@lru_cache(maxsize=4)
+def _numbers(text: str) -> frozenset[int]:
+    return frozenset(number for cloze in _parse(text).inner() for number in cloze.numbers) - {0}
+
+
+@lru_cache(maxsize=4)
 def _parse(text: str) -> _Cloze:
     stack = [_Cloze(set())]
-    for place, piece in enumerate(_SIGN.split(text)):
+    for place, piece in enumerate(_SIGN.split(text, 2 * _MAX_CLOZES)):
         is_sign, current = place % 2, stack[-1]
         if is_sign and piece != "}}" and len(stack) <= _MAX_DEPTH:
             stack.append(_Cloze(set(map(int, piece[3:-2].split(",")))))

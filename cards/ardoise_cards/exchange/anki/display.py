@@ -74,7 +74,8 @@ def loses_its_question(card: templates.Card) -> bool:
     text = "".join([template.front if template else "", *card.fields])
     if "tts" not in text.casefold() and not _NEVER_SHOWN.search(text):
         return False
-    return not templates.plain_text(faces(card, lambda _name: None).front).strip()
+    front = _Side(card.note_type.latex_header, lambda _name: None).shown(templates.front(card))
+    return not templates.plain_text(front).strip()
 
 
 class _Side:

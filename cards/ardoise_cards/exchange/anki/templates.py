@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 from itertools import takewhile
@@ -13,13 +13,16 @@ from ardoise_cards.notes.characters import unescape
 
 _MAX_SIDE_CHARACTERS = 10_000_000
 _MAX_FILTERS = 10
+# A short template could otherwise have a field read thousands of times.
+_MAX_GROWTH, _CHARACTERS_ALWAYS_READ = 20, 100_000
+_MAX_CLOZE_NUMBER = 500  # Anki makes no card of its own for a higher one.
 _OTHER_BRACES = "{{=<% %>=}}"
 _TAG = re.compile(r"(?<!\{)\{\{+([^{}]*)\}\}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"<(?:(script|style)\b.*?(?:</\1>|\Z)|[^<>]*>)", re.DOTALL | re.IGNORECASE)
 _BREAK = re.compile(r"<(?=/?(?:br|div|p|li|t[dh]|img)\b)", re.IGNORECASE)
 _EMPTY = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE | re.ASCII)
-_READING = re.compile(r" ?([^ >\[\]]{1,100})\[(?!sound:)([^\[\]]{1,100})\]")
+_READING = re.compile(r" ?([^ >\[\]]{1,100}+)\[(?!sound:)([^\[\]]{1,100})\]")
 _READING_FILTERS = {"furigana": r"<ruby>\1<rt>\2</rt></ruby>", "kanji": r"\1", "kana": r"\2"}
 
 
@@ -46,11 +49,16 @@ def sides(card: Card) -> tuple[str, str]:
     if template is None:
         return "", ""
     values, number = _values(card), ordinal(card.slot) + 1
-    front = _Side(values, number, hides_clozes=True, shows_typed=False)
     # What would have been typed on the front is shown in its place on the back.
-    front_again = _fill(template.front, replace(front, shows_typed=True))
+    front_again = _fill(template.front, _Side(values, number, hides_clozes=True, shows_typed=True))
     back = _Side({**values, "FrontSide": front_again}, number, hides_clozes=False, shows_typed=True)
-    return _fill(template.front, front), _fill(template.back, back)
+    return front(card), _fill(template.back, back)
+
+
+def front(card: Card) -> str:
+    template = card.note_type.template(card.slot)
+    side = _Side(_values(card), ordinal(card.slot) + 1, hides_clozes=True, shows_typed=False)
+    return _fill(template.front, side) if template else ""
 
 
 def has_question(card: Card) -> bool:
@@ -71,7 +79,8 @@ def has_question(card: Card) -> bool:
 def slots(note_type: NoteType, fields: Sequence[str]) -> list[str]:
     """The cards that Anki would make of a note."""
     if note_type.is_cloze:
-        return [f"c{number}" for number in sorted(set().union(*map(clozes.numbers, fields)))]
+        used = sorted(frozenset().union(*map(clozes.numbers, fields)))
+        return [f"c{number}" for number in used if number <= _MAX_CLOZE_NUMBER]
     every = map(note_type.slot, range(len(note_type.templates)))
     return [slot for slot in every if has_question(Card(note_type, fields, slot))]
 
@@ -140,12 +149,13 @@ def _live_pieces(template: str, values: Mapping[str, str]) -> list[tuple[bool, s
 
 
 def _fill(template: str, side: _Side) -> str:
-    filled, length = [], 0
+    own = len(template) + sum(len(text) for name, text in side.values.items() if name != "FrontSide")
+    filled, left = [], min(_CHARACTERS_ALWAYS_READ + _MAX_GROWTH * own, _MAX_SIDE_CHARACTERS)
     for is_tag, piece in _live_pieces(template, side.values):
         filled.append(_replacement(piece, side) if is_tag else piece)
-        # A filter may read a long field and give nothing.
-        read = side.values.get(piece.rpartition(":")[2], "") if is_tag else ""
-        if (length := length + max(len(read), len(filled[-1]))) > _MAX_SIDE_CHARACTERS:
+        # Each filter may read a long field and give nothing.
+        read = len(side.values.get(piece.rpartition(":")[2], "")) * piece.count(":") if is_tag else 0
+        if (left := left - max(read, len(filled[-1]))) < 0:
             break
     return "".join(filled)
 

@@ -1,6 +1,7 @@
 """The sheets of an .xlsx file."""
 
 import io
+import sys
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -75,8 +76,9 @@ def _row(number: int, cells: Any, sources: Any, language: str) -> Row:
     for column, (cell, source) in enumerate(zip(cells, sources, strict=True)):
         # A formula whose value is the empty text has the type "str".
         is_pending = source.data_type == "f" and cell.value is None and cell.data_type != "str"
-        if is_pending or cell.data_type == "e":
+        overflows = isinstance(cell.value, int | float) and abs(cell.value) > sys.float_info.max
+        if is_pending or overflows or cell.data_type == "e":
             unreadable.add(column)
-        value = source.value if is_pending else cell.value
+        value = source.value if is_pending else "#NUM!" if overflows else cell.value
         texts.append("" if value is None else shown(value, cell.number_format or "", language))
     return Row(number, texts, frozenset(unreadable))
