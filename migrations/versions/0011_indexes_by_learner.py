@@ -10,6 +10,8 @@ _PER_USER = 2**32
 
 
 def upgrade() -> None:
+    op.drop_column("notes", "format")  # A note's kind says the same.
+
     op.drop_index("ix_tags_tag_note_id_user_id", "tags")
     op.execute(
         "UPDATE tags SET user_id = (SELECT owner_id FROM notes WHERE id = note_id) WHERE user_id IS NULL"

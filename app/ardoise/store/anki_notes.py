@@ -102,7 +102,7 @@ def add(
 ) -> dict[str, int]:
     """Each comes with its type's id. Returns their own ids, by guid."""
     rows = [
-        {"format": "anki", "kind": Kind.ANKI, "anki_guid": note.guid}
+        {"kind": Kind.ANKI, "anki_guid": note.guid}
         | content(note, note_type_id)
         | dict(zip(("namespace", "permanent_id"), identity(note.guid), strict=True))
         for note, note_type_id in added

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from ardoise.store.tables import CardRow, NoteRow, OverlayRow
-from ardoise_cards.notes.note import Fields
+from ardoise_cards.notes.note import Fields, Kind
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def seen_by(session: Session, user_id: int, note: NoteRow) -> Wording:
 
 def wording(note: NoteRow, overlay: OverlayRow | None = None) -> Wording:
     if overlay is None:
-        is_html = note.format == "anki"
+        is_html = note.kind == Kind.ANKI
         return Wording(note.id, note.owner_id, note.fields, note.tags, note.revised_at, is_html=is_html)
     return Wording(
         note.id,
@@ -37,7 +37,7 @@ def wording(note: NoteRow, overlay: OverlayRow | None = None) -> Wording:
         note.tags if overlay.tags is None else overlay.tags,
         max(overlay.revised_at, note.revised_at),
         is_edited=overlay.fields is not None or overlay.tags is not None,
-        is_html=note.format == "anki",
+        is_html=note.kind == Kind.ANKI,
     )
 
 

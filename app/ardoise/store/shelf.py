@@ -153,7 +153,7 @@ class Shelf:
             elif changed:  # The file kept its date.
                 row.revised_at = notes.after(row.revised_at, self._now)
         row.kind, row.fields, row.retired_at = note.kind, dict(note.fields), None
-        row.format, row.note_type_id, row.anki_guid = "markdown", None, None  # It may have come through Anki.
+        row.note_type_id = row.anki_guid = None  # It may have come through Anki.
         row.tags, row.needs = list(note.tags), list(note.needs)
         return row
 

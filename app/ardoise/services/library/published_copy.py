@@ -139,7 +139,6 @@ def _write_note(
         setattr(row, name, value)
     # Not the original's guid, which a reader's own copy of the same Anki deck has.
     row.anki_guid = guid(row.namespace, row.permanent_id, row.kind, ANY_LANGUAGE) if type_id else None
-    row.format = "anki" if type_id else "markdown"
     return True
 
 

@@ -32,7 +32,7 @@ POOL_SIZE = 20
 _NOTES_AT_ONCE = 500
 # A row of these stands in for a NoteRow, which takes several times as long to make.
 _NOTE_COLUMNS = (
-    *(NoteRow.id, NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.format, NoteRow.fields),
+    *(NoteRow.id, NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.fields),
     *(NoteRow.tags, NoteRow.revised_at, NoteRow.anki_guid, NoteRow.note_type_id, NoteRow.media_names),
     NoteRow.owner_id,
 )

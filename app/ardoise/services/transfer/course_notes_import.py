@@ -165,8 +165,8 @@ def _hindrance(item: Item) -> Reason | None:
 
 
 def _earlier(session: Session, learner: Learner, read: Notes, deck: str) -> _Earlier:
-    own = select(NoteRow).filter_by(owner_id=learner.id, namespace=learner.namespace, format="markdown")
-    drafted = own.where(NoteRow.permanent_id.like("notes.%")).order_by(NoteRow.id)
+    own = select(NoteRow).filter_by(owner_id=learner.id, namespace=learner.namespace)
+    drafted = own.where(NoteRow.kind != Kind.ANKI, NoteRow.permanent_id.like("notes.%")).order_by(NoteRow.id)
     rows = {row.permanent_id: row for row in session.scalars(drafted)}
     gists = [proposal.gist for proposal in read.proposals]
     origins = {name: origin for name, origin in _origins(session, learner) if name in rows}

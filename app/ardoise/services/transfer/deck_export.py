@@ -44,7 +44,7 @@ def export(database: Database, learner: Learner, deck: str | None) -> Export:
         if not rows:
             raise NotFoundError("You have no deck of your own yet. Add a card first.")
         inside = own_decks.notes_in(session, rows)
-        written = [row for row in inside if row.format == "markdown"]
+        written = [row for row in inside if row.kind != Kind.ANKI]
         text = write_deck_file(list(_parts(session, rows, written)))
         images = {
             name: content

@@ -116,8 +116,7 @@ class NoteRow(Base):
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     namespace: Mapped[str]
     permanent_id: Mapped[str]
-    # "markdown", or "anki" for HTML fields that come with a note type and a guid.
-    format: Mapped[str] = mapped_column(default="markdown")
+    # A note of the kind "anki" has these two, and fields in HTML. The others are in Markdown.
     note_type_id: Mapped[int | None] = mapped_column(ForeignKey("note_types.id"))
     anki_guid: Mapped[str | None]
     # Of its text as last imported, to tell which side has edited it since.
