@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from statistics import median, quantiles
-from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import select
@@ -23,7 +22,7 @@ from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
 from ardoise_cards.scheduling.state import EventKind
 from ardoise_engine.families import catalogue
-from benchmarks.over_http import AHEAD
+from benchmarks.feed import Feed
 from benchmarks.programs import now
 from benchmarks.server import Client, serving
 
@@ -43,24 +42,17 @@ _AT_ONCE_TO_SATURATE = 20
 
 @dataclass
 class _Learner:
-    client: Client
-    query: str
+    feed: Feed
     database: Database
-    card: dict[str, Any] = field(default_factory=dict)
     acknowledged: list[str] = field(default_factory=list)
     errors: int = 0
 
-    def fetch_next(self) -> None:
-        self.card = self.client.api(f"/study/next?ahead={AHEAD}{self.query}")["card"]
-
     def step(self) -> None:
-        card, request_id = self.card, str(uuid4())
-        answer = {"answers": self._keys(card["question"]["id"])} if card["question"] else {"rating": 3}
+        question = self.feed.card["question"]
+        answer = {"answers": self._keys(question["id"])} if question else {"rating": 3}
         try:
-            body = {"request_id": request_id, "card_id": card["id"], "seq": card["seq"], **answer}
-            assert self.client.api("/study/answers", body)["event"]
-            self.acknowledged.append(request_id)
-            self.fetch_next()
+            self.acknowledged.append(self.feed.answer(answer))
+            self.feed.refresh()
         except OSError:
             self.errors += 1
 
@@ -75,9 +67,7 @@ def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
     database = startup.open_data(config, now())
     seats = [_enrol(config, database, number) for number in range(size)]
     with serving(config) as server, ThreadPoolExecutor(size) as threads:
-        learners = [_Learner(Client(server.port, token), query, database) for token, query in seats]
-        for learner in learners:
-            learner.fetch_next()
+        learners = [_Learner(Feed(Client(server.port, token), deck), database) for token, deck in seats]
         start = time.perf_counter() + 0.5
 
         def at_their_pace(number: int) -> list[float]:
@@ -92,7 +82,7 @@ def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
         times = [each for own in threads.map(at_their_pace, range(size)) for each in own]
         rate = _saturation(threads, learners, seconds / 8)
         for learner in learners:
-            learner.client.close()
+            learner.feed.client.close()
     with database.reading() as session:
         logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
     database.close()
@@ -123,8 +113,8 @@ def _saturation(threads: ThreadPoolExecutor, learners: Sequence[_Learner], secon
     return sum(threads.map(without_pause, range(0, len(learners), size))) / (time.perf_counter() - start)
 
 
-def _enrol(config: Config, database: Database, number: int) -> tuple[str, str]:
-    """Their token, and the query that selects their cards."""
+def _enrol(config: Config, database: Database, number: int) -> tuple[str, str | None]:
+    """Their token, and the deck that they study."""
     name = f"learner {number}"
     invitation = administration.invite(database, administration.first_admin(database), name, 1, now())
     accounts.follow_link(database, invitation, name, str(uuid4()), now())
@@ -136,7 +126,7 @@ def _enrol(config: Config, database: Database, number: int) -> tuple[str, str]:
             exercises = select(CardRow.id).join(CardRow.note).where(NoteRow.kind == "exercise")
             card_ids = session.scalars(exercises.where(NoteRow.owner_id.is_(None))).all()
         study.change(database, learner, card_ids, EventKind.SUSPEND, Action(None, now()))
-        return token, ""
+        return token, None
     families, path = (
         islice(cycle(catalogue()), number, number + _EXERCISES_EACH),
         config.folder.parent / "own.md",
@@ -144,4 +134,4 @@ def _enrol(config: Config, database: Database, number: int) -> tuple[str, str]:
     notes = "".join(f"## n{place}\nExercise: {family}\n" for place, family in enumerate(families))
     path.write_text(f'+++\ndeck = "exercises"\n+++\n{notes}', "utf-8")
     imports.import_file(database, learner, path, Request(path.name, now()))
-    return token, "&deck=exercises"
+    return token, "exercises"

@@ -4,17 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
 from urllib.parse import urlencode
-from uuid import uuid4
 
 from ardoise.config import Config
 from benchmarks import collection
+from benchmarks.feed import Feed
 from benchmarks.measuring import median_ms, milliseconds
 from benchmarks.server import Client, serving
-
-AHEAD = 12
-"""As the review page asks."""
 
 _DECK = f"deck={collection.ROOT_DECK}"
 _PATHS = {
@@ -51,11 +47,8 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
     with serving(config) as server:
         client = Client(server.port)
         client.fetch("/worksheet?length=8&seed=1")  # Whoever studies meets an exercise, which loads sympy.
-        for ahead in (0, AHEAD):
-            yield (
-                f"Answer, then the next card and {ahead} more, ms",
-                _step_ms(client, ahead, min(10 * runs, cards // 400 + 1)),
-            )
+        step = partial(_step, Feed(client, collection.ROOT_DECK))
+        yield "Answer, then the next cards, ms", median_ms(step, min(20 * runs, cards // 200 + 1))
         for name, path in _PATHS.items():
             yield f"{name}, ms", median_ms(partial(client.fetch, path), 2 * runs)
         yield "Peak memory after all that, MB", server.peak_megabytes()
@@ -73,16 +66,6 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
         yield "Peak memory after the import, MB", server.peak_megabytes()
 
 
-def _step_ms(client: Client, ahead: int, steps: int) -> float:
-    path = f"/study/next?{_DECK}&ahead={ahead}"
-    shown: list[dict[str, Any]] = [client.api(path)["card"]]
-
-    def step() -> None:
-        card = shown.pop()
-        client.api(
-            "/study/answers",
-            {"request_id": str(uuid4()), "card_id": card["id"], "seq": card["seq"], "rating": 3},
-        )
-        shown.append(client.api(path)["card"])
-
-    return median_ms(step, steps)
+def _step(feed: Feed) -> None:
+    feed.answer({"rating": 3})
+    feed.refresh()

@@ -1,10 +1,12 @@
 """A slow connection, none at all, and two tabs at once."""
 
+import re
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import feed
 from tests.browser import actions
 from tests.running import limit_files
 
@@ -93,6 +95,26 @@ def test_without_a_connection_the_cards_behind_an_exercise_go_first(service, pag
     page.context.set_offline(False)
     actions.wait_for_card(page)
     assert actions.logged(service) == ["review"] * 5
+
+
+def test_the_reserve_is_renewed_a_few_cards_at_a_time_and_still_serves_offline(service, open_page):
+    for number in range(20):
+        fields = {"question": {"*": f"Question {number}"}, "answer": {"*": "a"}}
+        service.api("/notes", {"request_id": str(number), "deck": "mine", "kind": "basic", "fields": fields})
+    page, asked = open_page(f"{service.url}/review?deck=mine"), []
+    actions.wait_for_card(page)
+    page.on("request", lambda request: asked.extend(re.findall(r"ahead=(\d+)", request.url)))
+    for _ in range(9):
+        answer_easy(page)
+        actions.wait_for_card(page)
+    assert asked == [str(feed.FEW)] * 8 + [str(feed.MOST_IN_RESERVE)]
+    page.context.set_offline(True)
+    for number in range(9, 20):
+        expect(page.locator("#front")).to_have_text(f"Question {number}")
+        answer_easy(page)
+    page.context.set_offline(False)
+    page.wait_for_url(re.compile("/review/done"))
+    assert actions.logged(service) == ["review"] * 20
 
 
 def test_undo_while_offline_takes_back_the_answer_that_was_waiting(service, page):

@@ -3,20 +3,26 @@
 import { insist } from "./api.js";
 import * as outbox from "./outbox.js";
 
-const AHEAD = 12;
+// After an answer, the server is asked for a few. The rest of the reserve is renewed when it runs low.
+const FEW = 2;
+const LEAST_IN_RESERVE = 8;
+const MOST_IN_RESERVE = 16;
 
 export class Feed {
   #path;
+  #query;
   #onSetback;
   #cards = [];
   #actions = 0;
   #isFresh = false;
+  #doubtsReserve = false;
   #clockSkewMs = 0;
   #refreshing = null;
   progress = { answered: 0, remaining: 0, undo_event_id: null };
 
   constructor(path, query, onSetback) {
-    this.#path = `${path}?${new URLSearchParams({ ...query, ahead: AHEAD })}`;
+    this.#path = path;
+    this.#query = query;
     this.#onSetback = onSetback;
   }
 
@@ -51,23 +57,30 @@ export class Feed {
     this.progress = { ...this.progress, answered: answered + 1, remaining: Math.max(1, remaining - 1) };
   }
 
-  refresh() {
+  // `doubtsReserve`: more may have changed than the cards answered here.
+  refresh(doubtsReserve) {
     this.#actions += 1;
+    this.#doubtsReserve ||= doubtsReserve;
     this.#isFresh = false;
     return (this.#refreshing ??= this.#fetch().finally(() => (this.#refreshing = null)));
   }
 
   async #fetch() {
-    let reply, actions;
+    let reply, actions, ahead;
     // A reply to a request made before the latest answer still lists that card.
     do {
       await outbox.flush();
       actions = this.#actions;
-      reply = await insist("GET", this.#path, undefined, this.#onSetback);
+      ahead = this.#doubtsReserve || this.#cards.length <= LEAST_IN_RESERVE ? MOST_IN_RESERVE : FEW;
+      const query = new URLSearchParams({ ...this.#query, ahead });
+      reply = await insist("GET", `${this.#path}?${query}`, undefined, this.#onSetback);
     } while (actions !== this.#actions);
-    this.#cards = reply.card ? [reply.card, ...reply.upcoming] : [];
+    const sent = reply.card ? [reply.card, ...reply.upcoming] : [];
+    const kept = ahead === FEW ? this.#cards.filter(({ id }) => !sent.some((card) => card.id === id)) : [];
+    this.#cards = [...sent, ...kept].slice(0, reply.progress.remaining);
+    this.#doubtsReserve = false;
     // This loads their images, while there is a connection.
-    for (const { front, back } of this.#cards) document.createElement("div").innerHTML = front + back;
+    for (const { front, back } of sent) document.createElement("div").innerHTML = front + back;
     this.#clockSkewMs = Date.parse(reply.now) - Date.now();
     this.progress = reply.progress;
     this.#isFresh = true;

@@ -39,7 +39,7 @@ function onSetback(error) {
 // `checksShown`: the card on screen may have been dealt with elsewhere.
 async function catchUp(checksShown = false) {
   delete page.saved;
-  await feed.refresh().catch((refusal) => say(refusal.message));
+  await feed.refresh(checksShown || wasRefused).catch((refusal) => say(refusal.message));
   if (!feed.isFresh) return;
   if (isOffline && !wasRefused) say("");
   isOffline = false;
@@ -131,14 +131,14 @@ async function undo() {
   page.undoing = "";
   review.ariaBusy = "true";
   card = { id: null };
-  await feed.refresh();
+  await feed.refresh(false);
   const eventId = feed.progress.undo_event_id;
   if (eventId !== null && (wasSent || !wasRefused)) {
     const body = { request_id: requestId(), event_id: eventId };
     say(await insist("POST", "/study/undo", body, onSetback).then(() => page.undone, (refusal) => refusal.message));
   }
   [card, isOffline] = [null, false];
-  await catchUp();
+  await catchUp(true);
   delete page.undoing;
 }
 
