@@ -147,6 +147,7 @@ def test_an_upgrade_moves_words_and_tags_under_their_owner(ardoise):
         for statement in (
             f"UPDATE note_words SET rowid = rowid - {2**32} WHERE rowid > {2**32}",
             "UPDATE tags SET user_id = NULL",
+            "ALTER TABLE notes ADD COLUMN format TEXT",
             *(
                 f"DROP INDEX ix_{name}"
                 for name in ("tags_user_id_tag_note_id", "states_lapsing", "events_undone")
