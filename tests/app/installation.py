@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from ardoise.config import Config
 from ardoise.services.access import administration
+from ardoise.services.studying import line_up
 from ardoise.services.transfer import imports
 from ardoise.services.transfer.import_job import Request
 from ardoise.services.upkeep import startup
@@ -183,10 +184,13 @@ class Installation:
                 assert (len(history), replay(history)) == log.current(session, user_id, card_id)
                 assert (card_id in started) == (card_id in own and replay(history).is_started)
 
+    def forget_queues(self):
+        line_up._KEPT.pop(self.database, None)
+
     def sql(self, statement, *values):
         if self.config.database_url:
             statement = statement.replace("%", "%%").replace("?", "%s")
-        self.database.kept.clear()
+        self.forget_queues()
         with self.database.writer().begin() as connection:
             result = connection.exec_driver_sql(statement, values)
             return [tuple(map(_as_on_sqlite, row)) for row in result] if result.returns_rows else None

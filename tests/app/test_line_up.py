@@ -41,7 +41,7 @@ def test_the_kept_queue_equals_a_new_one_whatever_happens_in_this_process_or_ano
     ]
     for _ in range(120):
         other.now = ardoise.now
-        other.database.kept.clear()
+        other.forget_queues()
         anew, kept = other.get("/study/next", deck="mine", ahead=50), []
         asked = statements(
             ardoise, lambda kept=kept: kept.append(ardoise.get("/study/next", deck="mine", ahead=50))

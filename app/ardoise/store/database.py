@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
 
 from sqlalchemy import Engine, exc, true, update
 from sqlalchemy.orm import Session
@@ -31,8 +30,6 @@ class Database:
             self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS, as_json)
         self.name = str(self.path or self.engine.url.set(drivername="postgresql", query={}))
         """For messages. It holds no password."""
-        self.kept: dict[int, Any] = {}
-        """By user: what this process remembers of their queue."""
 
     def reading(self) -> AbstractContextManager[Session]:
         """Sees the database as it was at one moment."""

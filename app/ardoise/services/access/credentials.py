@@ -19,8 +19,12 @@ from ardoise.store.tables import CredentialRow, FactRow, UserRow
 SESSION_IDLE_DAYS = 90
 MOST_TOKENS = 50
 MAX_LABEL_CHARACTERS = 100
+_IS_LIVE = CredentialRow.expires_at.is_(None) | (CredentialRow.expires_at > bindparam("now"))
 _HOLDER = (
-    select(CredentialRow, UserRow).filter_by(digest=bindparam("digest"), kind=bindparam("kind")).join(UserRow)
+    select(UserRow, CredentialRow.created_at, CredentialRow.used_at)
+    .join(CredentialRow)
+    .filter_by(digest=bindparam("digest"), kind=bindparam("kind"))
+    .where(_IS_LIVE)
 )
 
 
@@ -77,21 +81,21 @@ def open_session(session: Session, user_id: int, now: datetime) -> str:
 
 def find(session: Session, kinds: Collection[Kind], secret: str, now: datetime) -> CredentialRow | None:
     query = select(CredentialRow).filter_by(digest=_digest(secret))
-    return session.scalar(query.where(CredentialRow.kind.in_(kinds), _is_live(now)))
+    return session.scalar(query.where(CredentialRow.kind.in_(kinds), _IS_LIVE), {"now": now})
 
 
 def holder(database: Database, kind: Kind, secret: str, now: datetime) -> Learner | None:
     """Its use is noted once a day at most, so that reading seldom waits for a write."""
     with database.reading() as session:
-        found = session.execute(_HOLDER, {"digest": _digest(secret), "kind": kind}).first()
-    if found is None or (found[0].expires_at and found[0].expires_at <= now):
+        found = session.execute(_HOLDER, {"digest": _digest(secret), "kind": kind, "now": now}).first()
+    if found is None:
         return None
-    row, user = found
-    last_use = row.used_at or (row.created_at if kind is Kind.SESSION else None)
+    user, created_at, used_at = found
+    last_use = used_at or (created_at if kind is Kind.SESSION else None)
     if last_use is None or now - last_use > timedelta(days=1):
         expires_at = now + timedelta(SESSION_IDLE_DAYS) if kind is Kind.SESSION else None
         with database.writing(ACCOUNTS) as session:
-            used = update(CredentialRow).filter_by(digest=row.digest)
+            used = update(CredentialRow).filter_by(digest=_digest(secret))
             session.execute(used.values(used_at=now, expires_at=expires_at))
     return learners.of(user)
 
@@ -122,11 +126,11 @@ def make_token(database: Database, learner: Learner, label: str, now: datetime) 
 
 
 def listing(database: Database, learner: Learner, kind: Kind, now: datetime) -> list[Listed]:
-    query = select(CredentialRow).where(_managed_by(learner, kind), _is_live(now)).order_by(CredentialRow.id)
+    query = select(CredentialRow).where(_managed_by(learner, kind), _IS_LIVE).order_by(CredentialRow.id)
     with database.reading() as session:
         return [
             Listed(row.id, row.label, row.created_at, row.expires_at, row.used_at, row.uses_left)
-            for row in session.scalars(query)
+            for row in session.scalars(query, {"now": now})
         ]
 
 
@@ -155,10 +159,6 @@ def _managed_by(learner: Learner, kind: Kind) -> ColumnElement[bool]:
         if kind is Kind.INVITATION and learner.is_admin
         else is_kind & (CredentialRow.user_id == learner.id)
     )
-
-
-def _is_live(now: datetime) -> ColumnElement[bool]:
-    return CredentialRow.expires_at.is_(None) | (CredentialRow.expires_at > now)
 
 
 def _digest(secret: str) -> str:

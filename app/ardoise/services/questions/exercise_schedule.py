@@ -49,7 +49,8 @@ def update(
     if rating is None:  # Running out of time, or an unreadable answer, says nothing of memory.
         return None
     if row.card_id is not None:
-        return grading.review(session, learner, session.get_one(CardRow, row.card_id), rating, action, row.id)
+        scheduled = session.get_one(CardRow, row.card_id, options=[joinedload(CardRow.note)])
+        return grading.review(session, learner, scheduled, rating, action, row.id)
     cards = exercise_cards(session, learner) if row.quiz_id is not None else []
     card = next((card for card in cards if contents.family_of(card.note) == row.family), None)
     return _after_quiz_question(session, learner, card, row, rating, action) if card else None

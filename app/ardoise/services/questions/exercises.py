@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, selectinload
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
@@ -25,6 +25,18 @@ from ardoise_engine.marking import mark_submission
 from ardoise_engine.question import Question, from_stored, to_stored
 from ardoise_engine.standing import Standing, standing
 
+_QUESTION = (
+    select(QuestionRow)
+    .filter_by(id=bindparam("question"), user_id=bindparam("user"))
+    .options(selectinload(QuestionRow.attempts))
+)
+_OPEN = select(QuestionRow).filter_by(user_id=bindparam("user"), card_id=bindparam("card"), outcome=None)
+_ANSWERED_BY = (
+    select(AttemptRow.question_id)
+    .filter_by(user_id=bindparam("user"), request_id=bindparam("request"))
+    .limit(1)
+)
+
 
 @dataclass(frozen=True)
 class Marked:
@@ -43,9 +55,9 @@ class QuestionPage:
 
 
 def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
-    return QuestionRow(
-        user_id=learner.id, family=question.family, content=to_stored(question), created_at=now, hints_used=0
-    )
+    row = QuestionRow(user_id=learner.id, family=question.family, content=to_stored(question), created_at=now)
+    row.hints_used, row.attempts = 0, []
+    return row
 
 
 def question_for_card(
@@ -58,10 +70,10 @@ def question_for_card(
     drawn = new_row(learner, quiz_plan.draw(family, rng), now)
     drawn.card_id = card_id
     with database.answering(learner.id) as session:
-        row = _open_question(session, learner, card_id) or drawn
-        session.add(row)
-        session.flush()
-        return question_view.view(row, learner.language)
+        if row := _open_question(session, learner, card_id):  # Another tab came first.
+            return question_view.view(row, learner.language)
+        session.add(drawn)
+    return question_view.view(drawn, learner.language)
 
 
 def practise_again(database: Database, learner: Learner, question_id: int, now: datetime, rng: Random) -> int:
@@ -102,9 +114,8 @@ def answer_card(
     database: Database, learner: Learner, card_id: int, seq: int, answers: Mapping[str, Typed], action: Action
 ) -> Marked:
     with database.reading() as session:
-        earlier = _attempt_of(session, learner, action)
-        if earlier:
-            row = session.get(QuestionRow, earlier.question_id)
+        if answered_id := _answered_by(session, learner, action):
+            row = session.get(QuestionRow, answered_id)
         else:
             if grading.find_card(session, learner, card_id).note.kind != Kind.EXERCISE:
                 raise RefusalError("This card is not an exercise: send a rating from 1 to 4.")
@@ -114,31 +125,15 @@ def answer_card(
         raise ConflictError("This exercise has no numbers yet. Ask for the next card first.")
     if row.card_id != card_id:
         raise grading.reused_request()
-    return answer(database, learner, row.id, answers, action)
+    return _submit(database, learner, row, answers, action)
 
 
 def answer(
     database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], action: Action
 ) -> Marked:
     with database.reading() as session:
-        question = from_stored(_find(session, learner, question_id).content)
-    _require_parts(question, answers)
-    marks = mark_submission(question, answers, learner.language)
-    with database.answering(learner.id) as session:
-        row, earlier = _find(session, learner, question_id), _attempt_of(session, learner, action)
-        event = log.by_request(session, learner.id, action.request_id)
-        if (earlier.question_id != row.id) if earlier else event:
-            raise grading.reused_request()
-        if earlier is None:
-            _require_feedback(row, action.now)
-            typed = Answers(answers, learner.language)
-            attempts.record(row, typed, marks, action)
-            outcome = standing(question, attempts.history(row), row.hints_used > 0)
-            attempts.keep_draft(row, typed)
-            if outcome.is_closed:
-                event = attempts.close(session, learner, row, outcome, action)
-    shown = question_view.view(row, learner.language, action.request_id)
-    return Marked(shown, grading.receipt(event) if event else None)
+        row = _find(session, learner, question_id)
+    return _submit(database, learner, row, answers, action)
 
 
 def save_draft(
@@ -181,21 +176,44 @@ def raise_to_easy(database: Database, learner: Learner, question_id: int, now: d
         exercise_schedule.raise_to_easy(session, learner, _find(session, learner, question_id), now)
 
 
+def _submit(
+    database: Database, learner: Learner, asked: QuestionRow, answers: Mapping[str, Typed], action: Action
+) -> Marked:
+    """Marked first, so that the lock is held only to record it."""
+    question = from_stored(asked.content)
+    _require_parts(question, answers)
+    marks = mark_submission(question, answers, learner.language)
+    with database.answering(learner.id) as session:
+        row, answered_id = _find(session, learner, asked.id), _answered_by(session, learner, action)
+        event = log.by_request(session, learner.id, action.request_id)
+        if (answered_id != row.id) if answered_id else event:
+            raise grading.reused_request()
+        if answered_id is None:
+            _require_feedback(row, action.now)
+            typed = Answers(answers, learner.language)
+            attempts.record(row, typed, marks, action)
+            outcome = standing(question, attempts.history(row), row.hints_used > 0)
+            attempts.keep_draft(row, typed)
+            if outcome.is_closed:
+                event = attempts.close(session, learner, row, outcome, action)
+    shown = question_view.view(row, learner.language, action.request_id)
+    return Marked(shown, grading.receipt(event) if event else None)
+
+
 def _find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
-    row = session.get(QuestionRow, question_id, options=[selectinload(QuestionRow.attempts)])
-    if row is None or row.user_id != learner.id:
+    row = session.scalar(_QUESTION, {"question": question_id, "user": learner.id})
+    if row is None:
         raise NotFoundError("There is no question %(id)s.", id=question_id)
     return row
 
 
 def _open_question(session: Session, learner: Learner, card_id: int) -> QuestionRow | None:
-    return session.scalar(select(QuestionRow).filter_by(user_id=learner.id, card_id=card_id, outcome=None))
+    return session.scalar(_OPEN, {"user": learner.id, "card": card_id})
 
 
-def _attempt_of(session: Session, learner: Learner, action: Action) -> AttemptRow | None:
-    return session.scalar(
-        select(AttemptRow).filter_by(user_id=learner.id, request_id=action.request_id).limit(1)
-    )
+def _answered_by(session: Session, learner: Learner, action: Action) -> int | None:
+    """The question that this request answered, if it has arrived before."""
+    return session.scalar(_ANSWERED_BY, {"user": learner.id, "request": action.request_id})
 
 
 def _require_open(row: QuestionRow, now: datetime) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from html import escape
 
 from ardoise.services.questions import attempts
@@ -96,7 +97,7 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
         title=question.title[language],
         statement=illustrated(question.statement, question.figure, language),
         parts=[_with_answer(part, closed, latest.get(part.id), draft, language) for part in question.parts],
-        hints=[render(unwrapped(hint[language])) for hint in question.hints[: row.hints_used]],
+        hints=[_html(hint[language]) for hint in question.hints[: row.hints_used]],
         hints_left=len(question.hints) - row.hints_used,
         standing=where,
         credit=row.credit if closed else None,
@@ -108,7 +109,7 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
 
 
 def illustrated(text: Text, figure: Text | None, language: str) -> str:
-    return render(unwrapped(text[language])) + (figure[language] if figure else "")
+    return _html(text[language]) + (figure[language] if figure else "")
 
 
 def part_view(part: Part, with_key: bool, language: str) -> PartView:
@@ -188,4 +189,10 @@ def _diagnoses(question: Question, history: Sequence[Submission], language: str)
 
 
 def _inline(text: Text, language: str) -> str:
-    return render(unwrapped(text[language]), inline=True)
+    return _html(text[language], inline=True)
+
+
+# A question is shown again after each try or hint, and its labels are those of its whole family.
+@lru_cache(maxsize=1024)
+def _html(wording: str, inline: bool = False) -> str:
+    return render(unwrapped(wording), inline=inline)

@@ -29,6 +29,9 @@ _CARD = (
     .options(contains_eager(CardRow.note))
     .where(CardRow.id == bindparam("card"), visibility.of_note(bindparam("user")))
 )
+_TIME_OF = select(EventRow.at).filter_by(
+    user_id=bindparam("user"), card_id=bindparam("card"), seq=bindparam("seq")
+)
 
 
 @dataclass(frozen=True)
@@ -87,13 +90,14 @@ def reused_request() -> ConflictError:
     return ConflictError("This request_id was already used for something else. Send a new one.")
 
 
-def require_seq(session: Session, learner: Learner, card_id: int, seq: int) -> None:
-    """A cram meanwhile is no change."""
-    if seq == log.current(session, learner.id, card_id)[0]:
-        return
-    since = select(EventRow.kind).filter_by(user_id=learner.id, card_id=card_id).where(EventRow.seq > seq)
-    if set(session.scalars(since)) != {EventKind.CRAM}:
-        raise ConflictError("This card has changed since it was shown, so that answer was not counted.")
+def require_seq(session: Session, learner: Learner, card_id: int, seq: int) -> tuple[int, State]:
+    """A cram meanwhile is no change. Returns the card's present seq and state."""
+    current = log.current(session, learner.id, card_id)
+    if seq != current[0]:
+        since = select(EventRow.kind).filter_by(user_id=learner.id, card_id=card_id).where(EventRow.seq > seq)
+        if set(session.scalars(since)) != {EventKind.CRAM}:
+            raise ConflictError("This card has changed since it was shown, so that answer was not counted.")
+    return current
 
 
 def outcomes(
@@ -110,11 +114,13 @@ def review(
     rating: Rating,
     action: Action,
     question_id: int | None = None,
+    before: tuple[int, State] | None = None,
 ) -> EventRow:
-    seq, state = log.current(session, learner.id, card.id)
+    """`before` is the card's seq and state, if the caller has read them."""
+    seq, state = before or log.current(session, learner.id, card.id)
     at = action.now
     if action.answered_at is not None:
-        last = session.scalar(select(EventRow.at).filter_by(user_id=learner.id, card_id=card.id, seq=seq))
+        last = session.connection().scalar(_TIME_OF, {"user": learner.id, "card": card.id, "seq": seq})
         at = min(max(action.answered_at, last or _EARLIEST), action.now)
     event = new_event(learner, card.id, EventKind.REVIEW, action.request_id, at)
     event.rating, event.question_id = rating, question_id

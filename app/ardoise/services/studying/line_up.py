@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Row, bindparam, select
 from sqlalchemy.orm import Session
@@ -64,19 +65,24 @@ class LineUp:
         return {day: self.due_by_day[day] for day in days}
 
 
+_KEPT: WeakKeyDictionary[Database, dict[int, tuple[object, LineUp]]] = WeakKeyDictionary()
+"""By user: all that a line-up was drawn for, and the line-up."""
+
+
 def current(
     database: Database, session: Session, learner: Learner, selection: Selection, now: datetime
 ) -> LineUp:
     stamp, day = session.connection().scalar(_STAMP, {"user": learner.id}), learner.policy.day(now)
     drawn_for = stamp, day, selection, learner.namespace, learner.policy, learner.more, learner.catch_up
-    kept_for, kept = database.kept.get(learner.id, (None, None))
-    line_up = _brought_up_to_date(session, learner, kept, day) if kept_for == drawn_for else None
+    by_user = _KEPT.setdefault(database, {})
+    kept_for, kept = by_user.get(learner.id, (None, None))
+    line_up = _brought_up_to_date(session, learner, kept, day) if kept and kept_for == drawn_for else None
     if line_up is None:
         today = queue.Day(session, learner, now)
         line_up = drawn_up(today, selection, now)
         if today.follows_a_plan:  # Any answer may then change which cards come.
             return line_up
-    database.kept[learner.id] = drawn_for, line_up
+    by_user[learner.id] = drawn_for, line_up
     return line_up
 
 

@@ -1,6 +1,6 @@
 """Plans: catching up after a break, and being ready for an exam."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import islice
@@ -16,7 +16,7 @@ from ardoise.store.database import Database
 from ardoise.store.tables import DeckSettingRow, UserRow
 from ardoise_cards.scheduling import forecast
 from ardoise_cards.scheduling.exam import Exam
-from ardoise_cards.scheduling.forecast import MOST_CATCH_UP_DAYS, Sample
+from ardoise_cards.scheduling.forecast import MOST_CATCH_UP_DAYS
 from ardoise_cards.scheduling.state import Phase
 
 MOST_MINUTES_A_DAY = 240
@@ -66,10 +66,13 @@ def backlog(today: queue.Day) -> Backlog | None:
     cards, exercises = today.cards.overdue(today.deck_ids())
     usual, plan = today.usual_pace, today.learner.catch_up
     if plan and today.is_catching_up:
-        return Backlog(next(_catch_ups(today, [plan.minutes])), [], None)
+        return Backlog(_catch_up_in(today)(plan.minutes), [], None)
     if cards * usual.card_seconds + exercises * usual.exercise_seconds <= 60 * _USUAL_MINUTES:
         return None
-    workable = (offer for offer in _catch_ups(today, list(_MINUTES_OFFERED)) if offer.days)
+    catch_up_in = _catch_up_in(today)
+    if not catch_up_in(MOST_MINUTES_A_DAY).days:  # A plan that never ends is the slowest to rehearse.
+        return None
+    workable = (offer for offer in map(catch_up_in, _MINUTES_OFFERED) if offer.days)
     offers = [offer for offer in islice(workable, _OFFERS) if offer.days != 1]
     suggested = min(offers, key=lambda offer: abs(offer.minutes - _USUAL_MINUTES), default=None)
     return Backlog(None, offers, suggested) if offers else None
@@ -81,7 +84,7 @@ def catch_up(database: Database, learner: Learner, minutes: int, now: datetime) 
         raise RefusalError("A plan takes at most %(most)s minutes a day.", most=MOST_MINUTES_A_DAY)
     with database.reading() as session:
         today = queue.Day(session, learner, now)
-        days = next(_catch_ups(today, [minutes])).days or MOST_CATCH_UP_DAYS
+        days = _catch_up_in(today)(minutes).days or MOST_CATCH_UP_DAYS
     with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         user.catch_up_minutes = minutes or None
@@ -141,11 +144,13 @@ def raise_limits(database: Database, learner: Learner, deck: str, now: datetime)
                     setattr(row, name, max(needed, getattr(row, name)))
 
 
-def _catch_ups(today: queue.Day, choices: list[int]) -> Iterator[CatchUp]:
-    sample: Sample = today.cards.sample(today.deck_ids(), due_by=today.date + timedelta(MOST_CATCH_UP_DAYS))
+def _catch_up_in(today: queue.Day) -> Callable[[int], CatchUp]:
+    """From minutes a day to a plan."""
+    sample = today.cards.sample(today.deck_ids(), due_by=today.date + timedelta(MOST_CATCH_UP_DAYS))
     usual, policy = today.usual_pace, today.learner.policy
-    for minutes in choices:
-        yield CatchUp(minutes, forecast.days_to_catch_up(sample, today.date, minutes, policy, usual))
+    return lambda minutes: CatchUp(
+        minutes, forecast.days_to_catch_up(sample, today.date, minutes, policy, usual)
+    )
 
 
 def _limits(today: queue.Day, deck: DeckSettings) -> tuple[int, int]:

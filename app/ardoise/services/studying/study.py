@@ -31,8 +31,8 @@ def rate(
             card = grading.find_card(session, learner, card_id)
             if card.note.kind == Kind.EXERCISE:
                 raise RefusalError("An exercise is marked by the server: send its answers, not a rating.")
-            grading.require_seq(session, learner, card_id, seq)
-            event = grading.review(session, learner, card, Rating(rating), action)
+            before = grading.require_seq(session, learner, card_id, seq)
+            event = grading.review(session, learner, card, Rating(rating), action, before=before)
         return grading.receipt(event)
 
 

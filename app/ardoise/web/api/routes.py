@@ -44,12 +44,13 @@ class Routes:
             content_type = _BYTES if reply is FILE else None
             declared = self.blueprint.response(status, reply, content_type=content_type)(serve)
             declared = self.blueprint.doc(operationId=f"{self._name}_{view.__name__}".rstrip("_"))(declared)
-            declared = self.blueprint.arguments(query, location="query")(declared)
+            # Given a class, webargs would build a schema for each request.
+            declared = self.blueprint.arguments(query(), location="query")(declared)
             if body is FILE:
                 described = {"required": True, "content": {_BYTES: {"schema": FILE}}}
                 declared = self.blueprint.doc(requestBody=described)(declared)
-            elif body is not None:
-                declared = self.blueprint.arguments(body)(declared)
+            elif isinstance(body, type):
+                declared = self.blueprint.arguments(body())(declared)
             self.blueprint.route(path, methods=[method])(declared)
             return view
 
