@@ -1,6 +1,7 @@
 """The work of a page, counted in SQLite's own steps, must not outgrow the collection."""
 
 from datetime import timedelta
+from itertools import count
 
 import pytest
 from sqlalchemy import event
@@ -20,15 +21,15 @@ def add_studied_deck(ardoise, name, notes):
 
 
 def steps_to_open(ardoise, path, method="GET"):
-    hundreds = []
+    steps = count()
 
-    def count(connection, *_):
-        connection.set_progress_handler(lambda: hundreds.append(1), 100)
+    def watch(connection, *_):
+        connection.set_progress_handler(lambda: next(steps) < 0, 1)
 
-    event.listen(ardoise.database.engine, "checkout", count)
+    event.listen(ardoise.database.engine, "checkout", watch)
     assert ardoise.client.open(path, method=method).status_code < 300
-    event.remove(ardoise.database.engine, "checkout", count)
-    return len(hundreds)
+    event.remove(ardoise.database.engine, "checkout", watch)
+    return next(steps)
 
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/study/next", "/review/done", "/api/v1/study/cram?since=0"])
@@ -74,4 +75,4 @@ def test_finding_the_next_card_and_counting_decks_skip_the_cards_that_are_not_du
         ardoise.sql("UPDATE cards SET position = -id WHERE is_started")
         steps.append([steps_to_open(ardoise, path) for path in paths])
     assert steps[1][0] < 1.1 * steps[0][0]
-    assert steps[1][1] < steps[0][1] + 2000 * 8 / 100
+    assert steps[1][1] < steps[0][1] + 2000 * 8

@@ -1,5 +1,6 @@
 """The queue that a process keeps in memory is never another than the database gives."""
 
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -21,13 +22,14 @@ def statements(ardoise, work):
     return [statement for statement in seen if not statement.startswith(("BEGIN", "SET"))]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_kept_queue_equals_a_new_one_whatever_happens_in_this_process_or_another(ardoise, seed):
+@pytest.mark.parametrize(("seed", "days_to_exam"), [(0, None), (1, None), (2, 40), (3, 200)])
+def test_the_kept_queue_equals_a_new_one_whatever_happens_here_or_elsewhere(ardoise, seed, days_to_exam):
     rng, other = Random(seed), Installation(ardoise.folder, ardoise.config.database_url)
     ardoise.own_deck("mine::pairs", 12, "Q: {n}\nA: a\nReverse: yes")
     ardoise.own_deck("mine::plain", 15)
     ardoise.settle(new_per_day=12, reviews_per_day=9)
-    ardoise.submit_form("/deck?deck=mine::pairs", new_per_day=5, reviews_per_day=4)
+    exam_day = (ardoise.now.date() + timedelta(days_to_exam)).isoformat() if days_to_exam else ""
+    ardoise.submit_form("/deck?deck=mine::pairs", new_per_day=5, reviews_per_day=4, exam_day=exam_day)
     cards, followed = ardoise.get("/cards", deck="mine")["cards"], 0
     rare = [
         lambda: other.change(rng.choice(["suspend", "resume", "bury", "reset"]), rng.choice(cards)),

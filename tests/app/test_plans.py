@@ -115,6 +115,16 @@ def test_the_nearer_exam_goes_first_and_the_further_one_makes_room_for_it(ardois
     assert {card["deck"] for card in ardoise.study_day()} == {"near"}
 
 
+def test_before_an_exam_an_unseen_card_comes_once_whatever_date_it_was_given(ardoise):
+    ardoise.own_deck("mine", 3)
+    cards = ardoise.get("/cards", deck="mine")["cards"]
+    for card, days in zip(cards[:2], (0, 90), strict=True):
+        ardoise.change("reschedule", card, due_day=(ardoise.now.date() + timedelta(days)).isoformat())
+    set_exam(ardoise, "mine", 10)
+    queue = ardoise.get("/study/next", deck="mine")
+    assert [card["id"] for card in (queue["card"], *queue["upcoming"])] == [card["id"] for card in cards]
+
+
 def test_raising_the_limits_raises_the_decks_own_too(ardoise):
     set_exam(ardoise, "ml::svm", 2, new_per_day="5")
     ardoise.submit_form("/raise-limits?deck=ml::svm")

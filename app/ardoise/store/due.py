@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -33,8 +33,8 @@ from ardoise_cards.scheduling.queue import Entry
 from ardoise_cards.scheduling.state import EventKind, Phase
 
 _SAMPLE_SIZE = 150
-# The first is a little more than a usual day's reviews.
-_FIRST_PAGE, _LARGEST_PAGE = 256, 20_000
+# A first page holds a little more than a usual day's new cards, or its reviews.
+_NEW_PAGE, _REVIEW_PAGE, _LARGEST_PAGE = 40, 256, 20_000
 # Written out, since a parameter would not match the partial index.
 OF_EXERCISE = NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'")
 IS_EXERCISE = CardRow.note_id.in_(select(NoteRow.id).where(OF_EXERCISE))
@@ -54,6 +54,13 @@ _LOAD = (
 )
 
 Decks = Collection[int]
+
+
+class Coverage(NamedTuple):
+    unseen: int = 0
+    seen: int = 0
+    unrevised: int = 0
+    """Of those seen, the ones still to be reviewed in an exam's last round."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,9 @@ class Waiting:
 
     def new(self, decks: Decks) -> Iterator[Entry]:
         unstarted = select(CardRow.id).where(is_live_in(decks), CardRow.is_started == false())
-        return self._unburied(unstarted.order_by(CardRow.position, CardRow.id), decks, self._is_new())
+        return self._unburied(
+            unstarted.order_by(CardRow.position, CardRow.id), decks, self._is_new(), _NEW_PAGE
+        )
 
     def counts(self, decks: Decks, most_new: int) -> tuple[Counter[int], Counter[int], Counter[int]]:
         """New, learning and due cards by deck, before daily limits. Of siblings, one comes today."""
@@ -102,23 +111,31 @@ class Waiting:
         return total - exercises, exercises
 
     def for_exam(self, decks: Decks) -> Iterator[Entry]:
-        """Every unseen card, even one that was put off to a later date."""
-        is_unseen = StateRow.stability.is_(None) & ~self._sibling_comes_first(due_counts=True)
-        return self._in_order(decks, is_unseen, CardRow.position)
+        """The new cards, and the unseen ones that were put off to a later date."""
+        is_unseen = StateRow.stability.is_(None) & (
+            StateRow.due_day.is_(None) | (StateRow.due_day > self.day)
+        )
+        ranked = (
+            self._cards(select(CardRow.id), decks).where(is_unseen).order_by(CardRow.position, CardRow.id)
+        )
+        return self._unburied(ranked, decks, ~self._sibling_comes_first(due_counts=True), _NEW_PAGE)
 
     def unrevised(self, since: date, decks: Decks) -> Iterator[Entry]:
         """Those that would be the last to come back by themselves go first."""
         is_ready = (StateRow.last_review_day < self.day) & StateRow.due_at.is_(None)
-        condition = self._is_unrevised(since) & is_ready & ~self._sibling_comes_first(due_counts=False)
-        return self._in_order(decks, condition, StateRow.due_day.desc().nulls_last())
+        ready = self._cards(select(CardRow.id), decks).where(is_ready, self._is_unrevised(since))
+        # "+ 0" keeps SQLite off the index by due day, which it would read whole for one small deck.
+        latest_first = (type_coerce(StateRow.due_day, Integer) + 0).desc().nulls_last()
+        ranked = ready.order_by(latest_first, CardRow.id)
+        return self._unburied(ranked, decks, ~self._sibling_comes_first(due_counts=False))
 
-    def coverage(self, since: date, decks: Decks) -> tuple[int, int, int]:
-        """Cards never seen, those seen, and among these the ones still to be reviewed from that day on."""
+    def coverage(self, since: date, decks: Decks) -> dict[int, Coverage]:
+        seen = func.count(StateRow.stability)
         counts = select(
-            func.count(), func.count(StateRow.stability), func.count().filter(self._is_unrevised(since))
+            CardRow.deck_id, func.count() - seen, seen, func.count().filter(self._is_unrevised(since))
         )
-        total, seen, unrevised = self.session.execute(self._cards(counts, decks)).one()
-        return total - seen, seen, unrevised
+        rows = self.session.execute(self._cards(counts, decks).group_by(CardRow.deck_id))
+        return {deck_id: Coverage(*numbers) for deck_id, *numbers in rows}
 
     def sample(self, decks: Decks, due_by: date | None = None) -> Sample:
         """Evenly spread, to keep a forecast quick in any collection."""
@@ -139,11 +156,13 @@ class Waiting:
         ids = select(StateRow.card_id).where(StateRow.user_id == self.user_id)
         return ids.order_by((elapsed_days / StateRow.stability).desc().nulls_last(), StateRow.card_id)
 
-    def among(self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]) -> Iterator[Entry]:
+    def among(
+        self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool], size: int = _REVIEW_PAGE
+    ) -> Iterator[Entry]:
         """Ranking reads an index alone. The costly checks are made a page at a time, as far as one reads."""
         run, wanted = self.session.connection().execute, set(decks)
         checked = self._active(_ENTRY.add_columns(StateRow.due_at)).where(condition)
-        start, size = 0, _FIRST_PAGE
+        start = 0
         while ids := run(ranked.offset(start).limit(size)).scalars().all():
             found = {
                 row.id: Entry(*row)
@@ -155,12 +174,10 @@ class Waiting:
                 return
             start, size = start + size, min(8 * size, _LARGEST_PAGE)
 
-    def _unburied(self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]) -> Iterator[Entry]:
-        return self.among(ranked, decks, condition & self._is_unburied())
-
-    def _in_order(self, decks: Decks, condition: ColumnElement[bool], order: Any) -> Iterator[Entry]:
-        ranked = self._cards(select(CardRow.id), decks).where(condition).order_by(order, CardRow.id)
-        return self._unburied(ranked, decks, true())
+    def _unburied(
+        self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool], size: int = _REVIEW_PAGE
+    ) -> Iterator[Entry]:
+        return self.among(ranked, decks, condition & self._is_unburied(), size)
 
     def _in_steps(self) -> Select[int]:
         return select(StateRow.card_id).where(StateRow.user_id == self.user_id, StateRow.due_at.is_not(None))

@@ -80,7 +80,7 @@ def current(
     if line_up is None:
         today = queue.Day(session, learner, now)
         line_up = drawn_up(today, selection, now)
-        if today.follows_a_plan:  # Any answer may then change which cards come.
+        if today.is_unsettled:
             return line_up
     by_user[learner.id] = drawn_for, line_up
     return line_up

@@ -103,7 +103,7 @@ def exams(today: queue.Day) -> list[ExamPlan]:
         is_apart = counted.isdisjoint(deck_ids)
         counted |= deck_ids
         new_limit, review_limit = _limits(today, deck)
-        unseen, new_needed = _unseen(today, exam, deck_ids), _new_needed(today, exam, counted)
+        unseen, new_needed = today.coverage(exam, deck_ids).unseen, _new_needed(today, exam, counted)
         expected = forecast.before_exam(sample, exam, today.date, max(new_limit, new_needed), policy, usual)
         reviews_needed = expected.most_reviews + (reviews_before if is_apart else 0)
         reviews_before = max(reviews_before, reviews_needed)
@@ -166,11 +166,7 @@ def _overlap(one: str, other: str) -> bool:
     return decks.is_under(one, other) or decks.is_under(other, one)
 
 
-def _unseen(today: queue.Day, exam: Exam, deck_ids: set[int]) -> int:
-    return today.cards.coverage(exam.revision_day, deck_ids)[0]
-
-
 def _new_needed(today: queue.Day, exam: Exam, deck_ids: set[int]) -> int:
     """What has been introduced today has used up part of today's limit."""
-    to_fit = _unseen(today, exam, deck_ids) + today.answered[Phase.NEW].total()
+    to_fit = today.coverage(exam, deck_ids).unseen + today.answered[Phase.NEW].total()
     return ceil(to_fit / max(1, exam.introduction_days(today.date)))

@@ -46,6 +46,7 @@ class Day:
         self.answered = due.answered(session, learner.id, self.date)
         self.cards = due.Waiting(session, learner.id, self.date)
         self._all_ids = set(decks.ids_under(session, learner, None))
+        self._coverage: dict[tuple[Exam, str | None], dict[int, due.Coverage]] = {}
 
     def deck_ids(self, deck: str | None = None) -> list[int]:
         return deck_settings.studied_ids(self.session, self.learner, self.settings, deck)
@@ -57,6 +58,14 @@ class Day:
         """Those still ahead, nearest first."""
         ahead = [(each.exam, each) for each in self.settings if each.exam and each.exam.day > self.date]
         return sorted(ahead, key=lambda pair: (pair[0].day, pair[1].name))
+
+    def coverage(self, exam: Exam, deck_ids: Collection[int], tag: str | None = None) -> due.Coverage:
+        """Each deck is counted once, however many selections hold it."""
+        known = self._coverage.setdefault((exam, tag), {})
+        if missing := [deck_id for deck_id in deck_ids if deck_id not in known]:
+            known |= dict.fromkeys(missing, due.Coverage())
+            known |= replace(self.cards, tag=tag).coverage(exam.revision_day, missing)
+        return due.Coverage(*map(sum, zip(*(known[deck_id] for deck_id in deck_ids), strict=True)))
 
     def allowance(self, phase: Phase) -> Allowance:
         """For new cards, or for reviews."""
@@ -81,8 +90,10 @@ class Day:
         )
 
     @property
-    def follows_a_plan(self) -> bool:
-        return bool(self.exams() or self.extra(Phase.NEW) or self.extra(Phase.REVIEW) or self.is_catching_up)
+    def is_unsettled(self) -> bool:
+        """Under a plan, an answer may change which other cards come."""
+        is_near_an_exam = any(exam.introduction_days(self.date) <= 1 for exam, _ in self.exams())
+        return is_near_an_exam or self.extra(Phase.NEW) + self.extra(Phase.REVIEW) > 0 or self.is_catching_up
 
     @cached_property
     def usual_pace(self) -> Pace:
@@ -130,23 +141,24 @@ def _within_limits(
         if not exam_ids:
             continue
         reviews += for_reviews.take(due_ones, exam_ids)
-        reviews += _last_round(cards, exam, exam_ids, for_reviews)
+        reviews += _last_round(today, cards, exam, exam_ids, for_reviews)
         # Siblings wait for another day only while there is one.
         unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1)
         new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
-    introduced = {entry.card_id for entry in new}
-    others = [entry for entry in for_reviews.take(due_ones, deck_ids) if entry.card_id not in introduced]
+    others = for_reviews.take(due_ones, deck_ids)
     is_catching_up = today.is_catching_up
     reviews += _within_budget(today, [*learning, *reviews], others) if is_catching_up else others
     new += for_new.take(cards.new, deck_ids, today.extra(Phase.NEW) - len(new) if is_catching_up else inf)
     return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
 
 
-def _last_round(cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance) -> list[Entry]:
+def _last_round(
+    today: Day, cards: due.Waiting, exam: Exam, deck_ids: list[int], allowance: Allowance
+) -> list[Entry]:
     """The day's share of the cards that would not be due again before the exam."""
     if cards.day < exam.revision_day:
         return []
-    _, seen, unrevised = cards.coverage(exam.revision_day, deck_ids)
+    _, seen, unrevised = today.coverage(exam, deck_ids, cards.tag)
     early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
     owed = exam.revisions_owed(cards.day, seen, unrevised)
     return allowance.take(partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait)
