@@ -1,13 +1,24 @@
-"""The states that cards can be filtered by."""
+"""Cards with a learner's state of them, and the states that they can be filtered by."""
 
 from datetime import date
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Integer, bindparam, func, select
+from sqlalchemy.orm import joinedload
 
 from ardoise.store import leeches, overlays
-from ardoise.store.tables import CardRow, DeckRow, NoteRow, StateRow
+from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, StateRow
 from ardoise_cards.scheduling.state import Phase, State
+
+_USER = bindparam("user", type_=Integer)
+SHOWN = (
+    select(CardRow, StateRow, OverlayRow)
+    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == _USER))
+    .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == _USER))
+    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+    .where(CardRow.id.in_(bindparam("cards")))
+)
+"""All that it takes to show some `cards` to a `user`."""
 
 
 class CardState(StrEnum):

@@ -1,6 +1,7 @@
 """The order of today's cards, and the limits on how many."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -54,24 +55,25 @@ class Allowance:
                 if entry.card_id in self._cards or (siblings_wait and entry.note_id in self._notes):
                     continue
                 taken.append(entry)
-                self._count(entry)
+                self._hand_out(entry)
                 if len(taken) >= most or self.room(entry.deck_id) == 0:
                     break  # Asking again without a full deck is quicker than reading past its cards.
             else:
                 break
         return taken
 
-    def take_counted(self, waiting: Mapping[int, int]) -> int:
+    def count(self, waiting: Counter[int], deck_ids: Collection[int]) -> int:
         """How many `take` would give, from the number in each deck. Limits nest, so any order will do."""
-        total = 0
-        for deck_id, count in waiting.items():
-            taken = min(count, self.room(deck_id))
+        left, total = [limit.left for limit in self._limits], 0
+        for deck_id in deck_ids:
+            over = [place for place, limit in enumerate(self._limits) if deck_id in limit.deck_ids]
+            taken = min(waiting[deck_id], *(left[place] for place in over))
             total += taken
-            for limit in self._limits:
-                limit.left -= taken * (deck_id in limit.deck_ids)
+            for place in over:
+                left[place] -= taken
         return total
 
-    def _count(self, entry: Entry) -> None:
+    def _hand_out(self, entry: Entry) -> None:
         self._cards.add(entry.card_id)
         self._notes.add(entry.note_id)
         for limit in self._limits:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, Integer, bindparam, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError, RefusalError
 from ardoise.services.learners import Learner
@@ -14,7 +14,7 @@ from ardoise.store import card_states, log, overlays, search, tags
 from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
 from ardoise.store.shelf import COURSE_NAMESPACE
-from ardoise.store.tables import CardRow, EventRow, NoteRow, OverlayRow, StateRow
+from ardoise.store.tables import CardRow, EventRow, NoteRow
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, State
 from ardoise_engine.families import catalogue
@@ -31,14 +31,7 @@ _REVIEWS = (
     .where(EventRow.user_id == _USER, EventRow.card_id == CardRow.id, EventRow.seq > 0)
     .where(EventRow.kind == EventKind.REVIEW, log.stands())
 )
-_DESCRIBED = (
-    select(CardRow, OverlayRow, StateRow, _REVIEWS.scalar_subquery())
-    .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == _USER))
-    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == _USER))
-    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
-    .where(CardRow.id.in_(bindparam("ids")))
-    .order_by(CardRow.position, CardRow.id)
-)
+_DESCRIBED = card_states.SHOWN.add_columns(_REVIEWS.scalar_subquery()).order_by(CardRow.position, CardRow.id)
 
 
 @dataclass(frozen=True)
@@ -142,7 +135,8 @@ def ids(
 def described(session: Session, learner: Learner, card_ids: Sequence[int], now: datetime) -> list[FoundCard]:
     """In one query, however many they are."""
     cards, today = [], learner.policy.day(now)
-    for card, overlay, state_row, count in session.execute(_DESCRIBED, {"user": learner.id, "ids": card_ids}):
+    found = session.execute(_DESCRIBED, {"user": learner.id, "cards": card_ids})
+    for card, state_row, overlay, count in found:
         wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
         shown = contents.card_faces(session, learner, card, wording)
         cards.append(

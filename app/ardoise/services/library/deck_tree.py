@@ -7,24 +7,35 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.services.learners import Learner
 from ardoise.services.library import decks
+from ardoise.store import visibility
 from ardoise.store.database import Database
 from ardoise.store.decks import levels, levels_of, live
 from ardoise.store.tables import DeckRow
+from ardoise_cards.notes.note import in_language
+
+_LIVE = (
+    select(DeckRow.name, DeckRow.title, DeckRow.owner_id, DeckRow.publication_id)
+    .where(visibility.of_deck(bindparam("user")), DeckRow.retired_at.is_(None))
+    .order_by(DeckRow.id)
+)
 
 
 @dataclass(frozen=True)
 class Level:
-    """A deck with those below it. It may hold no card itself."""
+    """A deck with those below it."""
 
     name: str
     title: str
     depth: int
     ids: tuple[int, ...]
     total: int
+    deck: decks.Deck | None
+    """Without those below it, if it holds cards itself."""
 
     @property
     def label(self) -> str:
@@ -52,14 +63,15 @@ def titles(database: Database, learner: Learner) -> dict[str, str]:
 
 def tree(session: Session, learner: Learner) -> list[Level]:
     """The course in teaching order, then the other decks by name, each followed by those below it."""
-    rows, filled = live(session, learner.id), decks.visible(session, learner)
-    title_of = {row.name: decks.title(row, learner.language) for row in reversed(rows)}
+    rows = session.connection().execute(_LIVE, {"user": learner.id}).all()
+    filled = {deck.name: deck for deck in decks.visible(session, learner)}
+    title_of = {row.name: in_language(row.title, learner.language) or row.name for row in reversed(rows)}
     bundled = {row.name for row in rows if row.owner_id is None and row.publication_id is None}
     # The level that each one is shown under, which is itself for those at the top.
-    tops = {deck.name: deck.name for deck in filled if deck.name in bundled}
+    tops = {name: name for name in filled if name in bundled}
     places = {name: place for place, name in enumerate(tops)}
     held: dict[str, list[decks.Deck]] = defaultdict(list)
-    for deck in filled:
+    for deck in filled.values():
         path = levels(deck.name)
         top = next((level for level in reversed(path) if level in places), path[0])
         tops |= dict.fromkeys(path[path.index(top) :], top)
@@ -72,6 +84,7 @@ def tree(session: Session, learner: Learner) -> list[Level]:
             name.count("::") - tops[name].count("::"),
             tuple(deck_id for deck in held[name] for deck_id in deck.ids),
             sum(deck.total for deck in held[name]),
+            filled.get(name),
         )
         for name in sorted(tops, key=lambda name: (places.get(tops[name], len(places)), order(name)))
     ]

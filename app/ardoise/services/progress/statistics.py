@@ -72,7 +72,8 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
     year = [today - timedelta(ago) for ago in reversed(range(_YEAR_DAYS))]
     ahead = [today + timedelta(days + 1) for days in range(_FORECAST_DAYS)]
     with database.reading() as session:
-        deck_ids, visible = decks.ids_under(session, learner, deck), decks.visible(session, learner)
+        deck_ids, tree = decks.ids_under(session, learner, deck), deck_tree.tree(session, learner)
+        visible = [level.deck for level in tree if level.deck]
         settings = deck_settings.of(session, learner, today)
         switched_on = set(deck_ids).intersection(deck_settings.studied_ids(session, learner, settings, None))
         period = reviews.Period(session, learner.id, year[0], today, None)
@@ -85,8 +86,6 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
         bands: dict[int, list[Band]] = {deck_id: [] for deck_id in deck_ids}
         for band in progress.bands(session, learner.id, deck_ids, today):
             bands[band.deck_id].append(band)
-        tree = deck_tree.tree(session, learner)
-        places = {level.name: place for place, level in enumerate(tree)}
         return Statistics(
             title=decks.title_of(session, learner, deck) if deck else None,
             decks=tree,
@@ -99,7 +98,7 @@ def of(database: Database, learner: Learner, deck: str | None, now: datetime) ->
             exercise_calibration=period.calibration(_MOST_CALIBRATED, of_exercises=True),
             mastery=[
                 _mastery(each, bands, each.ids[0] not in switched_on, learner.policy)
-                for each in sorted(visible, key=lambda each: places[each.name])
+                for each in visible
                 if each.ids[0] in bands
             ],
             mistakes=mistakes.most_frequent(session, learner, deck, now - timedelta(_YEAR_DAYS)),

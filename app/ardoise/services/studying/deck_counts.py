@@ -1,6 +1,5 @@
 """What each deck would serve today, if it were studied alone."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -27,16 +26,14 @@ class DeckCounts:
 def count_decks(today: queue.Day) -> list[DeckCounts]:
     """Counted for all decks at once. Only where a plan chooses the cards is a deck's queue drawn up."""
     studied = set(today.deck_ids())
-    new, learning, reviews = today.cards.counts(studied, today.allowance(Phase.NEW).most())
+    for_new, for_reviews = today.allowance(Phase.NEW), today.allowance(Phase.REVIEW)
+    new, learning, reviews = today.cards.counts(studied, for_new.most())
     for_exams = {deck_id for _, deck in today.exams() for deck_id in deck.ids}
     planned = cache(partial(queue.for_each_deck, today))
 
-    def allowed(phase: Phase, waiting: Counter[int], deck_ids: set[int]) -> int:
-        return today.allowance(phase).take_counted({deck_id: waiting[deck_id] for deck_id in deck_ids})
-
     def counts(level: deck_tree.Level) -> DeckCounts:
         ids = studied.intersection(level.ids)
-        new_today, due = allowed(Phase.NEW, new, ids), allowed(Phase.REVIEW, reviews, ids)
+        new_today, due = for_new.count(new, ids), for_reviews.count(reviews, ids)
         if ids & for_exams or (due and today.is_catching_up):
             groups = planned()(ids)
             new_today, due = len(groups.new), len(groups.reviews)

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from ardoise.services.learners import Learner
 from ardoise.services.library import contents, decks, lessons
@@ -16,9 +16,9 @@ from ardoise.services.questions import exercises
 from ardoise.services.questions.question_view import QuestionView
 from ardoise.services.studying import grading, line_up
 from ardoise.services.studying.queue import Selection
-from ardoise.store import cram, due, leeches, log, overlays
+from ardoise.store import card_states, cram, due, leeches, log, overlays
 from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, EventRow, OverlayRow, StateRow
+from ardoise.store.tables import CardRow, EventRow
 from ardoise_cards.notes.faces import Faces
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import scheduler
@@ -26,15 +26,6 @@ from ardoise_cards.scheduling.queue import Entry
 from ardoise_cards.scheduling.state import EventKind, Rating, State
 
 UPCOMING = 3
-_CARDS = (
-    select(CardRow, StateRow, OverlayRow)
-    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == bindparam("user")))
-    .outerjoin(
-        OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == bindparam("user"))
-    )
-    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
-    .where(CardRow.id.in_(bindparam("cards")))
-)
 
 
 @dataclass(frozen=True)
@@ -141,7 +132,8 @@ def _study_cards(
     card_ids: Sequence[int],
     intervals: Callable[[CardRow, State], dict[Rating, timedelta]],
 ) -> list[StudyCard]:
-    rows = {row[0].id: row for row in session.execute(_CARDS, {"user": learner.id, "cards": card_ids})}
+    found = session.execute(card_states.SHOWN, {"user": learner.id, "cards": card_ids})
+    rows = {row[0].id: row for row in found}
     passages = lessons.passages_of(session, [row[0] for row in rows.values()], learner.language)
     cards = []
     for card, state_row, overlay in map(rows.__getitem__, card_ids):
