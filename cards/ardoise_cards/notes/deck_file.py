@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ardoise_cards.notes import images
+from ardoise_cards.notes.characters import composed
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Note, Passage, Translations
 from ardoise_cards.notes.section_reader import ID, read_moment, read_section
 from ardoise_cards.notes.sections import LineError, Section, split_sections
@@ -47,6 +48,12 @@ def deck_name(typed: str) -> str | None:
     levels = [" ".join(level.split()) for level in typed.split("::")]
     is_sound = len(typed) <= MAX_NAME_CHARACTERS and all(level and level.isprintable() for level in levels)
     return "::".join(levels) if is_sound else None
+
+
+def nearest_deck_name(text: str, most_characters: int = MAX_NAME_CHARACTERS) -> str:
+    """For a name from another program, which allows what Ardoise does not. Empty if nothing is left."""
+    printable = "".join(sign if sign.isprintable() else " " for sign in composed(text)[:most_characters])
+    return "::".join(filter(None, (" ".join(level.split()).strip(": ") for level in printable.split("::"))))
 
 
 def read_deck_file(path: Path) -> list[DeckFile]:

@@ -21,7 +21,7 @@ from ardoise_cards.exchange.anki import display, templates
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType
 from ardoise_cards.exchange.anki.reader import Package, open_package
 from ardoise_cards.exchange.messages import DELETED, Reason, Skipped
-from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS
+from ardoise_cards.notes.deck_file import nearest_deck_name
 from ardoise_cards.scheduling.state import State
 
 _NOTES_AT_ONCE = 500
@@ -204,12 +204,8 @@ class _Importer:
         return anki_notes.type_id(self._session, self._job.learner.id, note_type, self._job.id)
 
     def _store_deck(self, name: str) -> int:
-        """Anki allows names that Ardoise does not."""
-        printable = "".join(sign if sign.isprintable() else " " for sign in name[:MAX_NAME_CHARACTERS])
-        levels = filter(None, (" ".join(level.split()).strip(":") for level in printable.split("::")))
-        return notes.deck_named(
-            self._session, self._job.learner.id, "::".join(levels) or "Anki", self._job.id
-        ).id
+        name = nearest_deck_name(name) or "Anki"
+        return notes.deck_named(self._session, self._job.learner.id, name, self._job.id).id
 
     def _skip(self, note: AnkiNote, reason: Reason) -> None:
         words = " ".join(templates.plain_text(" ".join(note.fields)[:2000]).split())

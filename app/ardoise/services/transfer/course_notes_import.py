@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,7 +12,7 @@ from ardoise.errors import RefusalError
 from ardoise.services.learners import Learner
 from ardoise.services.library import drafts
 from ardoise.services.library.notes import sound_deck_name
-from ardoise.services.transfer import deck_import, import_job
+from ardoise.services.transfer import import_job
 from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.store import notes
 from ardoise.store.database import Database
@@ -24,11 +24,9 @@ from ardoise_cards.exchange.course_notes.proposals import (
     Notes,
     Proposal,
     draft_of,
-    is_deck_file,
     read_notes,
 )
 from ardoise_cards.exchange.messages import Reason, Skipped
-from ardoise_cards.exchange.text import read_text
 from ardoise_cards.notes import deck_file
 from ardoise_cards.notes.draft import Draft, tidied
 from ardoise_cards.notes.note import Kind, read_alike
@@ -80,12 +78,8 @@ class _Earlier:
     document: str
 
 
-def import_text(database: Database, learner: Learner, path: Path, request: Request) -> Report:
-    """A deck file, or else course notes, whose complete drafts are added."""
-    with path.open("rb") as file, import_job.refusing_bad_files():
-        text = read_text(file.read(deck_file.MAX_FILE_BYTES + 1))
-    if is_deck_file(text):
-        return deck_import.import_decks(database, learner, path, request)
+def import_text(database: Database, learner: Learner, text: str, request: Request) -> Report:
+    """Adds the drafts that are complete."""
     found = review(database, learner, text, request, {})
     return replace(_save(database, learner, found, request, found.deck), course_notes=text)
 

@@ -10,14 +10,33 @@ from sqlalchemy import func, select
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services.learners import Learner
 from ardoise.services.transfer import anki_import, course_notes_import, deck_import, table_import
-from ardoise.services.transfer.import_job import Report, Request
+from ardoise.services.transfer.import_job import Report, Request, refusing_bad_files
 from ardoise.store import imports
 from ardoise.store.database import Database
 from ardoise.store.tables import ImportRow
+from ardoise_cards.exchange.course_notes.proposals import is_deck_file
+from ardoise_cards.exchange.tables import sheet
+from ardoise_cards.exchange.tables.delimited import is_table
+from ardoise_cards.exchange.tables.reader import text_sheet
+from ardoise_cards.exchange.text import read_text
+from ardoise_cards.notes import deck_file
 
 MAX_FILE_BYTES = 2 * 10**9
 
 Importer = Callable[[Database, Learner, Path, Request], Report]
+
+
+def _import_text(database: Database, learner: Learner, path: Path, request: Request) -> Report:
+    """Only its content tells a table from a deck file, and both from course notes."""
+    may_be_table = path.suffix.lower() == ".txt"
+    _require_at_most(sheet.MAX_BYTES if may_be_table else deck_file.MAX_FILE_BYTES, path)
+    text = read_text(path.read_bytes())
+    if may_be_table and is_table(text):
+        return table_import.import_sheets(database, learner, [text_sheet(text)], request)
+    if is_deck_file(text):
+        return deck_import.import_decks(database, learner, path, request)
+    return course_notes_import.import_text(database, learner, text, request)
+
 
 _BY_SUFFIX: dict[str, Importer] = {
     ".apkg": anki_import.import_package,
@@ -25,9 +44,9 @@ _BY_SUFFIX: dict[str, Importer] = {
     ".csv": table_import.import_table,
     ".tsv": table_import.import_table,
     ".xlsx": table_import.import_table,
-    ".md": course_notes_import.import_text,
-    ".markdown": course_notes_import.import_text,
-    ".txt": course_notes_import.import_text,
+    ".md": _import_text,
+    ".markdown": _import_text,
+    ".txt": _import_text,
     ".zip": deck_import.import_archive,
 }
 SUFFIXES = tuple(_BY_SUFFIX)
@@ -57,11 +76,14 @@ def import_file(database: Database, learner: Learner, path: Path, request: Reque
             name=request.file_name,
             suffixes=", ".join(SUFFIXES),
         )
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise RefusalError("This file is over %(most)s MB. Split it.", most=MAX_FILE_BYTES // 10**6)
-    if path.suffix.lower() == ".txt" and table_import.holds_table(path):
-        return table_import.import_table(database, learner, path, request)
-    return _BY_SUFFIX[path.suffix.lower()](database, learner, path, request)
+    _require_at_most(MAX_FILE_BYTES, path)
+    with refusing_bad_files():
+        return _BY_SUFFIX[path.suffix.lower()](database, learner, path, request)
+
+
+def _require_at_most(most_bytes: int, path: Path) -> None:
+    if path.stat().st_size > most_bytes:
+        raise RefusalError("This file is over %(most)s MB. Split it.", most=most_bytes // 10**6)
 
 
 def history(database: Database, learner: Learner, limit: int, offset: int = 0) -> History:

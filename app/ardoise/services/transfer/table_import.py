@@ -18,11 +18,9 @@ from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.messages import DELETED, FileError, Reason, Skipped
 from ardoise_cards.exchange.tables import anki_rows, entries
 from ardoise_cards.exchange.tables.columns import Layout, layout_of
-from ardoise_cards.exchange.tables.delimited import is_table
 from ardoise_cards.exchange.tables.entries import Entry
 from ardoise_cards.exchange.tables.reader import read_sheets
-from ardoise_cards.exchange.tables.sheet import MAX_BYTES
-from ardoise_cards.exchange.text import read_text
+from ardoise_cards.exchange.tables.sheet import MAX_BYTES, Sheet
 from ardoise_cards.notes.deck_file import deck_name
 from ardoise_cards.notes.draft import Draft, faults, tidy_tags
 from ardoise_cards.notes.flaws import Known
@@ -35,20 +33,18 @@ _NOT_OWN = Reason("This row differs from a note that is shared or from Anki. Cha
 _ELSEWHERE = Reason("This row corrects the same question in another deck. To keep both, name a deck.")
 
 
-def holds_table(path: Path) -> bool:
-    """For a text file, which may also be a deck file or course notes."""
-    try:
-        return is_table(read_text(_content(path)))
-    except FileError:
-        return False
-
-
 def import_table(database: Database, learner: Learner, path: Path, request: Request) -> Report:
-    with import_job.refusing_bad_files():
-        sheets = read_sheets(_content(path), path.suffix.lower(), learner.language)
-        layouts = [(sheet, layout_of(sheet)) for sheet in sheets if not sheet.is_hidden]
-        if not any(layout.rows for _, layout in layouts):
-            raise FileError("This table is empty.")
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)  # Enough to tell that it is too large.
+    return import_sheets(
+        database, learner, read_sheets(content, path.suffix.lower(), learner.language), request
+    )
+
+
+def import_sheets(database: Database, learner: Learner, sheets: Sequence[Sheet], request: Request) -> Report:
+    layouts = [(sheet, layout_of(sheet)) for sheet in sheets if not sheet.is_hidden]
+    if not any(layout.rows for _, layout in layouts):
+        raise FileError("This table is empty.")
     skipped = [Skipped(sheet.name, _HIDDEN) for sheet in sheets if sheet.is_hidden]
     read: list[Entry] = []
     for sheet, layout in layouts:
@@ -64,12 +60,6 @@ def import_table(database: Database, learner: Learner, path: Path, request: Requ
             _Importer(job).take(rows)
         _require_cards(job.report, [layout for _, layout in layouts])
     return job.report
-
-
-def _content(path: Path) -> bytes:
-    """Enough to tell that it is too large."""
-    with path.open("rb") as file:
-        return file.read(MAX_BYTES + 1)
 
 
 def _placed(read: Sequence[Entry], request: Request) -> Iterator[Placed]:

@@ -12,7 +12,7 @@ from ardoise_cards.exchange.tables.columns import Layout, kind_named
 from ardoise_cards.exchange.tables.sheet import Row, Sheet
 from ardoise_cards.notes import cloze
 from ardoise_cards.notes.characters import composed
-from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name
+from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name, nearest_deck_name
 from ardoise_cards.notes.draft import Draft, Fault, tidied, tidy_tags
 from ardoise_cards.notes.note import ANY_LANGUAGE, FIELDS_OF, Kind, field_text
 from ardoise_cards.notes.section_reader import MAX_FIELD_CHARACTERS
@@ -122,8 +122,7 @@ def reason_for(fault: Fault) -> Reason:
 
 def as_level(name: str) -> str:
     """A file's or a sheet's name, fit for a deck."""
-    printable = "".join(sign if sign.isprintable() else " " for sign in composed(name))
-    return deck_name(printable[: MAX_NAME_CHARACTERS // 2].strip(": ")) or "Import"
+    return nearest_deck_name(name, MAX_NAME_CHARACTERS // 2) or "Import"
 
 
 def tidy_cell(text: str) -> str:

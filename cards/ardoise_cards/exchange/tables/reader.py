@@ -26,10 +26,10 @@ def read_sheets(content: bytes, suffix: str, language: str) -> list[Sheet]:
         raise FileError("This is a zip or a workbook, not text. If it is a workbook, end its name in .xlsx.")
     if content and not is_zip and suffix == ".xlsx":
         raise FileError("This is not an .xlsx workbook. If it is text, end its name in .csv.")
-    return read_workbook(content, language) if is_zip else [_text_sheet(read_text(content))]
+    return read_workbook(content, language) if is_zip else [text_sheet(read_text(content))]
 
 
-def _text_sheet(text: str) -> Sheet:
+def text_sheet(text: str) -> Sheet:
     if "\0" in text or _OTHER_TEXT.match(text):
         raise FileError("This file does not hold a table as text. Save it again as CSV, in UTF-8.")
     return read_delimited(text)
