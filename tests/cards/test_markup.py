@@ -227,3 +227,13 @@ def test_a_single_line_renders_as_the_whole_parser_would_have_it(monkeypatch):
     quickly = list(map(render, texts))
     monkeypatch.setattr(markup, "_blocks", markup._MARKDOWN.render)
     assert quickly == list(map(render, texts))
+
+
+def test_emphasis_renders_as_the_whole_parser_would_have_it(monkeypatch):
+    rng = Random(0)
+    pieces = ["*", "**", "*a*", "**été**", "**a, 1**", "a", "²", " ", " :", "« ", "(", ".", "_", "$x$"]
+    texts = ["a" + "".join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(3000)]
+    assert sum("*" in text and "*" not in markup._PLAIN_EMPHASIS.sub("", text) for text in texts) > 300
+    quickly = list(map(render, texts))
+    monkeypatch.setattr(markup, "_blocks", markup._MARKDOWN.render)
+    assert quickly == list(map(render, texts))

@@ -56,7 +56,7 @@ class Reference:
 
 
 def references(text: str) -> Iterator[Reference]:
-    for found in _IMAGE.finditer(prose(text)):
+    for found in _IMAGE.finditer(prose(text)) if "![" in text else ():
         start, end = found.span("target")
         source = text[start:end].partition(' "')[0].strip().removeprefix("<").removesuffix(">")
         yield Reference(unquote(source), start, end)

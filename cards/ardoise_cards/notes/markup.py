@@ -29,6 +29,8 @@ _FRENCH_SPACE = re.compile(" (?:(?=[?!:;»%])|(?<=« ))")
 _ONE_PARAGRAPH = re.compile(rf"\*{{0,2}}(?:[^\W\d_]|[{_OPEN}\u2e02])[^\n\r\0]*(?<!\s)")
 # All markup within a line needs one of these.
 _INLINE_SIGN = re.compile(r"[\\`*_~\[<&]")
+# Stars that touch a letter or a digit on their inner side open and close whatever stands around them.
+_PLAIN_EMPHASIS = re.compile(r"(\*(?<!\*\*)\*?)(?=[^\W_])([^*]++)(?<=[^\W_])\1(?!\*)")
 
 
 def as_mathml(formula: Span) -> str:
@@ -105,10 +107,17 @@ def problems(text: str) -> list[tuple[int, str]]:
 
 
 def _blocks(text: str, env: dict[str, Any]) -> Any:
-    """Most texts are a single line, which the parser is slow to find out."""
+    """Most texts are a single line with at most some emphasis, which the parser is slow to find out."""
     if not _ONE_PARAGRAPH.fullmatch(text):
         return _MARKDOWN.render(text, env)
-    return f"<p>{_MARKDOWN.renderInline(text, env) if _INLINE_SIGN.search(text) else _text(text, env)}</p>"
+    pieces = _PLAIN_EMPHASIS.split(text)
+    if any(map(_INLINE_SIGN.search, pieces[::3] + pieces[2::3])):
+        return f"<p>{_MARKDOWN.renderInline(text, env)}</p>"
+    html = [_text(pieces[0], env)]
+    for stars, inside, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        tag = "em" if stars == "*" else "strong"
+        html.append(f"<{tag}>{_text(inside, env)}</{tag}>{_text(after, env)}")
+    return f"<p>{''.join(html)}</p>"
 
 
 def _ends_in_comment(tex: str) -> bool:

@@ -7,6 +7,8 @@ from typing import Literal
 
 # Formulas and code spans stop at a blank line, so one stray delimiter cannot swallow a card.
 _NOT_BLANK = r"(?!\n[ \t]*\n)"
+# The full search is slow, so it starts at the first of these.
+_SIGN, _FENCE_INDENT = re.compile(r"[`$\\~]"), 3
 _SPAN = re.compile(
     rf"""
     (?= ^ | [`$\\] ) (?:  # Trying each kind at every character would take twice as long.
@@ -33,7 +35,9 @@ class Span:
 
 
 def find_spans(text: str) -> Iterator[Span]:
-    for found in _SPAN.finditer(text):
+    if not (first := _SIGN.search(text)):
+        return
+    for found in _SPAN.finditer(text, max(0, first.start() - _FENCE_INDENT)):
         if code := found["fenced"] or found["code"]:
             yield Span("code", *found.span(), code)
         elif formula := found["display"] or found["display_bracket"]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from itertools import islice
+from types import SimpleNamespace
 from typing import IO, Any
 
 from sqlalchemy import select
@@ -30,7 +31,7 @@ from ardoise_engine.question import Question
 
 POOL_SIZE = 20
 _NOTES_AT_ONCE = 500
-# A row of these stands in for a NoteRow, which takes several times as long to make.
+# A plain object with these stands in for a NoteRow, which is slow to make, as a Row is to read by name.
 _NOTE_COLUMNS = (
     *(NoteRow.id, NoteRow.namespace, NoteRow.permanent_id, NoteRow.kind, NoteRow.fields),
     *(NoteRow.tags, NoteRow.revised_at, NoteRow.anki_guid, NoteRow.note_type_id, NoteRow.media_names),
@@ -95,7 +96,10 @@ def _notes(
     states = pasts.states(session, learner.id, card_ids) if with_progress else {}
     reviews = pasts.reviews(session, learner.id, card_ids) if with_progress else {}
     rows = session.connection().execute(select(*_NOTE_COLUMNS).where(NoteRow.id.in_(cards)))
-    by_id: dict[int, Any] = {row[0]: row for row in rows.all()}
+    names = list(rows.keys())
+    by_id: dict[int, Any] = {
+        row[0]: SimpleNamespace(**dict(zip(names, row, strict=True))) for row in rows.all()
+    }
     edits = select(OverlayRow).where(OverlayRow.user_id == learner.id, OverlayRow.note_id.in_(cards))
     overlaid = {overlay.note_id: overlay for overlay in session.scalars(edits)}
     for note_id, places in cards.items():
