@@ -1,5 +1,6 @@
 """Imports and exports work by batches, and the batches do not show in what they write."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -7,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import event, insert
 
-from ardoise.store import bulk
+from ardoise.store import bulk, imports
 from ardoise.store.base import as_json
 from ardoise.store.tables import EventRow
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
@@ -94,3 +95,35 @@ def test_a_bulk_insert_stores_what_sqlalchemy_would(ardoise, at):
         bulk.insert(connection, EventRow.__table__, ("seq", "state", *own), rows, shared)
     usual, in_bulk = ardoise.sql(f"SELECT state, {', '.join(shared | own)} FROM events ORDER BY seq")
     assert in_bulk == usual
+
+
+def test_new_deck_files_are_stored_in_bulk_as_a_second_import_would_have_them(ardoise):
+    notes = [f"## n{n}\nTags: a.b\nCloze: {{{{1::{n}}}}} {{{{3::b}}}}\n" for n in range(600)]
+    notes[0] += "Needs: n599\nRevised: 2025-01-01\n"
+    file = ardoise.folder / "many.md"
+    file.write_text("".join(['+++\ndeck = "a"\n+++\n', *notes[:550], '+++\ndeck = "b"\n+++\n', *notes[550:]]))
+    reports = []
+    assert statements(ardoise, lambda: reports.append(ardoise.bring(file))) < 600 / 6
+    assert (reports[0].notes_added, reports[0].decks) == (600, {"a": 1100, "b": 100})
+    queue = "SELECT permanent_id, slot FROM cards c JOIN notes n ON n.id = note_id WHERE owner_id IS NOT NULL"
+    in_order = [(f"n{n}", slot) for n in [*range(1, 600), 0] for slot in ("c1", "c3")]
+    assert ardoise.sql(f"{queue} ORDER BY position") == in_order
+    again = ardoise.bring(file)
+    assert (again.notes_unchanged, again.changes_anything) == (600, False)
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("earlier", ["SELECT 1", "PRAGMA quick_check"])
+def test_a_failed_import_gives_back_the_memory_that_it_took(ardoise, earlier):
+    with ardoise.database.writing() as session:
+        run = session.connection().exec_driver_sql
+
+        def settings():
+            return [run(f"PRAGMA {name}").scalar() for name in ("cache_size", "temp_store")]
+
+        run(earlier).all()
+        usual = settings()
+        with suppress(OSError), imports.with_more_memory(session):
+            meanwhile = settings()
+            raise OSError
+        assert meanwhile != usual == settings()

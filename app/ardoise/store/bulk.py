@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from enum import Enum
 from itertools import chain
 from typing import Any
 
@@ -80,7 +81,12 @@ def _stored(kind: TypeEngine[Any], dialect: Dialect, values: Sequence[Any]) -> I
     if convert is None or isinstance(kind, JSON):
         return values
     # Days, phases and the like come back again and again.
-    return map({value: convert(value) for value in set(values)}.__getitem__, values)
+    return map({value: _plain(convert(value)) for value in set(values)}.__getitem__, values)
+
+
+def _plain(value: object) -> object:
+    """SQLite's driver takes several times as long over a value of any subclass."""
+    return value.value if isinstance(value, Enum) else value
 
 
 def _as_text(moment: datetime | None) -> str | None:

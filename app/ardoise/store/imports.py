@@ -1,7 +1,8 @@
 """Undoing an import. The rows that it added carry its id; the values that it replaced are kept with it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
@@ -26,6 +27,9 @@ from ardoise.store.tables import (
 )
 from ardoise_cards.notes.images import STORED_NAME
 
+# An import writes all over the indexes, which outgrow the usual cache (in KiB). And a statement of many rows
+# keeps the pages that it changes until it ends, by default in a temporary file.
+_ROOMY_PRAGMAS = {"cache_size": -64_000, "temp_store": "MEMORY"}
 _WATCHED = (DeckRow, NoteTypeRow, NoteRow, CardRow)
 _PASSAGE_COLUMNS = PassageRow.__table__.columns.keys()
 
@@ -54,6 +58,21 @@ def recording(session: Session, record: ImportRow) -> Iterator[None]:
     record.revised_until = session.scalar(
         select(func.max(NoteRow.revised_at)).filter_by(owner_id=record.user_id)
     )
+
+
+@contextmanager
+def with_more_memory(session: Session) -> Iterator[None]:
+    """For SQLite, which gives it back afterwards. What reaches the disk at the commit is the same."""
+    driver = session.connection().connection.driver_connection
+    if not isinstance(driver, sqlite3.Connection):
+        yield
+        return
+    usual = {name: driver.execute(f"PRAGMA {name}").fetchone()[0] for name in _ROOMY_PRAGMAS}
+    try:
+        _set_pragmas(driver, _ROOMY_PRAGMAS)
+        yield
+    finally:
+        _set_pragmas(driver, usual)
 
 
 def inform_planner(session: Session) -> None:
@@ -113,6 +132,13 @@ def undo(session: Session, record: ImportRow) -> None:
     for kept in (DeckRow, MediaRow):
         session.execute(update(kept).filter_by(import_id=record.id).values(import_id=None))
     session.delete(record)
+
+
+def _set_pragmas(driver: sqlite3.Connection, values: Mapping[str, object]) -> None:
+    for name, value in values.items():
+        # A connection that has altered or checked a table cannot move its temporary files, and is slower.
+        with suppress(sqlite3.OperationalError):
+            driver.execute(f"PRAGMA {name} = {value}")
 
 
 def _cards_of(record: ImportRow) -> Any:

@@ -14,6 +14,8 @@ from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.draft import Draft
 from ardoise_cards.notes.note import Kind, slots_of
 
+_JSON_COLUMNS = ("fields", "tags", "needs")
+
 Place = tuple[int, int]
 """A card's deck and position."""
 
@@ -24,13 +26,16 @@ class NewNote:
     permanent_id: str
     draft: Draft
     deck_id: int
+    needs: Sequence[str] = ()
+    revised: datetime | None = None
 
 
 def add(session: Session, user_id: int, import_id: int, added: Sequence[NewNote], now: datetime) -> int:
     """Of Markdown notes, whose cards queue last. Returns how many there are."""
     rows = [
         {"namespace": note.namespace, "permanent_id": note.permanent_id, "kind": note.draft.kind}
-        | {"fields": dict(note.draft.fields), "tags": list(note.draft.tags), "revised_at": now}
+        | {"fields": dict(note.draft.fields), "tags": list(note.draft.tags), "needs": list(note.needs)}
+        | {"revised_at": note.revised or now}
         for note in added
     ]
     position, places = notes.next_position(session), {}
@@ -46,9 +51,7 @@ def add_rows(session: Session, user_id: int, import_id: int, rows: Sequence[Mapp
     if not rows:
         return []
     names, shared = list(rows[0]), {"owner_id": user_id, "import_id": import_id, "needs": "[]"}
-    values = [
-        [as_json(row[name]) if name in ("fields", "tags") else row[name] for name in names] for row in rows
-    ]
+    values = [[as_json(row[name]) if name in _JSON_COLUMNS else row[name] for name in names] for row in rows]
     inserted = bulk.insert(
         session.connection(), NoteRow.__table__, names, values, shared, ("namespace", "permanent_id", "id")
     )

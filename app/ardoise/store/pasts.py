@@ -43,7 +43,8 @@ def add(
             day, kind = policy.day(at), review.kind
             written = None if figures is None else f"[{','.join(map(str, figures))}]"
             elapsed_days = days_since(last_day, day)
-            events.append((card_id, seq, kind, at, rating, phase, duration_ms, day, elapsed_days, written))
+            ease = rating and int(rating)  # The driver is quicker with a plain integer.
+            events.append((card_id, seq, kind, at, ease, phase, duration_ms, day, elapsed_days, written))
             if kind != EventKind.CRAM:
                 last_day = day if kind == EventKind.REVIEW else None
         snapshots.append((card_id, len(reviews) + 1, as_json(log.as_stored(state))))

@@ -36,7 +36,7 @@ FIELDS_OF = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Note:
     id: str
     kind: Kind

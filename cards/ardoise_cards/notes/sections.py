@@ -35,7 +35,7 @@ class LineError(Exception):
         self.line = line
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     name: str
     language: str
@@ -55,7 +55,7 @@ class Entry:
         return self.line + skipped + self.text.count("\n", 0, offset)
 
 
-@dataclass
+@dataclass(slots=True)
 class Section:
     id: str
     line: int

@@ -97,7 +97,7 @@ def running(database: Database, learner: Learner, request: Request) -> Iterator[
         session.add(record)
         session.flush()
         job = Job(session, learner, request, record.id, Report())
-        with imports.recording(session, record):
+        with imports.with_more_memory(session), imports.recording(session, record):
             yield job
         _refuse_too_many_decks(job)
         if job.report.cards_added + job.report.reviews_added >= _MANY_ROWS:

@@ -163,7 +163,7 @@ def _steps(phase: Phase, policy: Policy) -> tuple[timedelta, ...]:
 
 
 def _moment(seconds: float, latest: float) -> datetime:
-    return datetime.fromtimestamp(min(max(0, seconds), latest), UTC)
+    return datetime.fromtimestamp(0 if seconds < 0 else latest if seconds > latest else seconds, UTC)
 
 
 def _numbers(data: str) -> dict[str, float]:

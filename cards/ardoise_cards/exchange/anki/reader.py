@@ -44,7 +44,10 @@ _FIGURES = ", ".join(
     f"max({least}, min(CAST({column} AS INTEGER), {2**31 - 1}))"
     for column, least in (("ivl", -(2**31)), ("lastIvl", -(2**31)), ("factor", 0))
 )
-_LOG = f"SELECT id, ease, {_FIGURES}, time, type FROM revlog WHERE cid = ? ORDER BY id"
+_LOG = f"""
+    SELECT ifnull(id, 0), ifnull(ease, 0), {_FIGURES}, ifnull(CAST(time AS INTEGER), 0), ifnull(type, 0)
+    FROM revlog WHERE cid = ? ORDER BY id
+"""
 
 
 class Package:
@@ -107,7 +110,7 @@ class Package:
         position = 0 if schedule.type else self._positions.get(schedule.due, 0)
         if not with_progress:
             return AnkiCard(*place, position)
-        log = [[int(n or 0) for n in row] for row in self._collection.execute(_LOG, [card_id])]
+        log = self._collection.execute(_LOG, [card_id]).fetchall()
         reviews = progress.read_reviews(log, self._settings.get("schedVer", 1) == 1, calendar.now)
         return AnkiCard(*place, position, progress.read_state(schedule, reviews, calendar), reviews)
 
