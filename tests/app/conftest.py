@@ -1,4 +1,5 @@
 import shutil
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -30,3 +31,9 @@ def ardoise(request, new_database, tmp_path):
 def admin(ardoise):
     """With accounts on. `admin.invited(name)` is another user, in another browser."""
     return ardoise.with_accounts()
+
+
+@pytest.fixture
+def on_ankis_clock(ardoise):
+    """Anki's backend reads the real clock, and what it does during the test must lie in the past."""
+    ardoise.now = datetime.now(UTC) + timedelta(minutes=5)

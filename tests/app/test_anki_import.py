@@ -3,11 +3,11 @@
 import csv
 import re
 import unicodedata
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from tests.app.publishing import files
 from tests.others_files import others_file
 from tests.real_anki import (
     CONTAINERS,
@@ -22,18 +22,11 @@ from tests.real_anki import (
 
 PICTURE, SOUND = b"\x89PNG a picture", b"ID3 a sound"
 
-
-@pytest.fixture(autouse=True)
-def on_ankis_clock(ardoise):
-    ardoise.now = datetime.now(UTC) + timedelta(minutes=5)
+pytestmark = pytest.mark.usefixtures("on_ankis_clock")
 
 
 def cards(ardoise, **query):
     return ardoise.get("/cards", **{"state": "own", "limit": 1000, **query})["cards"]
-
-
-def files(ardoise, html):
-    return [ardoise.client.get(address).data for address in re.findall(r' src="([^"]*)"', html)]
 
 
 def skipped(report):

@@ -36,7 +36,7 @@ export_package(anki)
 
 
 @pytest.fixture(autouse=True)
-def on_ankis_clock(ardoise):
+def on_the_real_clock(ardoise):
     ardoise.now = datetime.now(UTC)
 
 

@@ -1,6 +1,6 @@
 """Importing a collection again, after it was changed in Anki, here, or both."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -9,10 +9,7 @@ from tests.real_anki import add_note, add_note_type, answer, export_package, imp
 
 BOTH_WAYS = "Basic (and reversed card)"
 
-
-@pytest.fixture(autouse=True)
-def on_ankis_clock(ardoise):
-    ardoise.now = datetime.now(UTC) + timedelta(minutes=5)
+pytestmark = pytest.mark.usefixtures("on_ankis_clock")
 
 
 def shown(ardoise, state="own"):

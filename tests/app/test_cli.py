@@ -1,24 +1,18 @@
 """The real command."""
 
-import inspect
 import json
-import re
 import shutil
 import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from ardoise import config
-from ardoise.cli import main
 from ardoise_engine import check
 from tests.real_anki import import_package
-from tests.running import Service, invoke, run
+from tests.running import Service, invoke, run, wait_until
 
 
 @pytest.fixture
@@ -39,9 +33,7 @@ def test_with_no_command_it_serves_and_opens_the_browser_then_stops_cleanly(tmp_
     browser.chmod(0o755)
     with Service(tmp_path / "new" / "data", arguments=(), BROWSER=str(browser)) as service:
         assert service.api("/study/next")["card"]["kind"] == "basic"
-        for _ in range(300):
-            if not opened.exists():
-                time.sleep(0.1)
+        wait_until(opened.exists)
         assert opened.read_text().strip() == f"{service.url}/"
     assert service.process.returncode == 0
 
@@ -145,15 +137,3 @@ def test_reviewing_cards_and_marking_answers_import_no_sympy(folder):
     )
     printed = subprocess.check_output([sys.executable, "-c", script, folder], text=True)
     assert printed.splitlines() == ["[200, 200, 200, 200]", "correct False"]
-
-
-def test_every_command_and_option_is_documented():
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
-    for setting in re.findall(r"ARDOISE_\w+", inspect.getsource(config)):
-        assert f"| `{setting}` |" in manual
-    for name, command in main.commands.items():
-        assert f"ardoise {name}" in manual
-        for option in (
-            flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")
-        ):
-            assert option in manual

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -17,6 +16,7 @@ from ardoise.store import damage
 from ardoise.store.database import FILE_NAME
 from tests.app.installation import START
 from tests.app.populated import contents, held
+from tests.running import wait_until
 
 pytestmark = pytest.mark.sqlite
 
@@ -63,17 +63,14 @@ def test_workers_that_race_make_one_backup(ardoise):
 
 
 def test_the_backups_go_on_day_after_day_even_after_a_failure(ardoise, monkeypatch, caplog):
-    def until(condition):
-        assert any(condition() or time.sleep(0.02) for _ in range(1500))
-
     monkeypatch.setattr(backups, "_SECONDS_BETWEEN_LOOKS", 0.02)
     (ardoise.folder / "backups").touch()
     stop = backups.start_daily(ardoise.database, lambda: ardoise.now)
     try:
-        until(lambda: "The daily backup failed" in caplog.text)
+        wait_until(lambda: "The daily backup failed" in caplog.text)
         (ardoise.folder / "backups").unlink()
         for day in (1, 2):
-            until((ardoise.folder / f"backups/2027-03-0{day}-090000-daily.sqlite3").exists)
+            wait_until((ardoise.folder / f"backups/2027-03-0{day}-090000-daily.sqlite3").exists)
             ardoise.wait(days=day % 2)
     finally:
         stop.set()

@@ -4,7 +4,6 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
 
 import pytest
 import zstandard
@@ -16,10 +15,7 @@ from tests.real_anki import add_note, answer, export_package, members, zipped
 TABLES = "decks passages notes cards media media_names note_types events states imports note_words"
 DECK = '+++\ndeck = "{deck}"\n+++\n## idea\nTitle: T\nLesson: {text}\n## a\nCloze: {text}\n'
 
-
-@pytest.fixture(autouse=True)
-def on_ankis_clock(ardoise):
-    ardoise.now = datetime.now(UTC) + timedelta(minutes=5)
+pytestmark = pytest.mark.usefixtures("on_ankis_clock")
 
 
 @pytest.fixture

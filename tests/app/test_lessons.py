@@ -7,9 +7,8 @@ import pytest
 
 from ardoise_cards.notes import images
 from ardoise_cards.notes.deck_file import DeckFileError
+from tests.app.own_notes import SQUARE
 from tests.real_anki import import_package
-
-SQUARE = b'<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/></svg>'
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 from ardoise.config import bundled
 from ardoise.services.library import course as bundled_course
 from ardoise_cards.notes.deck_file import DeckFileError
+from tests.app.own_notes import find
 
 
 @pytest.fixture
@@ -22,10 +23,6 @@ def upgrade(ardoise, tmp_path):
         bundled_course.load(ardoise.database, course, ardoise.now)
 
     return upgrade
-
-
-def find(ardoise, words):
-    return [(card["id"], card["deck"], card["reviews"]) for card in ardoise.get("/cards", q=words)["cards"]]
 
 
 def test_loading_the_same_course_again_changes_nothing(ardoise, upgrade):

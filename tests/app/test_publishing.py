@@ -6,11 +6,10 @@ from ardoise.services.access import administration
 from ardoise.services.library import publishing
 from ardoise.services.upkeep import startup
 from tests.app.installation import PASSWORD
-from tests.app.own_notes import PNG, add, basic, edit, find, upload
+from tests.app.own_notes import PNG, SQUARE, add, basic, edit, find, upload
 from tests.app.publishing import cards, files, has_changes, note_of, publication_ids, publish, shown, withdraw
 
 LESSON = "## idea\nTags: gini\nTitle: A square\nLesson: Look: ![a square](square.svg)\n"
-SQUARE = b'<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/></svg>'
 
 
 @pytest.fixture

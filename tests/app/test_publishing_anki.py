@@ -1,6 +1,5 @@
 """Publishing a deck that came from Anki."""
 
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -13,8 +12,7 @@ PICTURE, OTHER_PICTURE, SOUND = b"\x89PNG a picture", b"\x89PNG another", b"ID3 
 
 
 @pytest.fixture
-def student(admin):
-    admin.now = datetime.now(UTC) + timedelta(minutes=5)
+def student(on_ankis_clock, admin):
     return admin.invited("student")
 
 

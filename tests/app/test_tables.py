@@ -4,15 +4,15 @@ import csv
 import io
 import json
 from random import Random
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import pytest
-from anki.collection import ExportAnkiPackageOptions
 from openpyxl import Workbook
 
 from tests.app.installation import Installation
 from tests.app.learners import review
-from tests.others_files import others_file
+from tests.app.tables import counts, exported, own, rows_of, send
+from tests.real_anki import zipped
 
 BILINGUAL = """+++
 deck = "mine"
@@ -26,33 +26,6 @@ A.en: # A gap
 """
 
 
-def send(ardoise, name, content, status=200, **query):
-    content = content.encode() if isinstance(content, str) else content
-    reply = ardoise.client.post("/api/v1/imports", query_string={"name": name, **query}, data=content)
-    assert reply.status_code == status, reply.text
-    return reply.json
-
-
-def counts(report):
-    return report["notes"], report["updated"], report["unchanged"], len(report["skipped"])
-
-
-def exported(ardoise, **query):
-    return ardoise.client.get("/api/v1/export", query_string={"format": "csv", **query}).data
-
-
-def rows_of(content):
-    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=";"))[1:]
-
-
-def own(ardoise, column):
-    query = "FROM cards JOIN notes ON notes.id = note_id JOIN decks ON decks.id = deck_id"
-    return [
-        value
-        for (value,) in ardoise.sql(f"SELECT {column} {query} WHERE notes.owner_id > 0 ORDER BY cards.id")
-    ]
-
-
 def workbook(**sheets):
     book, content = Workbook(), io.BytesIO()
     for name, rows in sheets.items():
@@ -61,14 +34,6 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     book.save(content)
-    return content.getvalue()
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
     return content.getvalue()
 
 
@@ -166,7 +131,7 @@ def test_a_workbook_gives_a_deck_a_sheet_and_lists_what_it_cannot_read(ardoise):
 def test_a_formula_gives_the_value_saved_with_it(ardoise):
     with ZipFile(io.BytesIO(workbook(Un=[["Somme", "=1+1"]]))) as book:
         members = {name: book.read(name).replace(b"<v />", b"<v>2</v>") for name in book.namelist()}
-    send(ardoise, "f.xlsx", zipped(members))
+    send(ardoise, "f.xlsx", zipped(io.BytesIO(), members).getvalue())
     assert rows_of(exported(ardoise, deck="f"))[0][:2] == ["Somme", "2"]
 
 
@@ -176,7 +141,10 @@ REFUSED = {
     "end its name in .xlsx": ("a.csv", lambda: workbook(Un=[["a", "b"]])),
     "end its name in .csv": ("a.xlsx", lambda: b"a;b"),
     "not a whole": ("a.xlsx", lambda: workbook(Un=[["a", "b"]])[:-200]),
-    "unpacks to over": ("a.xlsx", lambda: zipped({str(count): "" for count in range(5001)})),
+    "unpacks to over": (
+        "a.xlsx",
+        lambda: zipped(io.BytesIO(), {str(count): "" for count in range(5001)}).getvalue(),
+    ),
     "row 2 is never closed": ("a.csv", lambda: b'a;b\nc;"d\ne;f\ng;"h"'),
     "could separate": ("a.csv", lambda: b"a,b;c\nd,e;f"),
     "no column of answers": ("a.csv", lambda: b"one\ntwo"),
@@ -251,71 +219,3 @@ def test_random_cells_stay_text_in_a_spreadsheet_and_reach_another_installation_
     send(other, "copy.csv", content)
     assert own(other, "fields") == own(ardoise, "fields")
     other.database.close()
-
-
-@pytest.fixture
-def from_anki(anki, tmp_path):
-    """One collection as a package, and as text with or without HTML."""
-    for note_type, fields in {
-        "Basic": ['<b>Gini</b>; "pur"<script>alert(1)</script>', "\\(a&lt;b\\)<br>deux"],
-        "Basic (and reversed card)": ["#biais", "bias"],
-        "Basic (optional reversed card)": ["écart", "gap", ""],
-        "Cloze": ["{{c1::un}} et {{c2::deux}}", "note"],
-    }.items():
-        note = anki.new_note(anki.models.by_name(note_type))
-        note.fields, note.tags = fields, ["ml"]
-        anki.add_note(note, anki.decks.id("ML::Arbres"))
-    path, files = tmp_path / "out", {}
-    for with_html in (True, False):
-        columns = dict.fromkeys(("with_tags", "with_deck", "with_notetype", "with_guid"), True)
-        anki.export_note_csv(out_path=str(path), limit=None, with_html=with_html, **columns)
-        files["html.txt" if with_html else "plain.txt"] = path.read_bytes()
-    anki.export_anki_package(out_path=str(path), options=ExportAnkiPackageOptions(), limit=None)
-    return files | {"a.apkg": path.read_bytes()}
-
-
-@pytest.mark.parametrize("text", ["html.txt", "plain.txt"])
-@pytest.mark.parametrize("text_first", [True, False])
-def test_ankis_text_and_its_package_are_the_same_notes(ardoise, anki, from_anki, text, text_first):
-    first, second = (text, "a.apkg") if text_first else ("a.apkg", text)
-    report = send(ardoise, first, from_anki[first])
-    assert (report["notes"], report["cards"], report["skipped"]) == (4, anki.card_count(), [])
-    assert set(own(ardoise, "decks.name")) == {"ML::Arbres"}
-    assert counts(send(ardoise, first, from_anki[first])) == (0, 0, 4, 0)
-    report = send(ardoise, second, from_anki[second])
-    assert (report["notes"], report["cards"], report["updated"]) == (0, 0, 4 if text_first else 0)
-
-
-@pytest.mark.parametrize("first", ["html.txt", "a.apkg"])
-def test_a_note_from_anki_takes_a_correction_and_goes_out_as_plain_text(ardoise, from_anki, first):
-    send(ardoise, first, from_anki[first])
-    assert counts(send(ardoise, "b.txt", from_anki["html.txt"].replace(b"gap", b"a gap"))) == (0, 1, 3, 0)
-    content = exported(ardoise, deck="ML", lang="en")
-    assert [row[:4] for row in rows_of(content)] == [
-        ['Gini; "pur"', "\\(a<b\\)\ndeux", "", "basic"],
-        ["#biais", "bias", "", "reversed"],
-        ["écart", "a gap", "", "basic"],
-        ["{{c1::un}} et {{c2::deux}}", "", "note", "cloze"],
-    ]
-    assert counts(send(ardoise, "out.csv", content)) == (0, 0, 4, 0)
-
-
-def test_html_rows_without_guids_are_known_by_their_first_field(ardoise):
-    send(ardoise, "a.txt", "#html:true\n#deck:Own\n#tags:x y\n<i>un</i>\t1")
-    assert counts(send(ardoise, "b.txt", "#html:true\n#deck:Own\n<i>un</i>\tone")) == (0, 1, 0, 0)
-    assert rows_of(exported(ardoise, deck="Own", lang="en"))[0][:6] == [
-        "un",
-        "one",
-        "",
-        "basic",
-        "Own",
-        "x y",
-    ]
-
-
-def test_a_shared_deck_as_text_has_the_cards_of_its_package(ardoise):
-    text, package = (others_file(f"anki/aradzie__{name}").read_bytes() for name in ("notes.txt", "Math.apkg"))
-    report = send(ardoise, "notes.txt", text)
-    assert (report["notes"], report["cards"], report["skipped"]) == (330, 385, [])
-    assert send(ardoise, "Math.apkg", package)["cards"] == 0
-    assert counts(send(ardoise, "notes.txt", text)) == (0, 0, 330, 0)
