@@ -218,6 +218,8 @@ def assert_keeps(before, after):
     for table in before.keys() - {"alembic_version", "passages", "cards", "tags", "note_words"}:
         for row in before[table]:
             row.pop("search_text", None)
+            if table == "notes" and "format" in row:  # The kind says the same.
+                assert (row.pop("format") == "anki") == (row["kind"] == "anki")
             if row.get("owner_id", "mine") is not None:
                 assert any(row.items() <= kept.items() for kept in after[table]), (table, row)
 
