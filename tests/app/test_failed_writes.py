@@ -39,6 +39,15 @@ def test_a_locked_database_says_so_and_the_retry_counts_once(impatient, ardoise)
     check_that_the_retry_counts_once(ardoise, card)
 
 
+@pytest.mark.sqlite
+def test_a_write_behind_a_long_one_is_refused_and_the_line_moves_on(impatient, ardoise):
+    card = ardoise.next()
+    with ardoise.database.writing() as session:
+        session.connection()
+        assert "is locked" in refused(ardoise, card)
+    check_that_the_retry_counts_once(ardoise, card)
+
+
 def test_with_accounts_the_cause_goes_to_the_log_and_not_to_the_visitor(impatient, admin, caplog):
     card = admin.next()
     with admin.database.writer().begin():

@@ -1,9 +1,10 @@
 """Transactions, on either database."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from secrets import token_hex
+from threading import Lock
 
 from sqlalchemy import Engine, exc, true, update
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ ACCOUNTS = 0
 """In place of a user's id, for a write that concerns who may sign in."""
 
 _LOCK_WAIT_SECONDS = 15
+_SECONDS_IN_LINE = 1
 
 
 class Database:
@@ -30,6 +32,7 @@ class Database:
             self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS, as_json)
         self.name = str(self.path or self.engine.url.set(drivername="postgresql", query={}))
         """For messages. It holds no password."""
+        self._line = Lock()
 
     def reading(self) -> AbstractContextManager[Session]:
         """Sees the database as it was at one moment."""
@@ -68,6 +71,24 @@ class Database:
 
     @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Session]:
-        explaining = self.explaining_failures(is_writing=engine is not self.engine)
-        with explaining, Session(engine, expire_on_commit=False) as session, session.begin():
+        is_writing = engine is not self.engine
+        with (
+            self._in_line() if is_writing and self.path else nullcontext(),
+            self.explaining_failures(is_writing),
+            Session(engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
             yield session
+
+    @contextmanager
+    def _in_line(self) -> Iterator[None]:
+        """SQLite's writers wait by sleeping ever longer, so under load its lock stands idle.
+
+        This wakes the next one at once. It guards nothing: after a while, a writer goes on to SQLite's lock.
+        """
+        is_first = self._line.acquire(timeout=_SECONDS_IN_LINE)
+        try:
+            yield
+        finally:
+            if is_first:
+                self._line.release()
