@@ -25,12 +25,21 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
     if "collection" in parts:
         _collection(folder, asked.cards, asked.runs)
     if "class" in parts:
-        urls = [None, *([asked.postgresql] if asked.postgresql else [])]
-        configs = (Config(folder / "class", url, has_accounts=True) for url in urls)
-        rows = (classroom.measure(config, asked.learners, asked.seconds) for config in configs)
+        rows = _classes(folder, asked.postgresql, asked.learners, asked.seconds)
         print_table(f"A class of {asked.learners} for {asked.seconds} s", classroom.HEADER, rows)
     if "engine" in parts:
         engine.report(asked.seeds, asked.runs)
+
+
+def _classes(folder: Path, postgresql: str | None, size: int, seconds: int) -> Iterator[Sequence[object]]:
+    def row(name: str, url: str | None = None, on_one_core: bool = False) -> Sequence[object]:
+        config = Config(folder / name, url, has_accounts=True)
+        return name, *classroom.measure(config, on_one_core, size, seconds)
+
+    yield row("SQLite")
+    yield row("SQLite, on one core", on_one_core=True)
+    if postgresql:
+        yield row("PostgreSQL", postgresql)
 
 
 def _collection(folder: Path, cards: int, runs: int) -> None:

@@ -27,7 +27,7 @@ from benchmarks.programs import now
 from benchmarks.server import Client, serving
 
 HEADER = (
-    "Database",
+    "Server",
     "Answers",
     "Errors",
     "Lost",
@@ -62,11 +62,11 @@ class _Learner:
         return {part["id"]: part["expected"]["key"] for part in parts if not part["step"]}
 
 
-def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
+def measure(config: Config, on_one_core: bool, size: int, seconds: float) -> Sequence[object]:
     """A time is that of an answer and the next card together, from when the learner was due to answer."""
     database = startup.open_data(config, now())
     seats = [_enrol(config, database, number) for number in range(size)]
-    with serving(config) as server, ThreadPoolExecutor(size) as threads:
+    with serving(config, on_one_core) as server, ThreadPoolExecutor(size) as threads:
         learners = [_Learner(Feed(Client(server.port, token), deck), database) for token, deck in seats]
         start = time.perf_counter() + 0.5
 
@@ -87,16 +87,8 @@ def measure(config: Config, size: int, seconds: float) -> Sequence[object]:
         logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
     database.close()
     lost = sum(request_id not in logged for learner in learners for request_id in learner.acknowledged)
-    name, errors = "PostgreSQL" if config.database_url else "SQLite", sum(each.errors for each in learners)
-    return (
-        name,
-        len(times),
-        errors,
-        lost,
-        median(times),
-        quantiles(times, n=100, method="inclusive")[-1],
-        rate,
-    )
+    errors, worst = sum(each.errors for each in learners), quantiles(times, n=100, method="inclusive")[-1]
+    return len(times), errors, lost, median(times), worst, rate
 
 
 def _saturation(threads: ThreadPoolExecutor, learners: Sequence[_Learner], seconds: float) -> float:

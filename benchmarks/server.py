@@ -22,7 +22,7 @@ _MOST_SECONDS_TO_START = 60
 
 
 class Client:
-    """One connection, kept open as a browser's is."""
+    """One connection, kept open as a browser's is, for as long as the server allows."""
 
     def __init__(self, port: int, token: str | None = None) -> None:
         self._connection = HTTPConnection(_HOST, port, timeout=600)
@@ -61,15 +61,17 @@ class Server:
 
 
 @contextmanager
-def serving(config: Config) -> Iterator[Server]:
+def serving(config: Config, on_one_core: bool = False) -> Iterator[Server]:
     """As docs/server.md advises: `ardoise serve` on SQLite, and gunicorn on PostgreSQL."""
     with socket.create_server((_HOST, 0)) as free:
         port = free.getsockname()[1]
     command = f"ardoise serve --no-browser --port {port}"
     if config.database_url:
-        options = "--workers 2 --threads 8 --keep-alive 75 --preload --no-control-socket"
+        # nginx opens a connection for each request. Kept open, nearly all would stay with one worker.
+        options = "--workers 2 --threads 8 --keep-alive 0 --preload --no-control-socket"
         command = f"gunicorn --bind {_HOST}:{port} {options} ardoise.wsgi:app"
     program, *arguments = command.split()
+    prefix = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))] if on_one_core else []
     environment = {
         "ARDOISE_DATA": str(config.folder),
         "ARDOISE_DATABASE_URL": config.database_url or "",
@@ -81,7 +83,7 @@ def serving(config: Config) -> Iterator[Server]:
     with (
         (config.folder.parent / "server.log").open("a") as log,
         subprocess.Popen(
-            [_SCRIPTS / program, *arguments], env=os.environ | environment, stdout=log, stderr=log
+            [*prefix, _SCRIPTS / program, *arguments], env=os.environ | environment, stdout=log, stderr=log
         ) as process,
     ):
         try:

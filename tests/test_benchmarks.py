@@ -32,4 +32,5 @@ def test_the_collection_benchmark_times_both_programs_and_the_server():
 def test_a_small_class_meets_no_error_and_loses_nothing(new_database):
     url = new_database()
     table = report("--only class --learners 5 --seconds 1" + (f" --postgresql {url}" if url else ""))
-    assert f"| {'PostgreSQL' if url else 'SQLite'} | 5 | 0 | 0 |" in table
+    for server in ["SQLite", "SQLite, on one core", *(["PostgreSQL"] if url else [])]:
+        assert f"| {server} | 5 | 0 | 0 |" in table
