@@ -22,6 +22,12 @@ def test_a_package_with_an_odd_value_is_shown_exported_and_undone(ardoise, chang
     assert packages.imported_package(change, ardoise)
 
 
+@pytest.mark.parametrize("value", ["None", "1.5", "'a'"])
+def test_no_column_of_a_review_needs_to_hold_an_integer(ardoise, value):
+    for column in ("id", "ease", "ivl", "lastivl", "factor", "time", "type"):
+        assert packages.imported_package(f"old.revlog.0.{column} {value}", ardoise), column
+
+
 def test_the_quick_target_passes_on_a_third_of_its_seeds():
     for text in packages.starts()[::3]:
         packages.package(text)
@@ -32,8 +38,11 @@ def test_a_note_type_whose_id_no_export_could_hold_is_refused(ardoise):
     assert not packages.imported_package("\n".join(f"new.{place} 1e300" for place in places), ardoise)
 
 
-def test_anki_takes_back_reviews_whose_figures_were_out_of_range(ardoise, anki):
-    change = "old.revlog.0.ivl 1e300\nold.revlog.0.lastivl -1e300\nold.revlog.0.factor -1"
+@pytest.mark.parametrize(
+    ("given", "kept"), [((1e300, -1e300, -1), [2**31 - 1, -(2**31), 0]), ((None, 7.5, None), [0, 7, 0])]
+)
+def test_anki_takes_back_reviews_whose_figures_were_out_of_range(ardoise, anki, given, kept):
+    change = "old.revlog.0.ivl {}\nold.revlog.0.lastivl {}\nold.revlog.0.factor {}".format(*given)
     ardoise.bring(zipped(ardoise.folder / "odd.apkg", packages.changed_package(change)))
     import_package(anki, ardoise.package(deck="a", with_progress=True))
-    assert [2**31 - 1, -(2**31), 0] in anki.db.all("SELECT ivl, lastIvl, factor FROM revlog")
+    assert kept in anki.db.all("SELECT ivl, lastIvl, factor FROM revlog")

@@ -39,13 +39,15 @@ _CARDS = f"""
         c.type, c.queue, {_DUE}, c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
     FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
 """
+# A column of SQLite holds whatever was put there.
+_INTEGER = "ifnull(CAST({} AS INTEGER), 0)".format
 # An export gives these back, and Anki reads them as 32-bit integers.
 _FIGURES = ", ".join(
-    f"max({least}, min(CAST({column} AS INTEGER), {2**31 - 1}))"
+    f"max({least}, min({_INTEGER(column)}, {2**31 - 1}))"
     for column, least in (("ivl", -(2**31)), ("lastIvl", -(2**31)), ("factor", 0))
 )
 _LOG = f"""
-    SELECT ifnull(id, 0), ifnull(ease, 0), {_FIGURES}, ifnull(CAST(time AS INTEGER), 0), ifnull(type, 0)
+    SELECT {_INTEGER("id")}, {_INTEGER("ease")}, {_FIGURES}, {_INTEGER("time")}, {_INTEGER("type")}
     FROM revlog WHERE cid = ? ORDER BY id
 """
 
