@@ -1,6 +1,7 @@
 """The drafts that course notes give."""
 
 import re
+import unicodedata
 from pathlib import Path
 from random import Random
 
@@ -67,6 +68,13 @@ def test_french_notes_copied_from_a_page():
         (trees, "", "Toujours valider."),
     ]
     assert list(doubts(SAMPLES["arbres"])) == [19, 28, 36, 42]
+
+
+@pytest.mark.parametrize("name", sorted(SAMPLES))
+def test_separate_accents_and_spaces_at_the_ends_of_lines_change_no_draft(name):
+    clean = "\n".join(SAMPLES[name].splitlines())
+    assert drafts(unicodedata.normalize("NFD", clean)) == drafts(clean)
+    assert drafts(clean.replace("\n", " \n")) == drafts(clean)
 
 
 def test_hard_wrapped_english_markdown():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ardoise_cards.exchange.messages import FileError
+from ardoise_cards.notes.characters import composed
 from ardoise_cards.notes.spans import find_spans
 
 MAX_CHARACTERS = 500_000
@@ -88,7 +89,7 @@ def split_lines(text: str) -> list[str]:
                 line=number,
                 most=MAX_LINE_CHARACTERS,
             )
-    return lines
+    return [composed(line.rstrip()) for line in lines]
 
 
 def read_lines(source: list[str], formulas: Formulas) -> Iterator[Line]:

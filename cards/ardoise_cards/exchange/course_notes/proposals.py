@@ -83,7 +83,7 @@ def is_deck_file(text: str) -> bool:
 def read_notes(text: str) -> Notes:
     source, formulas = split_lines(text), Formulas()
     blocks = read_blocks(list(read_lines(source, formulas)))
-    words = wording.QUESTIONS[wording.language_of(text)]
+    words = wording.QUESTIONS[wording.language_of("\n".join(source))]
     found = list(islice(outline.walk(blocks, Rules(words, formulas), words), MAX_DRAFTS + 1))
     if len(found) > MAX_DRAFTS:
         raise FileError("These notes make over %(most)s drafts. Split them.", most=MAX_DRAFTS)
