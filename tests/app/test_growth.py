@@ -76,3 +76,13 @@ def test_finding_the_next_card_and_counting_decks_skip_the_cards_that_are_not_du
         steps.append([steps_to_open(ardoise, path) for path in paths])
     assert steps[1][0] < 1.1 * steps[0][0]
     assert steps[1][1] < steps[0][1] + 2000 * 8
+
+
+def test_lining_up_one_deck_does_not_read_the_exercises_of_the_others(ardoise):
+    """On a server, those would be every learner's."""
+    ardoise.own_deck("mine", 30)
+    steps = []
+    for name, notes in (("few", 10), ("many", 1000)):
+        ardoise.own_deck(name, notes, "Exercise: line-mse")
+        steps.append(steps_to_open(ardoise, "/api/v1/study/next?deck=mine"))
+    assert steps[1] < 1.1 * steps[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Select, func, select, true, union
 
 from ardoise.store import log, tags
-from ardoise.store.due import IS_EXERCISE, Decks, Waiting, is_live_in
+from ardoise.store.due import EXERCISE_NOTES, IS_EXERCISE, Decks, Waiting, is_live_in
 from ardoise.store.tables import CardRow, EventRow, StateRow
 from ardoise_cards.scheduling.queue import Entry
 from ardoise_cards.scheduling.state import EventKind, Rating
@@ -26,7 +26,7 @@ def count(cards: Waiting, since_event_id: int, decks: Decks) -> int:
     out = union(
         _crammed(cards.user_id, since_event_id).where(EventRow.rating > Rating.AGAIN),
         select(StateRow.card_id).where(StateRow.user_id == cards.user_id, StateRow.suspended),
-        select(CardRow.id).where(IS_EXERCISE).correlate(None),
+        select(CardRow.id).where(CardRow.note_id.in_(EXERCISE_NOTES)).correlate(None),
     )
     query = select(func.count()).select_from(CardRow).where(is_live_in(decks), CardRow.id.not_in(out))
     tagged = tags.has_tag(cards.user_id, cards.tag) if cards.tag else true()

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Integer,
     Select,
     bindparam,
-    case,
     distinct,
     exists,
     false,
@@ -36,15 +35,12 @@ _SAMPLE_SIZE = 150
 # A first page holds a little more than a usual day's new cards, or its reviews.
 _NEW_PAGE, _REVIEW_PAGE, _LARGEST_PAGE = 40, 256, 20_000
 # Written out, since a parameter would not match the partial index.
-OF_EXERCISE = NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'")
-IS_EXERCISE = CardRow.note_id.in_(select(NoteRow.id).where(OF_EXERCISE))
-_FAMILY = (
-    select(NoteRow.fields[("family", ANY_LANGUAGE)].as_string())
-    .where(NoteRow.id == CardRow.note_id)
-    .correlate(CardRow)
-    .scalar_subquery()
-)
-_ENTRY = select(CardRow.id, CardRow.note_id, CardRow.deck_id, case((IS_EXERCISE, _FAMILY)))
+EXERCISE_NOTES = select(NoteRow.id).where(NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'"))
+# That list holds every learner's. It serves to count many cards; a page of cards asks note by note.
+_EXERCISE = EXERCISE_NOTES.where(NoteRow.id == CardRow.note_id).correlate(CardRow)
+IS_EXERCISE = _EXERCISE.exists()
+_FAMILY = _EXERCISE.with_only_columns(NoteRow.fields[("family", ANY_LANGUAGE)].as_string())
+_ENTRY = select(CardRow.id, CardRow.note_id, CardRow.deck_id, _FAMILY.scalar_subquery())
 _SIBLING, _SIBLING_STATE = aliased(CardRow), aliased(StateRow)
 _LOAD = (
     select(StateRow.due_day, func.count())
@@ -106,7 +102,8 @@ class Waiting:
 
     def overdue(self, decks: Decks) -> tuple[int, int]:
         """Cards, then exercises, left over from earlier days."""
-        query = self._cards(select(func.count(), func.count().filter(IS_EXERCISE)), decks)
+        counts = select(func.count(), func.count().filter(CardRow.note_id.in_(EXERCISE_NOTES)))
+        query = self._cards(counts, decks)
         total, exercises = self.session.execute(query.where(StateRow.due_day < self.day)).one()
         return total - exercises, exercises
 

@@ -12,7 +12,7 @@ from ardoise.services.library import contents, decks
 from ardoise.services.studying import grading
 from ardoise.services.studying.grading import Action
 from ardoise.store import log
-from ardoise.store.due import OF_EXERCISE
+from ardoise.store.due import EXERCISE_NOTES
 from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
 from ardoise_cards.scheduling.state import EventKind, Rating
 from ardoise_engine.standing import Standing
@@ -31,11 +31,10 @@ _RATINGS = {
 def exercise_cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
     # Put so that the index of exercises serves, and not that of all the learner's notes.
     is_visible = func.coalesce(NoteRow.owner_id, learner.id) == learner.id
-    note_ids = select(NoteRow.id).where(OF_EXERCISE, is_visible)
     query = (
         select(CardRow)
         .options(joinedload(CardRow.note), joinedload(CardRow.deck))
-        .where(CardRow.note_id.in_(note_ids), CardRow.retired_at.is_(None))
+        .where(CardRow.note_id.in_(EXERCISE_NOTES.where(is_visible)), CardRow.retired_at.is_(None))
         .order_by(CardRow.position, CardRow.id)
     )
     deck_ids = set(decks.ids_under(session, learner, deck))
