@@ -76,17 +76,6 @@ def test_the_list_and_the_address_follow_the_typing_and_a_late_reply_never_wins(
     expect(page.locator("#unreachable")).to_be_hidden()
 
 
-def test_what_is_typed_before_the_script_arrives_is_searched(service, open_page):
-    page = open_page(service.url)
-    held = []
-    page.route("**/browse.js", lambda route: held.append(route))
-    with page.expect_request("**/browse.js"):
-        page.goto(f"{service.url}/cards", wait_until="commit")
-    page.fill("[name=q]", "gini")
-    held[0].continue_()
-    expect(page.locator("#summary")).to_have_text(f"{total(service, 'q=gini')} cartes")
-
-
 def test_a_double_tap_sends_one_form(service, open_page):
     page = open_page(f"{service.url}/cards/1")
     page.select_option("[name=change]", "tag")

@@ -1,6 +1,7 @@
 // Showing a password as it is typed, and copying a link or a token.
 
 for (const button of document.querySelectorAll("[data-shows]")) {
+  button.disabled = false;
   button.addEventListener("click", () => {
     const box = document.getElementById(button.dataset.shows);
     box.type = box.type === "password" ? "text" : "password";
@@ -9,6 +10,7 @@ for (const button of document.querySelectorAll("[data-shows]")) {
 }
 
 for (const button of document.querySelectorAll("[data-copies]")) {
+  button.disabled = false;
   button.addEventListener("click", () => {
     document.getElementById(button.dataset.copies).select();
     // Not navigator.clipboard, which a page lacks without HTTPS.

@@ -6,6 +6,11 @@ const TYPING_PAUSE_MS = 250;
 
 const inputsOf = (form) => [...form.querySelectorAll(".part input")];
 const stateOf = (input) => (input.type === "radio" ? input.checked : input.value);
+const servedStateOf = (input) => (input.type === "radio" ? input.defaultChecked : input.defaultValue);
+const announce = (input) => input.dispatchEvent(new Event("input", { bubbles: true }));
+
+// Since the server drew the page. Events would miss what was typed before this script arrived.
+export const changedInputs = (form) => inputsOf(form).filter((input) => stateOf(input) !== servedStateOf(input));
 
 function answersOf(form) {
   const data = new FormData(form);
@@ -13,11 +18,11 @@ function answersOf(form) {
   return Object.fromEntries(parts.map(([part, cells]) => [part, cells.length > 1 ? cells : (cells[0] ?? "")]));
 }
 
-function restore(form, states) {
-  for (const input of inputsOf(form).filter((input) => states[input.id] !== stateOf(input))) {
+function restore(inputs, states) {
+  for (const input of inputs.filter((input) => states[input.id] !== stateOf(input))) {
     input[input.type === "radio" ? "checked" : "value"] = states[input.id] ?? "";
     input.closest("details")?.setAttribute("open", "");
-    input.dispatchEvent(new Event("input", { bubbles: true }));
+    announce(input);
   }
 }
 
@@ -84,5 +89,8 @@ export function keepDraft(form) {
 
   document.addEventListener("visibilitychange", save);
   const unsaved = JSON.parse(sessionStorage.getItem(key));
-  if (unsaved) restore(form, unsaved);
+  const typedEarly = changedInputs(form);
+  const isTypedEarly = (input) => typedEarly.some((early) => early === input || (early.type === "radio" && early.name === input.name));
+  if (unsaved) restore(inputsOf(form).filter((input) => !isTypedEarly(input)), unsaved);
+  typedEarly.forEach(announce);
 }

@@ -201,6 +201,8 @@ if (unsaved) {
 }
 boxes.showKind();
 say(element("saved")?.content.textContent ?? "");
+for (const button of form.querySelectorAll("button[disabled]")) button.disabled = false;
+element("writing").disabled = Boolean(note?.is_deleted);
 form.ariaBusy = "false";
 if (note || unsaved) preview();
 if (matchMedia("(hover: hover)").matches) boxes.shownBoxes()[0]?.focus({ preventScroll: true });

@@ -71,3 +71,4 @@ element("file").addEventListener("click", ({ target }) => {
   target.value = "";
   element("report").replaceChildren();
 });
+run(true); // A file may have been chosen before this script arrived.

@@ -1,6 +1,8 @@
 // On paper nothing can be unfolded, so everything is.
 
-document.getElementById("print").addEventListener("click", () => print());
+const button = document.getElementById("print");
+button.addEventListener("click", () => print());
+button.disabled = false;
 
 addEventListener("beforeprint", () => {
   const folded = document.querySelectorAll("details:not([open])");

@@ -1,7 +1,7 @@
 // A question's form: the live "read as" line, the row of symbols and the keyboard.
 
 import { call } from "./api.js";
-import { keepDraft } from "./draft.js";
+import { changedInputs, keepDraft } from "./draft.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -34,7 +34,7 @@ function showReadings(form) {
 
 function offerSymbols(form) {
   const row = document.getElementById("symbols");
-  let box = boxesOf(form.querySelector(".parts"))[0];
+  let box = form.querySelector("input[type=text]:focus") ?? boxesOf(form.querySelector(".parts"))[0];
   if (!box) return;
   row.hidden = false;
   const follow = () => box.closest(".part").querySelector(".part-note").before(row);
@@ -66,13 +66,11 @@ function spareTheSecondTry(form) {
   // A second press of Enter, meant for the first try, must not use up the other.
   const notice = form.querySelector("[data-unchanged]");
   if (!notice) return;
-  const refuse = (event) => {
-    if (event.submitter?.id !== "check") return;
+  form.addEventListener("submit", (event) => {
+    if (event.submitter?.id !== "check" || changedInputs(form).length) return;
     event.preventDefault();
     notice.textContent = notice.dataset.unchanged;
-  };
-  form.addEventListener("submit", refuse);
-  form.addEventListener("input", () => form.removeEventListener("submit", refuse));
+  });
 }
 
 function moveOnWithEnter(form) {
@@ -98,7 +96,7 @@ if (form) {
   // On a phone the keyboard would cover the statement before it is read.
   if (matchMedia("(hover: hover)").matches) {
     const first = form.querySelector("[aria-invalid]") ?? form.querySelector(".parts input");
-    addEventListener("load", () => first.focus({ preventScroll: true }));
+    addEventListener("load", () => form.querySelector("input:focus") ?? first.focus({ preventScroll: true }));
   }
 } else {
   addEventListener("keydown", (event) => {

@@ -4,7 +4,7 @@ const EXAM_MINUTES_EACH = "3";
 
 const form = document.getElementById("set-up");
 const pace = form.elements.minutes_each;
-let isPaceChosen = false;
+let isPaceChosen = pace.value !== "0";
 
 function showTotals() {
   const length = form.querySelector("[name=length]:checked").value;
