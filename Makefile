@@ -3,14 +3,18 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Without bytecode, each process that a test starts would compile Ardoise again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+SLOW := benchmark or install or simulation
 
-.PHONY: run test test-postgresql lint bench
+.PHONY: run test test-slow test-postgresql lint bench
 
 run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
 
 test: .venv/has-test
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m "not ($(SLOW))" $(ARGS)
+
+test-slow: .venv/has-test
+	$(PYTEST) -m "$(SLOW)" $(ARGS)
 
 # On the server that PGHOST and its kin name.
 test-postgresql: .venv/has-test

@@ -9,6 +9,8 @@ import pytest
 
 from ardoise_engine.families import catalogue
 
+pytestmark = pytest.mark.benchmark
+
 
 def report(options):
     command = [sys.executable, "-m", "benchmarks", "--runs", "1", *options.split()]
