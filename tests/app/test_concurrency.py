@@ -1,13 +1,15 @@
 """Several threads, processes and machines on one database."""
 
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from threading import Barrier, BrokenBarrierError
+from threading import Barrier, BrokenBarrierError, Timer
 
 import pytest
 
+from ardoise.errors import StorageError
 from ardoise.services.access import administration
 from ardoise.store import database
 from tests.app.installation import PASSWORD, Installation
@@ -88,6 +90,27 @@ def test_processes_that_start_together_on_an_empty_database_set_it_up_once(ardoi
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(database, "_LOCK_WAIT_SECONDS", 0.2)
+
+
+@pytest.fixture
+def first_worker(tmp_path):
+    """Caught while it writes to a new file, which has no write-ahead log yet."""
+    with closing(sqlite3.connect(tmp_path / database.FILE_NAME, check_same_thread=False)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield connection
+
+
+def test_a_start_waits_for_another_that_is_creating_the_file(first_worker, tmp_path):
+    finishing = Timer(0.3, first_worker.rollback)
+    finishing.start()
+    with closing(database.Database(tmp_path)) as second, second.reading() as session:
+        assert session.connection().exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+    finishing.join()
+
+
+def test_a_start_gives_up_on_another_that_never_lets_go(impatient, first_worker, tmp_path):
+    with pytest.raises(StorageError, match="is locked by"), database.Database(tmp_path).reading() as session:
+        session.connection()
 
 
 @pytest.mark.postgresql

@@ -1,6 +1,7 @@
 """Connecting to SQLite."""
 
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -14,7 +15,6 @@ from ardoise.errors import StorageError
 from ardoise.store import damage
 
 _PRAGMAS = (
-    "journal_mode = WAL",
     "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
@@ -39,7 +39,7 @@ def engine(path: Path, lock_wait_seconds: float, as_json: Callable[[object], str
         hide_parameters=True,
         pool_use_lifo=True,  # The connection used last has the warmest cache.
     )
-    event.listen(made, "connect", _configure)
+    event.listen(made, "connect", partial(_configure, lock_wait_seconds))
     event.listen(made, "begin", _begin)
     event.listen(made, "handle_error", partial(_name_damage, path))
     return made
@@ -80,10 +80,24 @@ def _name_damage(path: Path, context: ExceptionContext) -> None:
         raise damage.damaged(path, context.original_exception)
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
+def _configure(wait_seconds: float, connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # _begin opens transactions, not the driver.
+    _use_write_ahead_log(connection, wait_seconds)
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection, wait_seconds: float) -> None:
+    """SQLite does not wait for this lock, which workers that open a new or restored file all want at once."""
+    deadline = time.monotonic() + wait_seconds
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not is_busy(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
 
 
 def _begin(connection: Connection) -> None:
