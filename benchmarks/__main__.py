@@ -27,8 +27,8 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
     if "review" in parts:
         review.report(folder, asked.cards // 20)
     if "class" in parts:
-        rows = _classes(folder, asked.postgresql, asked.learners, asked.seconds)
-        print_table(f"A class of {asked.learners} for {asked.seconds} s", classroom.HEADER, rows)
+        rows = classroom.measure(folder / "class", asked.postgresql, asked.seats, asked.seconds)
+        print_table(f"A class of {asked.seats} for {asked.seconds} s", classroom.HEADER, rows)
     if "exam" in parts:
         rows = _sittings(exam.measure, folder / "exam", asked.postgresql, asked.students, asked.questions)
         print_table(
@@ -42,17 +42,6 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
         print_table(title, homework.HEADER, rows)
     if "engine" in parts:
         engine.report(asked.seeds, asked.runs)
-
-
-def _classes(folder: Path, postgresql: str | None, size: int, seconds: int) -> Iterator[Sequence[object]]:
-    def row(name: str, url: str | None = None, on_one_core: bool = False) -> Sequence[object]:
-        config = Config(folder / name, url, has_accounts=True)
-        return name, *classroom.measure(config, on_one_core, size, seconds)
-
-    yield row("SQLite")
-    yield row("SQLite, on one core", on_one_core=True)
-    if postgresql:
-        yield row("PostgreSQL", postgresql)
 
 
 def _sittings(
@@ -86,8 +75,9 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--cards", type=int, default=100_000, help="a multiple of 100, from 1,000 up")
     parser.add_argument("--runs", type=int, default=3, help="of the longest work; the shorter gets more")
-    parser.add_argument("--learners", type=int, default=200, help="of the class and the homework")
-    parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--learners", type=int, default=200, help="who do the homework")
+    parser.add_argument("--seats", type=int, default=600, help="of the class")
+    parser.add_argument("--seconds", type=int, default=60, help="for which the class answers")
     parser.add_argument("--students", type=int, default=60, help="who sit the exam")
     parser.add_argument("--questions", type=int, default=20, help="of the exam and the homework")
     parser.add_argument(

@@ -1,132 +1,149 @@
-"""A class on one server, over loopback. A fifth of the learners do exercises, and the rest rate cards."""
+"""A class on one server, over loopback. A fifth of the learners do exercises, and the rest rate cards.
 
+Each learner has fetched the day's cards before the clock starts, so their exercises are already drawn.
+"""
+
+import gc
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import cycle, islice
-from statistics import median, quantiles
+from contextlib import closing
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import ceil
+from pathlib import Path
 
 from sqlalchemy import select
 
 from ardoise.config import Config
-from ardoise.services.access import accounts, administration, credentials
-from ardoise.services.core import settings
-from ardoise.services.core.card_events import Action
-from ardoise.services.core.learners import Learner
-from ardoise.services.maintenance import startup
-from ardoise.services.studying import study
-from ardoise.services.transfer import imports
-from ardoise.services.transfer.import_job import Request
+from ardoise.services.maintenance import restoring, startup
 from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, EventRow, NoteRow, QuestionRow
+from ardoise.store.tables import EventRow, QuestionRow
 from ardoise_cards.scheduling.state import EventKind
-from ardoise_engine.families import catalogue
-from benchmarks.feed import Feed
+from ardoise_engine.question import Part
+from ardoise_engine.stored_question import from_stored
+from benchmarks import seats
+from benchmarks.feed import BATCH, SENT_SINGLY
 from benchmarks.programs import now
-from benchmarks.server import Client, serving
+from benchmarks.pupil import Pupil
+from benchmarks.server import serving
 
 HEADER = (
-    "Server",
-    "Answers",
-    "Errors",
-    "Lost",
-    "Median, ms",
-    "99th percentile, ms",
-    "Saturates at, answers/s",
+    *("Server", "Answers", "Errors", "Lost", "99th percentile, ms"),
+    *("An exercise: median, ms", "99th percentile, ms", "Saturates at, answers/s"),
 )
 PAUSE_SECONDS = 5
-PASSWORD = "craie et éponge"
-_EXERCISES_EACH = 200
-_AT_ONCE_TO_SATURATE = 20
+_SECONDS_TO_TYPE_A_PART = 0.7
+_AT_ONCE = 12
+# Each set-up has its name, and its number of gunicorn workers.
+_ON_SQLITE = {"SQLite, `ardoise serve`": None, "SQLite, 2 workers": 2}
+_ON_POSTGRESQL = {"PostgreSQL, 1 worker": 1, "PostgreSQL, 2 workers": 2}
+
+
+def measure(folder: Path, postgresql: str | None, size: int, seconds: int) -> Iterator[Sequence[object]]:
+    """The class is set up once, on SQLite, and copied to PostgreSQL."""
+    config = Config(folder / "data", None, has_accounts=True)
+    # Everyone must have a card left after both set-ups of a database.
+    cards_each = 2 * (ceil(seconds / PAUSE_SECONDS) + BATCH) + 1
+    with closing(startup.open_data(config, now())) as database:
+        taken = seats.fill(config, database, size, cards_each)
+        with serving(config, workers=2) as server, ThreadPoolExecutor(_AT_ONCE) as threads:
+            pupils = list(threads.map(partial(Pupil, port=server.port), taken))
+        parts = _required_parts(database)
+    runs = [(config, _ON_SQLITE, pupils)]
+    if postgresql:
+        restoring.copy_to(config.folder, postgresql)
+        runs.append((replace(config, database_url=postgresql), _ON_POSTGRESQL, deepcopy(pupils)))
+    gc.freeze()  # Going through the cards of a whole class would stop every client at once.
+    for each, set_ups, own_pupils in runs:
+        for pupil in own_pupils:
+            pupil.parts_by_question = parts
+        for name, workers in set_ups.items():
+            yield name, *_run(each, workers, own_pupils, seconds)
+
+
+def _required_parts(database: Database) -> dict[int, list[Part]]:
+    with database.reading() as session:
+        stored = session.execute(select(QuestionRow.id, QuestionRow.content))
+        return {question_id: from_stored(content).required for question_id, content in stored}
+
+
+def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: int) -> Sequence[object]:
+    lecture = _Lecture(pupils)
+    with serving(config, workers) as server:
+        lecture.in_turns(lambda pupil: pupil.arrive(server.port))
+        lecture.at_their_pace(seconds)
+        rate = lecture.saturation()
+        lecture.in_turns(lambda pupil: pupil.feed.send())
+        lecture.in_turns(lambda pupil: pupil.browser.close())
+    with closing(Database(config.folder, config.database_url)) as database, database.reading() as session:
+        logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
+    lost = sum(request_id not in logged for pupil in pupils for request_id in pupil.feed.acknowledged)
+    for error in lecture.errors[:3]:
+        print(error, file=sys.stderr)
+    waits = [ms for _, ms in lecture.waits]
+    of_exercises = [ms for pupil, ms in lecture.waits if pupil.does_exercises]
+    percentiles = _percentile(waits, 99), _percentile(of_exercises, 50), _percentile(of_exercises, 99)
+    return len(waits), len(lecture.errors), lost, *percentiles, rate
 
 
 @dataclass
-class _Learner:
-    feed: Feed
-    database: Database
-    errors: int = 0
+class _Lecture:
+    pupils: Sequence[Pupil]
+    waits: list[tuple[Pupil, float]] = field(default_factory=list)
+    """In milliseconds, from when the learner was due to answer until the answer's last request is served."""
+    errors: list[OSError] = field(default_factory=list)
 
-    def step(self) -> None:
-        exercise = self.feed.card["exercise"]
-        try:
-            self.feed.solve(self._keys(exercise["id"])) if exercise else self.feed.rate()
-        except OSError:
-            self.errors += 1
+    def in_turns(self, step: Callable[[Pupil], object]) -> None:
+        """A few learners at a time, with no pause."""
+        with ThreadPoolExecutor(_AT_ONCE) as threads:
+            list(threads.map(lambda pupil: self._try(partial(step, pupil)), self.pupils))
 
-    def _keys(self, question_id: int) -> dict[str, str]:
-        with self.database.reading() as session:
-            parts = session.get_one(QuestionRow, question_id).content["parts"]
-        return {part["id"]: part["expected"]["key"] for part in parts if not part["step"]}
+    def at_their_pace(self, seconds: int) -> None:
+        start, size = time.perf_counter() + 2, len(self.pupils)
 
-
-def measure(config: Config, on_one_core: bool, size: int, seconds: float) -> Sequence[object]:
-    """A time covers the requests that an answer causes, if any, from when the learner was due to answer."""
-    database = startup.open_data(config, now())
-    seats = [_enrol(config, database, number) for number in range(size)]
-    with serving(config, on_one_core) as server, ThreadPoolExecutor(size) as threads:
-        learners = [_Learner(Feed(Client(server.port, token), deck), database) for token, deck in seats]
-        start = time.perf_counter() + 0.5
-
-        def at_their_pace(number: int) -> list[float]:
-            times, due = [], start + min(PAUSE_SECONDS, seconds) * number / size
+        def follow(number: int) -> None:
+            pupil, due = self.pupils[number], start + min(PAUSE_SECONDS, seconds) * number / size
             while due < start + seconds:
-                time.sleep(max(0, due - time.perf_counter()))
-                learners[number].step()
-                times.append(1000 * (time.perf_counter() - due))
+                for left, part in reversed(list(enumerate(pupil.to_type(), 1))):
+                    _sleep_until(due - left * _SECONDS_TO_TYPE_A_PART)
+                    self._try(partial(pupil.type, part))
+                _sleep_until(due)
+                self._try(pupil.answer)
+                self.waits.append((pupil, 1000 * (time.perf_counter() - due)))
+                self._try(pupil.check_worker)
                 due += PAUSE_SECONDS
-            return times
 
-        times = [each for own in threads.map(at_their_pace, range(size)) for each in own]
-        rate = _saturation(threads, learners, seconds / 8)
-        for learner in learners:
-            learner.feed.send()
-            learner.feed.client.close()
-    with database.reading() as session:
-        logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
-    database.close()
-    lost = sum(request_id not in logged for learner in learners for request_id in learner.feed.acknowledged)
-    errors, worst = sum(each.errors for each in learners), quantiles(times, n=100, method="inclusive")[-1]
-    return len(times), errors, lost, median(times), worst, rate
+        with ThreadPoolExecutor(size) as threads:
+            list(threads.map(follow, range(size)))
 
+    def saturation(self) -> float:
+        """Answers a second, once ratings go in batches. Everyone gives one batch's worth."""
 
-def _saturation(threads: ThreadPoolExecutor, learners: Sequence[_Learner], seconds: float) -> float:
-    """With no pause. Each thread takes a group of learners in turn, so the share of exercises holds."""
-    start, size = time.perf_counter(), max(5, len(learners) // _AT_ONCE_TO_SATURATE)
+        def give_a_batch(pupil: Pupil) -> None:
+            pupil.feed.given = SENT_SINGLY
+            for _ in range(BATCH):
+                for part in pupil.to_type():
+                    pupil.type(part)
+                pupil.answer()
+                pupil.check_worker()
 
-    def without_pause(first: int) -> int:
-        steps, group = 0, cycle(learners[first : first + size])
-        while time.perf_counter() < start + seconds:
-            next(group).step()
-            steps += 1
-        return steps
+        start = time.perf_counter()
+        self.in_turns(give_a_batch)
+        return BATCH * len(self.pupils) / (time.perf_counter() - start)
 
-    return sum(threads.map(without_pause, range(0, len(learners), size))) / (time.perf_counter() - start)
+    def _try(self, step: Callable[[], object]) -> None:
+        try:
+            step()
+        except OSError as error:
+            self.errors.append(error)
 
 
-def new_learner(database: Database, name: str, language: str) -> Learner:
-    invitation = administration.invite(database, administration.first_admin(database), name, 1, now())
-    accounts.follow_link(database, invitation, name, PASSWORD, now())
-    learner = administration.learner_named(database, name)
-    settings.change(database, learner, settings.Settings(language, "UTC", new_per_day=_EXERCISES_EACH))
-    return learner
+def _sleep_until(moment: float) -> None:
+    time.sleep(max(0, moment - time.perf_counter()))
 
 
-def _enrol(config: Config, database: Database, number: int) -> tuple[str, str | None]:
-    """Their token, and the deck that they study."""
-    learner = new_learner(database, f"learner {number}", "fr")
-    token = credentials.make_token(database, learner, "benchmark", now())
-    if number % 5:
-        with database.reading() as session:
-            exercises = select(CardRow.id).join(CardRow.note).where(NoteRow.kind == "exercise")
-            card_ids = session.scalars(exercises.where(NoteRow.owner_id.is_(None))).all()
-        study.change(database, learner, card_ids, EventKind.SUSPEND, Action(None, now()))
-        return token, None
-    families, path = (
-        islice(cycle(catalogue()), number, number + _EXERCISES_EACH),
-        config.folder.parent / "own.md",
-    )
-    notes = "".join(f"## n{place}\nExercise: {family}\n" for place, family in enumerate(families))
-    path.write_text(f'+++\ndeck = "exercises"\n+++\n{notes}', "utf-8")
-    imports.import_file(database, learner, path, Request(path.name, now()))
-    return token, "exercises"
+def _percentile(values: Sequence[float], rank: int) -> float:
+    return sorted(values)[ceil(len(values) * rank / 100) - 1]

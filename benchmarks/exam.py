@@ -17,7 +17,7 @@ from ardoise.config import Config
 from ardoise.services.maintenance import startup
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
-from benchmarks.classroom import PASSWORD, new_learner
+from benchmarks.seats import PASSWORD, new_learner
 from benchmarks.measuring import milliseconds
 from benchmarks.programs import now
 from benchmarks.server import serving

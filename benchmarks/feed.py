@@ -1,13 +1,10 @@
 """Studying through the API, with the requests that the review page's `card_feed.js` and `outbox.js` make."""
 
 from collections import deque
-from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlencode
 from uuid import uuid4
-
-from benchmarks.server import Client
 
 SENT_SINGLY = 10
 BATCH = 7
@@ -15,16 +12,20 @@ BATCH = 7
 _GOOD, _DAY_SECONDS = 3, 86_400
 
 
+class Api(Protocol):
+    def api(self, path: str, body: object) -> Any: ...
+
+
 class Feed:
     """Rates every card Good. A card in its learning steps comes back after the others."""
 
-    def __init__(self, client: Client, deck: str | None) -> None:
+    def __init__(self, client: Api, deck: str | None) -> None:
         self.client, self._query = client, urlencode({"deck": deck} if deck else {})
         self.acknowledged: list[str] = []
         self._version: str | None = None
         self._cards: dict[int, dict[str, Any]] = {}
         self._waiting: list[dict[str, object]] = []
-        self._given = 0
+        self.given = 0
         self.refresh()
 
     @property
@@ -36,7 +37,9 @@ class Feed:
         outcomes = card["stages"][card["stage"]]["outcomes"]
         self._waiting.append(
             {
-                **_timed(request_id),
+                "request_id": request_id,
+                "duration_ms": 5_000,
+                "answered_at": datetime.now(UTC).isoformat(),
                 "action": "answer",
                 "card_id": card["id"],
                 "seq": card["seq"],
@@ -48,27 +51,19 @@ class Feed:
         card.update(after=[*card["after"], request_id], stage=outcomes[_GOOD - 1]["next"])
         if card["stage"] is not None:
             self._queue.append(card["id"])
-        self._given += 1
+        self.given += 1
         if not self._queue:
             self.refresh()
-        elif self._given <= SENT_SINGLY or len(self._waiting) >= BATCH:
+        elif self.given <= SENT_SINGLY or len(self._waiting) >= BATCH:
             self.send()
-
-    def solve(self, answers: Mapping[str, str]) -> None:
-        """An exercise has a page of its own, after which the review starts afresh."""
-        card, request_id = self.card, str(uuid4())
-        body = {**_timed(request_id), "card_id": card["id"], "seq": card["seq"], "answers": answers}
-        assert self.client.api("/study/answers", body)["event"]
-        self.acknowledged.append(request_id)
-        self._given = 0
-        self.refresh()
 
     def send(self) -> None:
         if self._waiting:
             results = self.client.api("/study/actions", {"actions": self._waiting})["results"]
-            assert all(result["event"] for result in results), results
             self.acknowledged += [str(action["request_id"]) for action in self._waiting]
             self._waiting = []
+            if not all(result["event"] for result in results):
+                raise OSError(f"An answer was refused: {results}")
 
     def refresh(self) -> None:
         self.send()
@@ -83,7 +78,3 @@ class Feed:
         [today] = reply["days"]
         listed = today["reviews"] + today["new"] + today["learning"]
         self._queue: deque[int] = deque(key for key in listed if key in self._cards)
-
-
-def _timed(request_id: str) -> dict[str, object]:
-    return {"request_id": request_id, "duration_ms": 5_000, "answered_at": datetime.now(UTC).isoformat()}

@@ -61,17 +61,16 @@ class Server:
 
 
 @contextmanager
-def serving(config: Config, on_one_core: bool = False) -> Iterator[Server]:
-    """As docs/server.md advises: `ardoise serve` on SQLite, and gunicorn on PostgreSQL."""
+def serving(config: Config, workers: int | None = None) -> Iterator[Server]:
+    """As docs/server.md advises. By default that is `ardoise serve` on SQLite, and gunicorn on PostgreSQL."""
     with socket.create_server((_HOST, 0)) as free:
         port = free.getsockname()[1]
     command = f"ardoise serve --no-browser --port {port}"
-    if config.database_url:
+    if workers or config.database_url:
         # nginx opens a connection for each request. Kept open, nearly all would stay with one worker.
-        options = "--workers 2 --threads 8 --keep-alive 0 --preload --no-control-socket"
+        options = f"--workers {workers or 2} --threads 8 --keep-alive 0 --preload --no-control-socket"
         command = f"gunicorn --bind {_HOST}:{port} {options} ardoise.wsgi:app"
     program, *arguments = command.split()
-    prefix = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))] if on_one_core else []
     environment = {
         "ARDOISE_DATA": str(config.folder),
         "ARDOISE_DATABASE_URL": config.database_url or "",
@@ -83,7 +82,7 @@ def serving(config: Config, on_one_core: bool = False) -> Iterator[Server]:
     with (
         (config.folder.parent / "server.log").open("a") as log,
         subprocess.Popen(
-            [*prefix, _SCRIPTS / program, *arguments], env=os.environ | environment, stdout=log, stderr=log
+            [_SCRIPTS / program, *arguments], env=os.environ | environment, stdout=log, stderr=log
         ) as process,
     ):
         try:

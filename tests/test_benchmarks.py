@@ -34,8 +34,9 @@ def test_the_collection_benchmark_times_both_programs_and_the_server():
 
 def test_a_small_class_meets_no_error_and_loses_nothing(new_database):
     url = new_database()
-    table = report("--only class --learners 5 --seconds 1" + (f" --postgresql {url}" if url else ""))
-    for server in ["SQLite", "SQLite, on one core", *(["PostgreSQL"] if url else [])]:
+    table = report("--only class --seats 5 --seconds 1" + (f" --postgresql {url}" if url else ""))
+    on_postgresql = ["PostgreSQL, 1 worker", "PostgreSQL, 2 workers"] if url else []
+    for server in ["SQLite, `ardoise serve`", "SQLite, 2 workers", *on_postgresql]:
         assert f"| {server} | 5 | 0 | 0 |" in table
 
 
