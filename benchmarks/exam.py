@@ -17,9 +17,9 @@ from ardoise.config import Config
 from ardoise.services.maintenance import startup
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
-from benchmarks.seats import PASSWORD, new_learner
 from benchmarks.measuring import milliseconds
 from benchmarks.programs import now
+from benchmarks.seats import PASSWORD, new_learner
 from benchmarks.server import serving
 
 HEADER = ("Server", "Answers", "Lost", "Errors", "Slowest last save, ms", "Slowest results, s")

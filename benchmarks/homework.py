@@ -11,10 +11,10 @@ from ardoise.services.access import administration
 from ardoise.services.maintenance import startup
 from ardoise.services.teaching import assignments, classes, joining, roster
 from ardoise.store.database import Database
-from benchmarks.seats import new_learner
 from benchmarks.exam import Student
 from benchmarks.measuring import milliseconds
 from benchmarks.programs import now
+from benchmarks.seats import new_learner
 from benchmarks.server import serving
 
 HEADER = (
