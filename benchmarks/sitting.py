@@ -17,6 +17,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import Page
 
+from ardoise.store.packed_questions import unpacked
 from benchmarks.server import Client
 
 CARD_SECONDS, EXERCISE_SECONDS = 5, 60
@@ -140,7 +141,7 @@ class Sitting:
     def _solve(self) -> None:
         question_id = self._page.get_attribute("#answer", "data-question")
         [content] = self.server.column("SELECT content FROM questions WHERE id = ?", question_id)
-        for part in (part for part in json.loads(content)["parts"] if not part["step"]):
+        for part in (part for part in unpacked(json.loads(content))["parts"] if not part["step"]):
             key = part["expected"]["key"]
             if part["options"]:
                 self._page.check(f"#{part['id']}-{key}")

@@ -7,6 +7,7 @@ from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ardoise.store.base import Base, index_where
+from ardoise.store.packed_questions import PackedQuestion
 
 PLACEMENT = "placement"
 """The kind of a quiz that only measures: its answers change no schedule, weak point or count of mistakes."""
@@ -52,7 +53,7 @@ class QuestionRow(Base):
     origin_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id"), index=True)
     family: Mapped[str]
     # Stored whole, since a seed no longer reproduces a question once its family or numpy changes.
-    content: Mapped[dict[str, Any]]
+    content: Mapped[dict[str, Any]] = mapped_column(PackedQuestion)
     created_at: Mapped[datetime]
     # For a question drawn in advance, until it is opened or answered: a digest of the exercise as it was.
     drawn_from: Mapped[str | None]
