@@ -7,7 +7,7 @@ from functools import lru_cache
 from ardoise_cards.notes.images import STORED_NAME
 
 _LONGEST_WORD = 100
-_LONGEST_CACHED = 30
+_LONGEST_CACHED, _MOST_CACHED = 30, 50_000
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau "
     "upsilon phi chi psi omega"
@@ -34,25 +34,31 @@ def tokenize(text: str) -> tuple[str, tuple[str, ...]]:
 
     So `eta` finds η as well as « état », while `η` and `\\eta` find the letter alone.
     """
-    pieces = [
-        _cached_words(piece) if len(piece) <= _LONGEST_CACHED else _words(piece) for piece in text.split()
-    ]
-    words = " ".join(filter(None, pieces))
+    words = " ".join(filter(None, map(_WORDS.__getitem__, text.split())))
     signs = () if words.isascii() else tuple(sorted(set(_SIGN.findall(words))))
     for sign in signs:
         words = words.replace(sign, _NAMES[sign])
     return words, signs
 
 
-def _words(piece: str) -> str:
-    piece = _MARKUP.sub("", piece)
-    plain = piece.lower() if piece.isascii() else "".join(map(_plain, piece))
-    words = _WORD.findall(_COMMAND.sub(lambda command: _SIGNS[command[1]], plain))
-    return " ".join([word[:_LONGEST_WORD] for word in words])
+class _Words(dict[str, str]):
+    """The words of each piece of text. Most pieces recur, so the short ones are kept."""
+
+    def __missing__(self, piece: str) -> str:
+        plain = _MARKUP.sub("", piece)
+        plain = plain.lower() if plain.isascii() else "".join(map(_plain, plain))
+        found = _WORD.findall(_COMMAND.sub(lambda command: _SIGNS[command[1]], plain))
+        if len(plain) > _LONGEST_WORD:
+            found = [word[:_LONGEST_WORD] for word in found]
+        words = " ".join(found)
+        if len(piece) <= _LONGEST_CACHED:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[piece] = words
+        return words
 
 
-# Most words recur, so the short ones are cached.
-_cached_words = lru_cache(maxsize=20_000)(_words)
+_WORDS = _Words()
 
 
 @lru_cache(maxsize=10_000)

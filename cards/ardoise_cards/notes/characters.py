@@ -20,6 +20,8 @@ def composed(text: str) -> str:
 
 def unescape(text: str) -> str:
     """Decode HTML entities. A long numeric one is shortened first, since Python refuses huge numbers."""
+    if "&" not in text:
+        return text
     return html.unescape(_LONG_CODE.sub(lambda code: "&#0" + code[1].lstrip("0")[:9], text))
 
 

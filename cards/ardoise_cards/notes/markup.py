@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from ardoise_cards.notes.maths import to_mathml
+from ardoise_cards.notes.maths import fault, to_mathml
 from ardoise_cards.notes.prose_in_tex import ends_in_comment
 from ardoise_cards.notes.spans import Span, find_spans, prose
 from ardoise_messages import Message, RefusalError
@@ -27,6 +27,7 @@ _GAP_START, _GAP_END = re.compile("^(?:\u2e02(?:[0-9]+\u2e04)?)+"), "\u2e03"
 _LONE_FIGURE = re.compile(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", re.DOTALL)
 # French sets a space before these marks, where a line must not break.
 _FRENCH_SPACE = re.compile(" (?:(?=[?!:;»%€])|(?<=« ))")
+_STRAY_TEX = re.compile(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]")
 _PERCENT = Message(
     "In a formula, %% hides the rest of the line. Write \\%% for a percent sign.", code="tex.percent"
 )
@@ -95,12 +96,9 @@ def problems(text: str) -> list[Message]:
         if span.kind != "code":
             if ends_in_comment(span.content):
                 found.append(_PERCENT.at(offset=span.start))
-                continue
-            try:
-                to_mathml(span.content, span.kind == "display")
-            except RefusalError as error:
-                found.append(error.message.at(offset=span.start))
-    if stray := re.search(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]", prose(text)):
+            elif problem := fault(span.content, span.kind == "display"):
+                found.append(problem.at(offset=span.start))
+    if _STRAY_TEX.search(text) and (stray := _STRAY_TEX.search(prose(text))):
         problem = Message(
             "%(tex)s stands outside any formula. Put it between $ signs, with no space just inside them, "
             "or between backticks if it is code.",

@@ -8,7 +8,7 @@ from math_core import LatexError
 from ardoise_cards.notes import brackets, decorations, keyboards, macros, prose_in_tex
 from ardoise_cards.notes.converter import CONVERTER
 from ardoise_cards.notes.mathjax import rewriting, styles
-from ardoise_messages import RefusalError
+from ardoise_messages import Message, RefusalError
 
 # The converter recurses in native code, where a few thousand levels overflow the stack and end the process.
 MAX_COMMANDS_AND_GROUPS = 1000
@@ -44,11 +44,16 @@ def to_mathml(tex: str, display: bool) -> str:
 
 
 def can_be_typeset(tex: str, display: bool) -> bool:
+    return fault(tex, display) is None
+
+
+def fault(tex: str, display: bool) -> Message | None:
+    """Why the formula cannot be typeset. Styling its MathML never fails, so that is left undone."""
     try:
         _converted(tex, display)
-    except RefusalError:
-        return False
-    return True
+    except RefusalError as error:
+        return error.message
+    return None
 
 
 def _converted(written: str, display: bool) -> tuple[str, dict[str, str]]:

@@ -30,6 +30,7 @@ _SPAN = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_SIGN = re.compile(r"[`~$\\]")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ class Span:
 
 
 def find_spans(text: str) -> Iterator[Span]:
-    for found in _SPAN.finditer(text):
+    # Trying the whole pattern at each character of prose is what takes the time.
+    if not (first := _SIGN.search(text)):
+        return
+    # A fence may be indented by three spaces.
+    for found in _SPAN.finditer(text, max(0, first.start() - 3)):
         if code := found["fenced"] or found["code"]:
             yield Span("code", *found.span(), code)
         elif formula := found["display"] or found["display_bracket"]:

@@ -99,7 +99,7 @@ def loses_its_question(card: templates.Card) -> bool:
     """Whether sanitising leaves the front blank. Only the few cards at risk are rendered to find out."""
     template = card.note_type.template(card.slot)
     text = "".join([template.front if template else "", *card.fields])
-    if "tts" not in text.casefold() and not _NEVER_SHOWN.search(text):
+    if "tts" not in text and not _NEVER_SHOWN.search(text):
         return False
     front = SideRenderer(card.note_type.latex_header, lambda _name: None).render(templates.front(card))
     return not templates.plain_text(front).strip()

@@ -41,13 +41,13 @@ def names_in(note: AnkiNote) -> Iterator[list[str]]:
     """For each file that the note uses, the names that it might have."""
     in_templates, composes_names = _in_templates(note.note_type)
     yield from in_templates
-    texts = list(note.fields)
-    if composes_names or any("[latex]" in text or "[$" in text for text in texts):
+    texts, whole = list(note.fields), "\n".join(note.fields)
+    if composes_names or "[latex]" in whole or "[$" in whole:
         cards = (templates.Card(note.note_type, note.fields, card.slot) for card in note.cards)
         texts += (side for card in cards for side in templates.sides(card))
     for text in texts:
         # Most texts name no file, and the full search is slow to find that out.
-        if "[" in text or "src=" in text.casefold():
+        if "[" in text or ("=" in text and "src=" in text.casefold()):
             yield from _names(text)
 
 

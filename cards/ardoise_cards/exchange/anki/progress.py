@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import cached_property, partial
 from math import isfinite
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ardoise_cards.exchange.anki.model import AnkiCard
 from ardoise_cards.scheduling import memory
@@ -16,7 +17,10 @@ _PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a ca
 _SUSPENDED, _LEARNING_QUEUE = -1, 1
 _LOGGED_PHASES = (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.REVIEW)  # By a review's `type`.
 _LOGGED_TYPES = {Phase.NEW: 0, Phase.LEARNING: 0, Phase.REVIEW: 1, Phase.RELEARNING: 2}
-_RATINGS = {rating.value: rating for rating in Rating}  # A look-up is quicker than calling the enum.
+# A package may hold millions of reviews, and reading an enumeration's member or calling a class is slow.
+_NEW, _LEARNING, _REVIEW, _RELEARNING = _PHASES
+_RATINGS = {rating.value: rating for rating in Rating}
+_past_review = partial(tuple.__new__, PastReview)
 _FILTERED, _MANUAL = 3, 4
 _USUAL_FACTOR = 2500
 # `due` is a number of days or a Unix time. Only a Unix time can be this large.
@@ -25,6 +29,7 @@ _LONGEST_ANSWER_MS = 3_600_000
 # Anki keeps this key of a card's custom data. It holds the number of answers, so the next answer outdates it.
 _CLAIM = "known"
 _DECODER = json.JSONDecoder(parse_int=float)
+_Number = TypeVar("_Number", int, float)
 
 
 class Schedule(NamedTuple):
@@ -38,11 +43,11 @@ class Schedule(NamedTuple):
     reps: int
     lapses: int
     left: int
-    data: str
+    data: str | None
 
 
 LogRow = Sequence[int]
-"""Columns of `revlog`: id, ease, ivl, lastIvl, factor, time and type.
+"""Columns of `revlog`: cid, id, ease, ivl, lastIvl, factor, time and type.
 
 An id is a time in milliseconds; a negative interval is in seconds.
 """
@@ -55,86 +60,102 @@ class Calendar:
     policy: Policy
     now: datetime
 
+    @cached_property
+    def today(self) -> date:
+        return self.policy.day(self.now)
 
-def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, now: datetime) -> list[PastReview]:
+    @cached_property
+    def timestamp(self) -> float:
+        return self.now.timestamp()
+
+    def past_moment(self, seconds: float) -> datetime:
+        """A Unix time, brought back to the present if the clock that gave it was ahead."""
+        latest = self.timestamp
+        return datetime.fromtimestamp(0 if seconds < 0 else latest if seconds > latest else seconds, UTC)
+
+
+def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, calendar: Calendar) -> list[PastReview]:
     """Read the answers and resets. Other manual changes are left out, as they say nothing about memory."""
-    reviews, is_new, latest = [], True, now.timestamp()
-    for at_ms, ease, interval, last_interval, factor, time_ms, kind in rows:
-        at, figures = _moment(at_ms / 1000, latest), (interval, last_interval, factor)
+    reviews, is_new, moment = [], True, calendar.past_moment
+    for _, at_ms, ease, interval, last_interval, factor, time_ms, kind in rows:
+        at, figures = moment(at_ms / 1000), (interval, last_interval, factor)
         if kind == _MANUAL and not factor:
             reviews.append(PastReview(at, None, None, 0, anki_figures=figures))
             is_new = True
         elif 1 <= ease <= 4 and 0 <= kind <= _FILTERED:
             phase = _LOGGED_PHASES[kind]
             # Anki's first scheduler had no Hard while learning.
-            rating = _RATINGS[ease + (has_three_buttons and phase is not Phase.REVIEW and ease in (2, 3))]
-            phase = Phase.NEW if is_new and phase is Phase.LEARNING else phase
-            is_cram, duration_ms = kind == _FILTERED and not factor, min(max(0, time_ms), _LONGEST_ANSWER_MS)
-            reviews.append(PastReview(at, rating, None if is_cram else phase, duration_ms, None, figures))
+            rating = _RATINGS[ease + (has_three_buttons and phase is not _REVIEW and ease in (2, 3))]
+            phase = _NEW if is_new and phase is _LEARNING else phase
+            is_cram, duration_ms = kind == _FILTERED and not factor, _within(0, time_ms, _LONGEST_ANSWER_MS)
+            reviews.append(_past_review((at, rating, None if is_cram else phase, duration_ms, None, figures)))
             is_new = is_new and is_cram
     return reviews
 
 
-def read_state(card: Schedule, reviews: Sequence[PastReview], calendar: Calendar) -> State | None:
-    """The card's state, or None if it is new and not suspended. A buried card is imported unburied."""
-    policy, is_suspended = calendar.policy, card.queue == _SUSPENDED
+def read_state(
+    card: Schedule, reviews: Sequence[PastReview], calendar: Calendar
+) -> tuple[State | None, bool]:
+    """The card's state, and whether the package gave its memory.
+
+    A card that is new and not suspended has no state. A buried card is imported unburied.
+    """
+    policy, is_suspended, stored = calendar.policy, card.queue == _SUSPENDED, _object(card.data)
+    stability, difficulty = _number(stored, "s"), _number(stored, "d")
+    has_memory = stability is not None and difficulty is not None
     if card.type not in (1, 2, 3):
-        return State(suspended=True) if is_suspended else None
-    phase, today = _PHASES[card.type], policy.day(calendar.now)
-    interval_days = min(max(0, card.ivl), LONGEST_INTERVAL_DAYS)
+        return State(suspended=True) if is_suspended else None, has_memory
+    phase, today = _PHASES[card.type], calendar.today
+    interval_days = _within(0, card.ivl, LONGEST_INTERVAL_DAYS)
     due_at = due_day = None
     if card.due >= _FIRST_TIMESTAMP:
-        due_at = _moment(card.due, (calendar.now + timedelta(days=1)).timestamp())
-        phase = Phase.RELEARNING if phase is Phase.REVIEW else phase
+        due_at = datetime.fromtimestamp(min(card.due, (calendar.now + timedelta(1)).timestamp()), UTC)
+        phase = _RELEARNING if phase is _REVIEW else phase
     else:
         days_ahead = card.due - (today - calendar.day_zero).days
-        due_day = today + timedelta(min(max(-LONGEST_INTERVAL_DAYS, days_ahead), LONGEST_INTERVAL_DAYS))
-    stored = _object(card.data)
-    data = _numbers(stored)
-    last = next((review for review in reversed(reviews) if review.phase_before), None)
-    if "lrt" in data or last:
-        now = calendar.now.timestamp()
-        last_day = policy.day(last.at if last and "lrt" not in data else _moment(data["lrt"], now))
+        due_day = today + timedelta(_within(-LONGEST_INTERVAL_DAYS, days_ahead, LONGEST_INTERVAL_DAYS))
+    last = _last_answer(reviews)
+    if (seconds := _number(stored, "lrt")) is not None:
+        last_day = policy.day(calendar.past_moment(seconds))
+    elif last:
+        last_day = policy.day(last.at)
     else:
         last_day = min(today, due_day - timedelta(interval_days) if due_day else today)
-    if "s" in data and "d" in data:
-        stability, difficulty = min(max(0.01, data["s"]), LONGEST_INTERVAL_DAYS), min(max(1, data["d"]), 10)
+    if stability is not None and difficulty is not None:
+        stability, difficulty = _within(0.01, stability, LONGEST_INTERVAL_DAYS), _within(1, difficulty, 10)
     elif interval_days:
         stability, difficulty = memory.from_sm2(interval_days, (card.factor or _USUAL_FACTOR) / 1000, policy)
     else:
         first = memory.after_review(State(), (last and last.rating) or Rating.AGAIN, 0, policy)
         stability, difficulty = first.stability, first.difficulty
-    return State(
+    state = State(
         phase=phase,
         step=max(0, len(_steps(phase, policy)) - max(1, card.left % 1000)) if due_at else 0,
         stability=stability,
         difficulty=difficulty,
         due_at=due_at,
         due_day=due_day,
-        interval_days=interval_days if phase is Phase.REVIEW or interval_days > 1 else 0,
+        interval_days=interval_days if phase is _REVIEW or interval_days > 1 else 0,
         last_review_day=last_day,
-        reviews=min(max(0, card.reps), 10**6),
-        lapses=min(max(0, card.lapses), 10**6),
+        reviews=_within(0, card.reps, 10**6),
+        lapses=_within(0, card.lapses, 10**6),
         suspended=is_suspended,
-        is_claimed=phase is Phase.REVIEW and _object(stored.get("cd")).get(_CLAIM) == card.reps,
+        is_claimed=phase is _REVIEW and _object(stored.get("cd")).get(_CLAIM) == card.reps,
     )
-
-
-def has_memory(card: Schedule) -> bool:
-    return '"s"' in card.data and {"s", "d"} <= _numbers(_object(card.data)).keys()
+    return state, has_memory
 
 
 def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
     state, policy = card.state or State(), calendar.policy
     if state.stability is None or state.difficulty is None or state.last_review_day is None:
         return Schedule(0, _SUSPENDED if state.suspended else 0, card.position + 1, 0, 0, 0, 0, 0, "")
-    last = next((review.at for review in reversed(card.reviews) if review.phase_before), None)
+    last = _last_answer(card.reviews)
     data: dict[str, object] = {
         "s": round(state.stability, 4),
         "d": round(state.difficulty, 3),
         "dr": policy.retention,
         "decay": memory.parameters(policy)[-1],
-        "lrt": int((last or policy.start_of(state.last_review_day)).timestamp()),
+        "lrt": int((last.at if last else policy.start_of(state.last_review_day)).timestamp()),
     }
     if state.is_claimed:
         data["lrt"] = int(policy.start_of(state.last_review_day).timestamp())
@@ -153,7 +174,7 @@ def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
 
 
 def write_reviews(card_id: int, reviews: Iterable[PastReview]) -> Iterator[tuple[int, ...]]:
-    """Yield the rows of `revlog`: the columns of a `LogRow`, then the card's id."""
+    """Yield the rows of `revlog`: the columns of a `LogRow`, with the card's id moved to the end."""
     last_interval = 0
     for at, rating, phase, duration_ms, after, figures in reviews:
         interval = 0
@@ -173,13 +194,21 @@ def _steps(phase: Phase, policy: Policy) -> tuple[timedelta, ...]:
     return policy.learning_steps if phase is Phase.LEARNING else policy.relearning_steps
 
 
-def _moment(seconds: float, latest: float) -> datetime:
-    return datetime.fromtimestamp(0 if seconds < 0 else latest if seconds > latest else seconds, UTC)
+def _last_answer(reviews: Sequence[PastReview]) -> PastReview | None:
+    for review in reversed(reviews):
+        if review.phase_before:
+            return review
+    return None
 
 
-def _numbers(data: dict[str, object]) -> dict[str, float]:
-    """The finite numbers in a card's `data` column, where old clients and add-ons may have put anything."""
-    return {key: value for key, value in data.items() if isinstance(value, float) and isfinite(value)}
+def _within(least: _Number, value: _Number, most: _Number) -> _Number:
+    return least if value < least else most if value > most else value
+
+
+def _number(data: dict[str, object], key: str) -> float | None:
+    """A finite number of a card's `data` column, where old clients and add-ons may have put anything."""
+    value = data.get(key)
+    return value if isinstance(value, float) and isfinite(value) else None
 
 
 def _object(text: object) -> dict[str, object]:

@@ -6,8 +6,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
-from itertools import groupby
+from functools import cache
+from itertools import groupby, islice
 from lzma import LZMAError
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +21,7 @@ from ardoise_cards.exchange.anki import progress, protobuf, schema_11
 from ardoise_cards.exchange.anki.container import Container
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, Field, NoteType, Template
 from ardoise_cards.scheduling.policy import Policy
+from ardoise_cards.scheduling.state import PastReview
 from ardoise_messages import RefusalError
 
 MAX_ROWS = {"notes": 1_000_000, "cards": 1_000_000, "revlog": 10_000_000}
@@ -34,22 +37,24 @@ _CORRUPTION_ERRORS = (
 
 # A card in a filtered deck keeps its original deck in `odid` and its original due date in `odue`.
 _DUE = "iif(c.odid AND c.odue, c.odue, c.due)"
-_CARDS = f"""
-    SELECT n.id, n.guid, n.mid, n.mod, CAST(n.tags AS TEXT), n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
-        c.type, c.queue, {_DUE}, c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
-    FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
-"""
 # SQLite does not enforce column types, so each value is cast.
 _INTEGER = "ifnull(CAST({} AS INTEGER), 0)".format
+_SCHEDULE = ("c.type", "c.queue", _DUE, "c.ivl", "c.factor", "c.reps", "c.lapses", 'c."left"')
+_CARDS = f"""
+    SELECT n.id, n.guid, n.mid, n.mod, CAST(n.tags AS TEXT), n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
+        {", ".join(map(_INTEGER, _SCHEDULE))}, CAST(nullif(c.data, '') AS TEXT)
+    FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
+"""
 # An export writes these columns back, and Anki reads them as 32-bit integers.
 _FIGURES = ", ".join(
     f"max({least}, min({_INTEGER(column)}, {2**31 - 1}))"
     for column, least in (("ivl", -(2**31)), ("lastIvl", -(2**31)), ("factor", 0))
 )
 _LOG = f"""
-    SELECT {_INTEGER("id")}, {_INTEGER("ease")}, {_FIGURES}, {_INTEGER("time")}, {_INTEGER("type")}
-    FROM revlog WHERE cid = ? ORDER BY id
+    SELECT cid, {_INTEGER("id")}, {_INTEGER("ease")}, {_FIGURES}, {_INTEGER("time")}, {_INTEGER("type")}
+    FROM revlog WHERE cid IN (SELECT value FROM json_each(?)) ORDER BY cid, id
 """
+_NOTES_AT_ONCE = 100
 
 
 class Package:
@@ -65,6 +70,11 @@ class Package:
                 "The package holds over %(cards)s cards or %(revlog)s reviews. Export fewer decks.",
                 **MAX_ROWS,
             )
+        # Bytes are quicker to count than characters, and never fewer.
+        long = "SELECT flds FROM notes WHERE length(CAST(flds AS BLOB)) > ?"
+        with closing(collection.execute(long, [MAX_NOTE_CHARACTERS])) as rows:
+            if any(len(fields) > MAX_NOTE_CHARACTERS for (fields,) in rows):
+                raise RefusalError("A note is over %(most)s characters long.", most=MAX_NOTE_CHARACTERS)
         # The size is in KiB. Reviews are stored by time but read by card, which needs a large cache.
         collection.execute("PRAGMA cache_size = -32000")
         collection.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
@@ -96,34 +106,48 @@ class Package:
         with _refuse_if_corrupt():
             calendar = progress.Calendar(self._day_zero(policy), policy, now)
             cursor = self._cursors.enter_context(closing(self._collection.cursor()))
-            for _, group in groupby(cursor.execute(_CARDS), key=lambda row: row[0]):
-                rows = list(group)
-                _, guid, type_id, modified, tags, fields = rows[0][:6]
-                if len(fields) > MAX_NOTE_CHARACTERS:
-                    raise RefusalError("A note is over %(most)s characters long.", most=MAX_NOTE_CHARACTERS)
-                if type_id not in self._note_types:
-                    raise ValueError(f"the note type {type_id} is missing")
-                note_type = self._note_types[type_id]
-                by_ordinal = {row[7]: row[6:] for row in rows if row[6] and 0 <= row[7] <= _MAX_ORDINAL}
-                cards = [self._card(note_type, row, calendar, with_progress) for row in by_ordinal.values()]
-                revised = datetime.fromtimestamp(min(max(0, modified), now.timestamp()), UTC)
-                yield AnkiNote(
-                    str(guid), note_type, _split_fields(fields, note_type), tags.split(), revised, cards
-                )
+            by_note = (list(rows) for _, rows in groupby(cursor.execute(_CARDS), key=itemgetter(0)))
+            note_type_of = cache(self._usable_note_type)
+            while batch := list(islice(by_note, _NOTES_AT_ONCE)):
+                ids = [row[6] for rows in batch for row in rows]
+                reviews = self._reviews(ids, calendar) if with_progress else None
+                for rows in batch:
+                    _, guid, type_id, modified, tags, fields = rows[0][:6]
+                    note_type = note_type_of(type_id)
+                    by_ordinal = {row[7]: row for row in rows if row[6] and 0 <= row[7] <= _MAX_ORDINAL}
+                    cards = [self._card(note_type, row, calendar, reviews) for row in by_ordinal.values()]
+                    texts, revised = _split_fields(fields, note_type), calendar.past_moment(modified)
+                    yield AnkiNote(str(guid), note_type, texts, tags.split(), revised, cards)
+
+    def _reviews(self, card_ids: list[int], calendar: progress.Calendar) -> dict[int, list[PastReview]]:
+        has_three_buttons = self._settings.get("schedVer", 1) == 1
+        by_card = groupby(self._rows(_LOG, json.dumps(card_ids)), key=itemgetter(0))
+        return {key: progress.read_reviews(rows, has_three_buttons, calendar) for key, rows in by_card}
+
+    def _usable_note_type(self, type_id: int) -> NoteType:
+        if (note_type := self._note_types.get(type_id)) is None:
+            raise ValueError(f"the note type {type_id} is missing")
+        if len({field.name for field in note_type.fields}) < max(1, len(note_type.fields)):
+            raise ValueError(f"the fields of {note_type.name} have no names of their own")
+        return note_type
 
     def _card(
-        self, note_type: NoteType, row: tuple[Any, ...], calendar: progress.Calendar, with_progress: bool
+        self,
+        note_type: NoteType,
+        row: tuple[Any, ...],
+        calendar: progress.Calendar,
+        reviews_by_card: dict[int, list[PastReview]] | None,
     ) -> AnkiCard:
-        card_id, ordinal, deck_id, *numbers, data = row
-        schedule = progress.Schedule._make([*[int(number or 0) for number in numbers], str(data or "")])
-        place = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
+        """Without `reviews_by_card`, the card comes without its progress."""
+        card_id, ordinal, deck_id = row[6:9]
+        schedule = progress.Schedule._make(row[9:])
+        slot, deck = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
         position = 0 if schedule.type else self._positions.get(schedule.due, 0)
-        if not with_progress:
-            return AnkiCard(*place, position)
-        log = self._rows(_LOG, card_id)
-        reviews = progress.read_reviews(log, self._settings.get("schedVer", 1) == 1, calendar.now)
-        state = progress.read_state(schedule, reviews, calendar)
-        return AnkiCard(*place, position, state, reviews, progress.has_memory(schedule))
+        if reviews_by_card is None:
+            return AnkiCard(slot, deck, position)
+        reviews = reviews_by_card.get(card_id, [])
+        state, has_memory = progress.read_state(schedule, reviews, calendar)
+        return AnkiCard(slot, deck, position, state, reviews, has_memory)
 
     def _day_zero(self, policy: Policy) -> date:
         """The date on the author's clock when the collection was made."""
@@ -220,7 +244,7 @@ def _refuse_if_corrupt() -> Iterator[None]:
 def _split_fields(joined: str, note_type: NoteType) -> list[str]:
     """Split into as many fields as the type has. Any surplus joins the last field, so no text is lost."""
     count, fields = len(note_type.fields), joined.split(_SEPARATOR)
-    if not count or len({field.name for field in note_type.fields}) < count:
-        raise ValueError(f"the fields of {note_type.name} have no names of their own")
+    if len(fields) == count:
+        return fields
     fields += [""] * (count - len(fields))
     return [*fields[: count - 1], "; ".join(fields[count - 1 :])]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import takewhile
 
 from ardoise_cards.exchange.anki import clozes
 from ardoise_cards.exchange.anki.model import NoteType, ordinal
@@ -64,6 +65,9 @@ def front(card: Card) -> str:
 
 def has_question(card: Card) -> bool:
     """Whether a field of the note shows on the front. For a cloze, whether its number is still in use."""
+    for place in _always_asked(card.note_type, card.slot):
+        if _is_filled(card.fields[place]):
+            return True
     template = card.note_type.template(card.slot)
     if template is None:
         return False
@@ -89,7 +93,18 @@ def without_markup(html: str) -> str:
 
 def plain_text(html: str) -> str:
     """Strip the HTML. A tag that breaks a line separates words, while a styling tag does not."""
-    return unescape(without_markup(_BREAK.sub(" <", html)))
+    return unescape(without_markup(_BREAK.sub(" <", html)) if "<" in html else html)
+
+
+@lru_cache(maxsize=256)
+def _always_asked(note_type: NoteType, slot: str) -> list[int]:
+    """The places of the fields that the front shows before any condition. They settle most cards."""
+    template = note_type.template(slot)
+    if template is None or note_type.is_cloze:
+        return []
+    tags = takewhile(lambda tag: not tag.startswith(("#", "^", "/")), _pieces(template.front)[1::2])
+    names = {tag.rpartition(":")[2] for tag in tags}
+    return [place for place, field in enumerate(note_type.fields) if field.name in names]
 
 
 def _values(card: Card) -> dict[str, str]:

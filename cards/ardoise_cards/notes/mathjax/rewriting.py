@@ -20,7 +20,10 @@ RULES = {
 
 def rewritten(tex: str, display: bool) -> tuple[str, dict[str, str]]:
     """The formula for the converter, and the marks with which `styles.applied` finishes its MathML."""
-    source, steps, moved = Source(environments.in_rows(tex) if display else tex, display), 0, 0
+    tex = environments.in_rows(tex) if display else tex
+    if RULES.keys().isdisjoint(_COMMAND.findall(tex)):
+        return tex, {}
+    source, steps, moved = Source(tex, display), 0, 0
     while found := _COMMAND.search(source.tex, source.position):
         source.command, source.position = found[0], found.end()
         if not (rule := RULES.get(found[0])):
