@@ -1,5 +1,6 @@
 """A learner who has done some of everything, and ways to see all that a database holds."""
 
+import gzip
 import json
 import sqlite3
 from contextlib import closing
@@ -51,6 +52,12 @@ def _package(folder, word):
         note = add_note(anki, f'{word} imported <img src="{name}">', "back", deck=f"{word} anki", tags=[word])
         answer(anki, note.card_ids()[0], 3)
         return export_package(anki)
+
+
+def gunzipped(backup, folder):
+    file = folder / backup.stem
+    file.write_bytes(gzip.decompress(backup.read_bytes()))
+    return file
 
 
 def contents(where):

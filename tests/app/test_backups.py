@@ -22,7 +22,7 @@ from tests.app.classroom import new_class
 from tests.app.furnished_class import populate_class
 from tests.app.installation import START, Installation
 from tests.app.own_notes import PNG, add, basic, find
-from tests.app.populated import contents, held, populate
+from tests.app.populated import contents, gunzipped, held, populate
 from tests.running import Service, run
 
 DATA = Path(__file__).parents[1] / "data"
@@ -184,7 +184,7 @@ def test_a_service_on_sqlite_backs_itself_up_and_must_be_stopped_for_a_restore(a
         assert "Ardoise is running" in command(ardoise.config, "restore", backup).stderr
         service.api("/study/answers", {"request_id": "r", "card_id": card["id"], "seq": 0, "rating": 3})
         service.process.kill()
-    assert list(ardoise.folder.glob("backups/*-daily.sqlite3"))
+    assert list(ardoise.folder.glob("backups/*-daily.sqlite3.gz"))
     aside = restoring.restore(ardoise.config, backup, START).kept_aside
     assert (len(held(ardoise)["events"]), len(contents(aside)["events"])) == (0, 1)
 
@@ -217,7 +217,8 @@ def test_a_database_of_schema_0006_is_backed_up_then_opens_whole(tmp_path):
     before = contents(released("0006", tmp_path / FILE_NAME))
     again = Installation(tmp_path)
     [saved] = tmp_path.glob("backups/*")
-    assert (saved.name, contents(saved)) == ("2027-03-01-090000-before-upgrade.sqlite3", before)
+    assert saved.name == "2027-03-01-090000-before-upgrade.sqlite3.gz"
+    assert contents(gunzipped(saved, tmp_path)) == before
     assert_keeps(before, held(again))
     [card] = again.get("/cards", q="zebra imported")["cards"]
     image = card["front"].split('src="')[1].split('"')[0]

@@ -1,5 +1,6 @@
 """SQLite's automatic backups, and what happens when its file is corrupt or lost."""
 
+import gzip
 import os
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ from ardoise.services.maintenance import backups, restoring, startup
 from ardoise.store import corruption
 from ardoise.store.database import FILE_NAME
 from tests.app.installation import START
-from tests.app.populated import contents, held
+from tests.app.populated import contents, gunzipped, held
 from tests.running import wait_until
 
 pytestmark = pytest.mark.sqlite
@@ -46,21 +47,43 @@ def test_there_is_one_backup_a_day_and_seven_are_kept(ardoise):
     (ardoise.folder / "backups" / "mine.sqlite3").touch()
     back_up_on(ardoise, *(half / 2 for half in range(18)))
     assert names(ardoise) == [
-        *(f"2027-03-0{day}-090000-daily.sqlite3" for day in range(3, 10)),
+        *(f"2027-03-0{day}-090000-daily.sqlite3.gz" for day in range(3, 10)),
         "mine.sqlite3",
     ]
 
 
+def test_the_uncompressed_backups_of_an_earlier_release_count_among_the_seven(ardoise):
+    (ardoise.folder / "backups").mkdir()
+    old = [f"2027-03-0{day}-080000-daily.sqlite3" for day in range(1, 8)]
+    for name in old:
+        (ardoise.folder / "backups" / name).touch()
+    back_up_on(ardoise, 6, 7)
+    assert names(ardoise) == [*old[1:], "2027-03-08-090000-daily.sqlite3.gz"]
+
+
+def test_a_compressed_backup_that_is_damaged_or_holds_something_else_is_refused(ardoise, tmp_path):
+    back_up_on(ardoise, 0)
+    whole, file = corruption.backups(ardoise.folder)[0].read_bytes(), tmp_path / "renamed"
+    for content, reason in (
+        (whole[:-1], "damaged or cut short"),
+        (whole[:5000] + bytes(100) + whole[5100:], "damaged or cut short"),
+        (gzip.compress(b"Q: a question"), "not a backup"),
+    ):
+        file.write_bytes(content)
+        with pytest.raises(StorageError, match=reason):
+            restoring.restore(ardoise.config, file, START)
+
+
 def test_a_clock_that_was_once_ahead_does_not_stop_the_backups(ardoise):
     back_up_on(ardoise, *range(400, 407), 0)
-    assert names(ardoise)[0] == "2027-03-01-090000-daily.sqlite3"
+    assert names(ardoise)[0] == "2027-03-01-090000-daily.sqlite3.gz"
 
 
-def test_workers_that_race_make_one_backup(ardoise):
+def test_workers_that_race_make_one_backup(ardoise, tmp_path):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda second: back_up_on(ardoise, second / 86400), range(6)))
     [made] = names(ardoise)
-    assert contents(ardoise.folder / "backups" / made) == held(ardoise)
+    assert contents(gunzipped(ardoise.folder / "backups" / made, tmp_path)) == held(ardoise)
 
 
 def test_the_backups_go_on_day_after_day_even_after_a_failure(ardoise, monkeypatch, caplog):
@@ -71,7 +94,7 @@ def test_the_backups_go_on_day_after_day_even_after_a_failure(ardoise, monkeypat
         wait_until(lambda: "The daily backup failed" in caplog.text)
         (ardoise.folder / "backups").unlink()
         for day in (1, 2):
-            wait_until((ardoise.folder / f"backups/2027-03-0{day}-090000-daily.sqlite3").exists)
+            wait_until((ardoise.folder / f"backups/2027-03-0{day}-090000-daily.sqlite3.gz").exists)
             ardoise.wait(days=day % 2)
     finally:
         stop.set()
@@ -92,7 +115,7 @@ def test_a_corrupt_or_lost_file_names_the_latest_backup_which_brings_it_back(ard
     else:
         spoil(ardoise, table)
     spoilt = live.exists() and live.read_bytes()
-    latest = ardoise.folder / "backups/2027-03-07-090000-daily.sqlite3"
+    latest = ardoise.folder / "backups/2027-03-07-090000-daily.sqlite3.gz"
     for attempt in (lambda: startup.open_data(ardoise.config, START), lambda: back_up_on(ardoise, 7)):
         with pytest.raises(StorageError) as refusal:
             attempt()

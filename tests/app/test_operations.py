@@ -96,7 +96,7 @@ def test_a_forwarded_address_is_believed_only_behind_a_declared_proxy(admin, pub
 
 def wait_for_the_daily_backup(installation):
     if installation.database.path:
-        wait_until(lambda: list(installation.folder.glob("backups/2*-daily.sqlite3")))
+        wait_until(lambda: list(installation.folder.glob("backups/2*-daily.sqlite3.gz")))
 
 
 @contextmanager

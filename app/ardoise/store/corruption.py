@@ -14,8 +14,9 @@ _MAX_BYTES_CHECKED_AT_START = 100 * 2**20
 
 
 def backups(folder: Path, kind: str = "*") -> list[Path]:
-    """The automatic backups, oldest first. Each file's name begins with its time."""
-    return sorted((folder / BACKUPS).glob(f"????-??-??-??????-{kind}.sqlite3"))
+    """The automatic backups, oldest first. Each name begins with its time. Earlier releases made no gzip."""
+    name = f"????-??-??-??????-{kind}.sqlite3"
+    return sorted(each for pattern in (name, f"{name}.gz") for each in (folder / BACKUPS).glob(pattern))
 
 
 def log_of(path: Path) -> Path:

@@ -1,10 +1,12 @@
-"""Making and checking backups. Each is one SQLite file, built in a scratch folder and then moved."""
+"""Making and checking backups. Each is one SQLite file, perhaps gzipped, built in a scratch folder."""
 
 import errno
+import gzip
 import os
 import re
 import shutil
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +24,10 @@ _SCRATCH_SUFFIX = ".part"
 _SPARE_BYTES = 20 * 2**20
 # In a SQLite file's header: its signature, its page size, then 1 if it has no write-ahead log.
 _BACKUP_HEADER = re.compile(rb"SQLite format 3\0..\x01", re.DOTALL)
+_SQLITE_SIGNATURE, _GZIP_SIGNATURE = b"SQLite format 3\0", b"\x1f\x8b"
+_BYTES_AT_ONCE = 2**20
+# Higher levels take several times as long and save little more.
+_GZIP_LEVEL = 3
 
 
 @contextmanager
@@ -91,13 +97,17 @@ def of_sqlite(path: Path, file: Path) -> None:
             source = opened.enter_context(corruption.read_only(path))
         if not corruption.is_ardoise(source):
             raise no_data_error(path)
-        if shutil.disk_usage(file.parent).free < corruption.size(path) + _SPARE_BYTES:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        _require_room(file.parent, corruption.size(path))
         copy = opened.enter_context(closing(sqlite3.connect(file)))
         source.backup(copy)
         source.rollback()
         if cause := corruption.integrity_problem(copy):
             raise corruption.corruption_error(path, cause)
+
+
+def _require_room(folder: Path, size_bytes: int) -> None:
+    if shutil.disk_usage(folder).free < size_bytes + _SPARE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def of_postgresql(source: Connection, revision: str, file: Path) -> None:
@@ -121,6 +131,21 @@ def finalize(file: Path) -> None:
     with closing(sqlite3.connect(file)) as connection:
         connection.execute(f"PRAGMA {sqlite.FULL_SYNC}")
         connection.execute("PRAGMA journal_mode = DELETE")
+    _seal(file)
+
+
+def compressed(file: Path) -> Path:
+    """Writes a gzip of a finalized file beside it. zlib releases the GIL, so requests go on meanwhile."""
+    out = file.with_suffix(".gz")
+    with file.open("rb") as source, gzip.open(out, "wb", _GZIP_LEVEL) as target:
+        while block := source.read(_BYTES_AT_ONCE):
+            _require_room(out.parent, len(block))
+            target.write(block)
+    _seal(out)
+    return out
+
+
+def _seal(file: Path) -> None:
     file.chmod(0o600)
     with file.open("r+b") as written:
         os.fsync(written.fileno())
@@ -149,7 +174,7 @@ def move(file: Path, out: Path) -> None:
 
 def copy_backup(backup: Path, file: Path) -> None:
     """Copies a backup and checks the copy. SQLite never opens the backup itself, so it cannot alter it."""
-    shutil.copyfile(backup, file)
+    _copy_uncompressed(backup, file)
     if has_log := corruption.size(corruption.log_of(backup)) > 0:
         shutil.copyfile(corruption.log_of(backup), corruption.log_of(file))
     try:
@@ -166,11 +191,32 @@ def copy_backup(backup: Path, file: Path) -> None:
             raise _not_a_backup_error(backup) from None
         is_intact = False
     if not is_intact:
-        raise StorageError(
-            "The backup %(path)s is damaged or cut short, so nothing was changed. "
-            "Copy it again, or restore an earlier one.",
-            path=backup,
-        )
+        raise _damaged_error(backup)
+
+
+def _copy_uncompressed(backup: Path, file: Path) -> None:
+    """A gzip is known by its content, since a backup may have been renamed."""
+    with backup.open("rb") as raw:
+        is_gzip = raw.read(len(_GZIP_SIGNATURE)) == _GZIP_SIGNATURE
+    if not is_gzip:
+        shutil.copyfile(backup, file)
+        return
+    try:
+        with gzip.open(backup) as source, file.open("wb") as target:
+            if source.read(len(_SQLITE_SIGNATURE)) != _SQLITE_SIGNATURE:
+                raise _not_a_backup_error(backup)
+            source.seek(0)
+            shutil.copyfileobj(source, target, _BYTES_AT_ONCE)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise _damaged_error(backup) from None
+
+
+def _damaged_error(path: Path) -> StorageError:
+    return StorageError(
+        "The backup %(path)s is damaged or cut short, so nothing was changed. "
+        "Copy it again, or restore an earlier one.",
+        path=path,
+    )
 
 
 def _not_a_backup_error(path: Path) -> StorageError:

@@ -88,10 +88,13 @@ def _daily_loop(path: Path, clock: Callable[[], datetime], stop: Event) -> None:
 
 def _back_up_and_rotate(path: Path, kind: str, now: datetime) -> None:
     """Older backups are deleted only once the new one has been checked and is in place."""
-    out = path.parent / corruption.BACKUPS / f"{timestamp(now)}-{kind}.sqlite3"
+    out = path.parent / corruption.BACKUPS / f"{timestamp(now)}-{kind}.sqlite3.gz"
     with snapshots.writing_to(out):
         out.parent.mkdir(mode=0o700, exist_ok=True)
-        back_up(Config(path.parent), out)
+        with snapshots.scratch(out) as file:
+            snapshots.of_sqlite(path, file)
+            snapshots.finalize(file)
+            snapshots.move(snapshots.compressed(file), out)
         others = [each for each in corruption.backups(path.parent, kind) if each != out]
         for old in others[: 1 - KEPT[kind]]:
             old.unlink()
