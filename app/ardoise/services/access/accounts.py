@@ -42,29 +42,20 @@ def follow_link(database: Database, secret: str, name: str, password: str, now: 
     with database.writing(ACCOUNTS) as session:
         row = credentials.find_link(session, secret, now)
         if row.kind == Kind.INVITATION:
-            user, row.uses_left = learners.new_user(now, is_admin=False), (row.uses_left or 0) - 1
+            user, row.uses_left = create(session, name, password_hash, now), (row.uses_left or 0) - 1
             if not row.uses_left:
                 session.delete(row)
         else:
             user = session.get_one(UserRow, row.user_id)
             credentials.revoke_all(session, user.id, [Kind.SESSION, Kind.RESET, Kind.TOKEN])
-        if user.name is None:
-            user.name = _available_name(session, name)
-        user.name_key, user.password_hash = name_key(user.name), password_hash
-        session.add(user)
-        session.flush()
-        passwords.clear_attempts(session, user.name_key)
+            _set_sign_in(session, user, user.name or _available_name(session, name), password_hash)
         return credentials.open_session(session, user.id, now)
 
 
 def create(session: Session, name: str, password_hash: str, now: datetime) -> UserRow:
     """The caller holds the lock on accounts, and has checked the link that allows this one."""
     user = learners.new_user(now, is_admin=False)
-    user.name = _available_name(session, name)
-    user.name_key, user.password_hash = name_key(user.name), password_hash
-    session.add(user)
-    session.flush()
-    passwords.clear_attempts(session, user.name_key)
+    _set_sign_in(session, user, _available_name(session, name), password_hash)
     return user
 
 
@@ -114,16 +105,19 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in letters if letter.isprintable() and not unicodedata.combining(letter))
 
 
+def _set_sign_in(session: Session, user: UserRow, name: str, password_hash: str) -> None:
+    """Saves the user with this name and password, and forgets the wrong passwords tried under that name."""
+    user.name, user.name_key, user.password_hash = name, name_key(name), password_hash
+    session.add(user)
+    session.flush()
+    passwords.clear_attempts(session, name_key(name))
+
+
 def _available_name(session: Session, typed: str) -> str:
-    name = names.tidy_name(typed)
-    for character in name:
+    for character in typed:
         if unicodedata.category(character) == "Cn":  # Unassigned: a later Python could change the name's key.
             raise names.forbidden_character_error(character)
-    if not (len(name) <= MAX_NAME_CHARACTERS and any(map(str.isalnum, name))):
-        raise RefusalError(
-            "A name has at most %(most)s characters, with a letter or a digit among them.",
-            most=MAX_NAME_CHARACTERS,
-        )
+    name = names.valid_name(typed, MAX_NAME_CHARACTERS)
     if find_by_name(session, name):
         raise RefusalError("The name “%(name)s” is taken. Choose another.", name=name)
     return name
