@@ -60,6 +60,10 @@ class State:
         """Whether the card has been seen or given a date, so that it no longer waits among the new cards."""
         return self.stability is not None or self.due_day is not None
 
+    def comes_after(self, day: date) -> bool:
+        """Whether the card is due after this day, or is new and so has no day yet."""
+        return self.due_day > day if self.due_day else not self.is_started
+
 
 class PastReview(NamedTuple):
     """A review that is being imported or exported. It is a tuple because millions may be made."""

@@ -91,7 +91,7 @@ def _after_quiz_question(
     if state.suspended:
         return None
     is_due = (state.due_day and state.due_day <= today) or (state.due_at and state.due_at <= action.now)
-    is_far = state.due_day > tomorrow if state.due_day else not state.is_started
+    is_far = state.comes_after(tomorrow)
     is_unstudied = state.stability is None
     if is_due or (is_far and is_unstudied and rating is Rating.GOOD):
         return card_events.review(session, learner, card, rating, action, row.id)
