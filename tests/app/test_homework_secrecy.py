@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.app import authored, stuck
 from tests.app.furnished import routes
 from tests.app.sitting import MARKERS, assign, hand_in, right, slip, start, sum_and_choice
 
@@ -119,3 +120,11 @@ def test_a_running_attempt_shows_no_key(classroom, feedback_at_end):
     assignment_id = assign(classroom, feedback_at_end=feedback_at_end)
     quiz = start(classroom.students[0], assignment_id)
     assert not leaks(everything_read(classroom, assignment_id, quiz), MARKERS)
+
+
+def test_a_student_never_reads_the_name_of_the_unpublished_deck(classroom):
+    authored.bring(classroom.teacher, stuck.CAPITAL.replace("Tags: Geography\n", ""), "Resit traps")
+    student, assignment_id = classroom.students[0], stuck.assign(classroom, "Resit traps", length=1)
+    quiz = stuck.sit(student, assignment_id, option="Perth")
+    assert quiz["questions"][0]["title"] == "Multiple choice"
+    assert not leaks(everything_read(classroom, assignment_id, quiz), ["Resit traps"])

@@ -68,7 +68,8 @@ def replacements(user_id: int) -> dict[str, dict[str, ColumnElement[Any]]]:
     return {
         "classes": {"request_key": cast(ClassRow.id, Text)}
         | {name: null() for name in ("link_salt", "link_digest", "last_teacher")},
-        "items": {"fields": literal({}, JSON), "kind": literal(""), "taken_by": literal("")},
+        "items": {name: literal({}, JSON) for name in ("fields", "title", "skill")}
+        | {name: literal("") for name in ("kind", "taken_by")},
         "events": {"question_id": case((EventRow.question_id.not_in(withheld), EventRow.question_id))},
         "questions": {"origin_id": case((QuestionRow.origin_id.not_in(withheld), QuestionRow.origin_id))},
     }

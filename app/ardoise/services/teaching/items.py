@@ -28,9 +28,12 @@ from ardoise.store.tables import AssignmentRow, ItemRow
 from ardoise_cards.notes.note import LANGUAGES, Kind, field_text
 from ardoise_engine.question import Question
 from ardoise_engine.text import Text
+from ardoise_messages import Message
 
 MAX_LENGTH = quiz_plan.MAX_LENGTH
 _LONGEST_LABEL = 60
+# A multiple-choice card is titled after its deck, and the name of a teacher's own deck is not for students.
+_PRIVATE_CHOICE_TITLE = Text(*(Message("Multiple choice").text(language) for language in LANGUAGES))
 # An image, the signs around a formula, code or bold text, and the backslash before a sign that is kept.
 _MARKUP = re.compile(r"!\[[^][]*\]\([^()]*\)|[$`]|\*\*|\\([^\w\s])")
 
@@ -41,9 +44,15 @@ def exercise(item: ItemRow | Copy) -> Exercise:
         return exercise_resolver.by_key(item.key)
     title = Text(*(item.title[language] for language in LANGUAGES))
     if item.kind == Kind.CHOICE:
+        title = title if item.is_shared else _PRIVATE_CHOICE_TITLE
         return Exercise(item.key, title, partial(choice_cards.question, item.fields, item.key, title))
     draw = authored.Drawer(item.key, field_text(item.fields, "definition", ""))
     return Exercise(item.key, title, draw if item.is_shared else partial(_without_links, draw))
+
+
+def is_fixed(item: ItemRow | Copy, rng: Random) -> bool:
+    """Whether every student gets the same question."""
+    return quiz_plan.draw(exercise(item), rng).is_fixed
 
 
 def label(item: ItemRow, language: str) -> str:
@@ -82,7 +91,7 @@ def require_length(length: int) -> None:
 def choose(
     database: Database, teacher: Learner, class_id: int, scope: Scope, length: int, rng: Random
 ) -> list[Copy]:
-    """Plans a quiz and keeps its exercises. There are fewer than `length` if all are fixed, and too few."""
+    """Plans a quiz and keeps its exercises. A fixed question is asked once, so there may be too few."""
     require_length(length)
     if scope.families:
         with database.reading() as session:
