@@ -125,3 +125,10 @@ def test_a_mark_may_have_three_decimals_and_halves_are_rounded_up(classroom):
     work.override(work.tries(classroom.enrol("Ana"), 1, 1), mark="0,625")
     shown = page(classroom.teacher, work.path)
     assert all(part in shown for part in (">0.63*<", ">0.63<", ">63%<"))
+
+
+def test_a_student_reads_the_same_rounded_score_as_their_teacher(classroom):
+    homework, student = Marked(classroom), classroom.students[0]
+    homework.override(homework.tries(student, 3), mark="0.625")
+    assert ">0.63<" in page(classroom.teacher, homework.path)
+    assert "0.63 / 1" in page(student, f"/assignments/{homework.id}")

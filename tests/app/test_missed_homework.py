@@ -15,6 +15,7 @@ from tests.app import authored, own_notes, publishing
 from tests.app.classroom import new_class
 from tests.app.furnished import routes
 from tests.app.installation import Installation
+from tests.app.marked import RIGHT_KEY, Marked
 from tests.app.stuck import CAPITAL, MEAN, SECRET, assign, private_homework, sit
 
 DECK = "Statistics"
@@ -258,6 +259,23 @@ def test_cards_keep_working_with_their_images_and_history_after_a_deletion(class
     assert student.client.get(f"/media/{name}").data == own_notes.PNG
     student.wait(days=30)
     assert "Three numbers" in json.dumps(student.study_day())
+
+
+def test_deleting_a_closed_assignment_gives_its_cards_to_a_student_who_has_not_come_back(classroom, student):
+    assignment = private_homework(classroom, feedback_at_end=True)
+    sit(student, assignment, "undivided")
+    student.wait(days=2)
+    classroom.teacher.submit_form(f"/assignments/{assignment}/delete")
+    assert own_cards(student) == [("exercise", DECK)]
+    assert "Three numbers add up to" in student.next()["question"]["statement"]
+
+
+def test_a_mark_lowered_by_hand_brings_the_question_into_review(classroom, student):
+    homework = Marked(classroom, RIGHT_KEY)
+    question = homework.tries(student, 2)
+    assert (student.next(), own_cards(student)) == (None, [])
+    homework.override(question, mark="0.5")
+    assert "What is twice" in tomorrow(student)["question"]["statement"]
 
 
 def test_the_card_offers_no_edit_of_the_teachers_note(classroom, student):

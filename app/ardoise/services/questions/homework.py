@@ -49,8 +49,15 @@ def describe(session: Session, quiz: QuizRow) -> Homework | None:
 
 def last_close(session: Session, assignment: AssignmentRow) -> datetime:
     """When the assignment closes for everyone, extra time included."""
-    latest = session.scalar(select(func.max(ExtraTimeRow.closes_at)).filter_by(assignment_id=assignment.id))
-    return max(assignment.closes_at, latest or assignment.closes_at)
+    return session.execute(select(last_close_column()).where(AssignmentRow.id == assignment.id)).scalar_one()
+
+
+def last_close_column() -> ColumnElement[datetime]:
+    """`last_close`, for a query on assignments."""
+    later = select(func.max(ExtraTimeRow.closes_at)).where(
+        ExtraTimeRow.assignment_id == AssignmentRow.id, ExtraTimeRow.closes_at > AssignmentRow.closes_at
+    )
+    return func.coalesce(later.correlate(AssignmentRow).scalar_subquery(), AssignmentRow.closes_at)
 
 
 def withholds(session: Session, quiz: QuizRow) -> bool:

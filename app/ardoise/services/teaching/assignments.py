@@ -113,6 +113,17 @@ def set_terms(row: AssignmentRow, terms: Terms, now: datetime) -> None:
     row.feedback_at_once = not terms.feedback_at_end
 
 
+def terms_of(row: AssignmentRow) -> Terms:
+    return Terms(
+        title=row.title,
+        opens_at=row.opens_at,
+        closes_at=row.closes_at,
+        minutes=row.minutes,
+        attempts=row.most_attempts,
+        feedback_at_end=not row.feedback_at_once,
+    )
+
+
 def require_near(moment: datetime, now: datetime) -> None:
     if abs(moment - now) > timedelta(days=365 * _MOST_YEARS_AWAY):
         raise RefusalError("The year %(year)s is too far away. Check the date.", year=str(moment.year))
@@ -121,18 +132,18 @@ def require_near(moment: datetime, now: datetime) -> None:
 def listing(database: Database, learner: Learner, class_id: int, now: datetime) -> list[Summary]:
     """The class's assignments, the last to close first. A student sees only those that have opened."""
     with database.reading() as session:
-        return summaries(session, roles.membership(session, learner, class_id), now)
+        return _summaries(session, roles.membership(session, learner, class_id), now)
 
 
 def show(database: Database, learner: Learner, assignment_id: int, now: datetime) -> Summary:
     with database.reading() as session:
         _, member = roles.assignment(session, learner, assignment_id)
-        for summary in summaries(session, member, now, id=assignment_id):
+        for summary in _summaries(session, member, now, id=assignment_id):
             return summary
     raise NotFoundError("There is no assignment %(id)s.", id=assignment_id)
 
 
-def summaries(session: Session, member: MemberRow, now: datetime, **only: int) -> list[Summary]:
+def _summaries(session: Session, member: MemberRow, now: datetime, **only: int) -> list[Summary]:
     length = select(func.count()).where(ItemRow.assignment_id == AssignmentRow.id, ~ItemRow.is_dropped)
     started = select(func.count(SubmissionRow.user_id.distinct())).where(
         SubmissionRow.assignment_id == AssignmentRow.id, ~SubmissionRow.is_trial
@@ -146,12 +157,7 @@ def summaries(session: Session, member: MemberRow, now: datetime, **only: int) -
         Summary(
             id=row.id,
             class_id=row.class_id,
-            title=row.title,
-            opens_at=row.opens_at,
-            closes_at=row.closes_at,
-            minutes=row.minutes,
-            attempts=row.most_attempts,
-            feedback_at_end=not row.feedback_at_once,
+            **vars(terms_of(row)),
             length=questions,
             state="planned" if now < row.opens_at else "open" if now < row.closes_at else "closed",
             started=students if member.is_teacher else None,

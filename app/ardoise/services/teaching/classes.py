@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import ForbiddenError, RefusalError
 from ardoise.services.access import accounts
+from ardoise.services.core import names
 from ardoise.services.core.learners import Learner
 from ardoise.services.teaching import class_links, roles, roster
 from ardoise.store import classes
@@ -15,6 +16,7 @@ from ardoise.store.database import Database
 from ardoise.store.tables import ClassRow, MemberRow, UserRow
 
 MOST_CLASSES = 200
+MAX_NAME_CHARACTERS = 100
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def create(database: Database, teacher: Learner, name: str, request_id: str, now
             taught = select(func.count()).where(MemberRow.user_id == teacher.id, MemberRow.is_teacher)
             if session.execute(taught).scalar_one() >= MOST_CLASSES:
                 raise RefusalError("You teach %(most)s classes, which is the limit.", most=MOST_CLASSES)
-            row = ClassRow(request_key=request_key, name=roster.valid_name(name), created_at=now)
+            row = ClassRow(request_key=request_key, name=_valid_name(name), created_at=now)
             class_links.issue(database, row)
             session.add(row)
             session.flush()
@@ -71,7 +73,11 @@ def taught(database: Database, teacher: Learner, class_id: int) -> Class:
 def rename(database: Database, teacher: Learner, class_id: int, name: str) -> None:
     with classes.changing_members(database, teacher.id) as session:
         row = roles.taught_class(session, teacher, class_id)
-        row.name = roster.valid_name(name)
+        row.name = _valid_name(name)
+
+
+def _valid_name(typed: str) -> str:
+    return names.valid_name(typed, MAX_NAME_CHARACTERS)
 
 
 def _seen_by(database: Database, session: Session, member: MemberRow) -> Class:

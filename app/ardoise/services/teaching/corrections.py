@@ -17,11 +17,11 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.library import item_copies
 from ardoise.services.questions import attempts as tries
 from ardoise.services.questions import homework
-from ardoise.services.teaching import attempts, correctable, mark_changes, missed
+from ardoise.services.teaching import attempts, correctable, mark_changes, missed, scores
 from ardoise.services.teaching.correctable import Edit
 from ardoise.services.teaching.remarking import Remarked, Remarker
 from ardoise.store.database import Database
-from ardoise.store.tables import ItemRow, MarkRow, QuestionRow, SubmissionRow, UserRow
+from ardoise.store.tables import ItemRow, MarkRow, QuestionRow, UserRow
 from ardoise_cards.notes.note import read_alike
 from ardoise_engine.stored_question import to_stored
 
@@ -83,12 +83,12 @@ def correct(
         item_copies.keep_images(session, assignment)
         missed.follow_correction(session, item, now)
         for mark, row in _answers(session, item):
-            before = mark_changes.mark_of(mark)
+            before = scores.mark_of(mark)
             _store(session, row, remarker.remark(row), now)
-            if (after := mark_changes.mark_of(mark)) != before and not item.is_dropped:
+            if (after := scores.mark_of(mark)) != before and not item.is_dropped:
                 mark_changes.record(session, mark, before, after, reason, now)
                 if after < before:
-                    _add_to_review(session, mark, now)
+                    missed.follow_lower_mark(session, mark, now)
 
 
 def set_dropped(
@@ -111,11 +111,11 @@ def set_dropped(
         item.is_dropped = is_dropped
         missed.follow_drop(session, item, now)
         for mark in session.scalars(select(MarkRow).filter_by(item_id=item.id)).all():
-            earned = mark_changes.mark_of(mark)
+            earned = scores.mark_of(mark)
             before, after = (earned, None) if is_dropped else (None, earned)
             mark_changes.record(session, mark, before, after, reason, now)
             if not is_dropped and earned < 1:
-                _add_to_review(session, mark, now)
+                missed.follow_lower_mark(session, mark, now)
 
 
 def _prepare(
@@ -154,20 +154,12 @@ def _store(session: Session, row: QuestionRow, remarked: Remarked, now: datetime
         for part_id, attempt in stored.items():
             tries.set_mark(attempt, marks[part_id])
     if remarked.outcome and row.outcome is None:
-        tries.close(session, _student(session, row.user_id), row, remarked.outcome, Action(None, now))
+        student = learners.from_row(session.get_one(UserRow, row.user_id))
+        tries.close(session, student, row, remarked.outcome, Action(None, now))
     if remarked.outcome:
         row.outcome, row.credit = remarked.outcome, remarked.credit
     if remarked.credit is not None:
         homework.record_mark(session, row, remarked.counted)
-
-
-def _add_to_review(session: Session, mark: MarkRow, now: datetime) -> None:
-    submission = session.get_one(SubmissionRow, mark.quiz_id)
-    missed.add_to_review(session, _student(session, mark.user_id), submission, now)
-
-
-def _student(session: Session, user_id: int) -> Learner:
-    return learners.from_row(session.get_one(UserRow, user_id))
 
 
 def _revise(item: ItemRow, revision: int) -> None:

@@ -34,10 +34,8 @@ def students(session: Session, assignment: AssignmentRow) -> list[Student]:
         row.user_id: Extra(row.minutes, row.closes_at)
         for row in session.scalars(select(ExtraTimeRow).filter_by(assignment_id=assignment.id))
     }
-    members = session.scalars(select(MemberRow).filter_by(class_id=assignment.class_id, is_teacher=False))
-    numbers = {row.user_id: row.student_number for row in members}
-    names = roster.student_names(session, assignment.class_id, beside_numbers=True)
-    return [Student(each, name, numbers.get(each), given.get(each)) for each, name in names.items()]
+    listed = roster.numbered_students(session, assignment.class_id)
+    return [Student(user_id, name, number, given.get(user_id)) for user_id, name, number in listed]
 
 
 def give(

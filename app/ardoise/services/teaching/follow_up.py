@@ -13,7 +13,7 @@ from ardoise.services.core import card_lookup
 from ardoise.services.core.learners import Learner
 from ardoise.services.core.names import tidy_name
 from ardoise.services.library import exercise_resolver, item_copies, skills
-from ardoise.services.questions import homework, quiz_plan
+from ardoise.services.questions import homework
 from ardoise.services.teaching import assignments, class_work, items, skill_grid
 from ardoise.services.teaching.class_work import Scope, Work
 from ardoise.store.database import Database
@@ -109,15 +109,11 @@ def _keys(
 ) -> list[str]:
     """The questions that were asked, the least well answered first, in turn with others of the same skill."""
     known = {item.key: item for item in asked}
-    same = [key for key, item in known.items() if key not in reserved or _varies(item, rng)]
+    same = [key for key, item in known.items() if key not in reserved or not items.is_fixed(item, rng)]
     others = sorted(set(_of_same_skills(session, teacher, list(known))) - reserved - set(known))
     drawn = rng.sample(others, min(len(others), _MOST_QUESTIONS))
     readable = item_copies.take(session, teacher, drawn)
     return _in_turns([same, [key for key in drawn if key in readable]])
-
-
-def _varies(item: ItemRow, rng: Random) -> bool:
-    return not quiz_plan.draw(items.exercise(item), rng).is_fixed
 
 
 def _of_same_skills(session: Session, teacher: Learner, keys: Sequence[str]) -> Iterator[str]:

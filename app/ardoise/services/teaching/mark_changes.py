@@ -41,10 +41,6 @@ def tidy_reason(typed: str) -> str:
     return reason
 
 
-def mark_of(row: MarkRow) -> float:
-    return (row.credit or 0.0) if row.override is None else row.override
-
-
 def record(
     session: Session, row: MarkRow, before: float | None, after: float | None, reason: str, now: datetime
 ) -> None:

@@ -1,6 +1,5 @@
 """The mark sheet of an assignment. It is read from the marks alone, and opens no stored question."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.services.core.learners import Learner
-from ardoise.services.teaching import attempts, roles, roster
+from ardoise.services.teaching import attempts, roles, roster, scores
 from ardoise.services.teaching.items import label
 from ardoise.store.database import Database
 from ardoise.store.tables import AssignmentRow, ClassRow, MarkRow, MemberRow, QuizRow, SubmissionRow
@@ -33,7 +32,7 @@ class Cell(NamedTuple):
 
     @property
     def mark(self) -> float:
-        return (self.credit or 0.0) if self.override is None else self.override
+        return scores.mark(self.credit, self.override)
 
     @property
     def is_marked(self) -> bool:
@@ -50,10 +49,6 @@ class Attempt:
     score: float
     out_of: int
     """An item that was dropped as the attempt began was not asked, so it never counts against it."""
-
-    @property
-    def share(self) -> float:
-        return self.score / self.out_of if self.out_of else 0.0
 
 
 @dataclass(frozen=True)
@@ -111,12 +106,7 @@ def show(database: Database, teacher: Learner, assignment_id: int, now: datetime
 
 def best_attempts(session: Session, assignment: AssignmentRow) -> dict[int, Attempt]:
     """The attempt that counts, by the id of each student of the roster who has started."""
-    return {user_id: best(own) for user_id, own in attempts_by_student(session, assignment).items()}
-
-
-def best(own: Sequence[Attempt]) -> Attempt:
-    """The highest score counts, and the earliest attempt among equals."""
-    return max(own, key=lambda attempt: attempt.share)
+    return {user_id: scores.best(own) for user_id, own in attempts_by_student(session, assignment).items()}
 
 
 def attempts_by_student(
@@ -139,8 +129,7 @@ def attempts_by_student(
     found: dict[int, list[Attempt]] = {}
     for quiz_id, user_id, finished_at in connection.execute(quizzes.where(QuizRow.id.in_(counted))):
         own = cells.get(quiz_id, {})
-        # Rounding makes three thirds equal to one, so that equal scores tie.
-        score = round(sum(cell.mark for item_id, cell in own.items() if item_id in kept), 6)
+        score = scores.rounded(sum(cell.mark for item_id, cell in own.items() if item_id in kept))
         found.setdefault(user_id, []).append(
             Attempt(quiz_id, user_id, finished_at, own, score, len(kept & own.keys()))
         )
@@ -150,25 +139,13 @@ def attempts_by_student(
 def _sheet(session: Session, assignment: AssignmentRow, language: str) -> Sheet:
     items, tried = assignment.items, attempts_by_student(session, assignment)
     out_of = sum(not item.is_dropped for item in items)
-    members = session.scalars(select(MemberRow).filter_by(class_id=assignment.class_id, is_teacher=False))
-    names = roster.student_names(session, assignment.class_id, beside_numbers=True)
     students = []
-    for member in sorted(members, key=lambda member: (_unaccented(member.real_name), member.user_id)):
-        own = tried.get(member.user_id, [])
-        counted = best(own) if own else Attempt(0, member.user_id, None, {}, 0.0, out_of)
+    for user_id, name, number in roster.numbered_students(session, assignment.class_id):
+        own = tried.get(user_id, [])
+        counted = scores.best(own) if own else Attempt(0, user_id, None, {}, 0.0, out_of)
         cells = [counted.marks.get(item.id) for item in items]
-        students.append(
-            Student(
-                names.get(member.user_id, member.real_name),
-                member.student_number,
-                _progress(own),
-                len(own),
-                counted.score,
-                counted.out_of,
-                cells,
-            )
-        )
-    handed_in = [attempt for attempt in map(best, tried.values()) if attempt.finished_at]
+        students.append(Student(name, number, _progress(own), len(own), counted.score, counted.out_of, cells))
+    handed_in = [attempt for attempt in map(scores.best, tried.values()) if attempt.finished_at]
     columns = [
         Column(
             item.id,
@@ -180,7 +157,7 @@ def _sheet(session: Session, assignment: AssignmentRow, language: str) -> Sheet:
         for number, item in enumerate(items, 1)
     ]
     class_name = session.get_one(ClassRow, assignment.class_id).name
-    average = _mean([attempt.share * out_of for attempt in handed_in])
+    average = _mean([scores.share(attempt) * out_of for attempt in handed_in])
     return Sheet(
         assignment.id, assignment.title, assignment.class_id, class_name, columns, students, out_of, average
     )
@@ -194,10 +171,3 @@ def _progress(own: Sequence[Attempt]) -> Progress:
 
 def _mean(marks: Sequence[float]) -> float | None:
     return fmean(marks) if marks else None
-
-
-def _unaccented(name: str) -> str:
-    """Émile sorts among the E's, and not after Zoé."""
-    return "".join(
-        sign for sign in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(sign)
-    )

@@ -12,7 +12,7 @@ from datetime import date, datetime, timedelta
 from sqlalchemy import func, insert, literal, select
 from sqlalchemy.orm import Session
 
-from ardoise.services.core import card_events, deck_settings
+from ardoise.services.core import card_events, deck_settings, learners
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, homework_exercises, item_copies
 from ardoise.services.publishing import editions
@@ -62,6 +62,12 @@ def add_to_review(session: Session, learner: Learner, submission: SubmissionRow,
     for item in missed:
         if card := _card_for(session, learner, item, studied, submission.released_at, now):
             _bring_forward(session, learner, card, day, submission.released_at, now)
+
+
+def follow_lower_mark(session: Session, mark: MarkRow, now: datetime) -> None:
+    """Call this once a teacher's change has left a question short of its full mark."""
+    student = learners.from_row(session.get_one(UserRow, mark.user_id))
+    add_to_review(session, student, session.get_one(SubmissionRow, mark.quiz_id), now)
 
 
 def follow_correction(session: Session, item: ItemRow, now: datetime) -> None:
@@ -142,11 +148,10 @@ def _bring_forward(
 ) -> None:
     """The card is left alone if it is suspended, or was studied since the marks were released."""
     _, state = log.current(session, learner.id, card.id)
-    is_far = state.due_day > day if state.due_day else not state.is_started
     since = (
         select(EventRow.id).filter_by(user_id=learner.id, card_id=card.id).where(EventRow.at > released_at)
     )
-    if is_far and not state.suspended and session.scalar(since.limit(1)) is None:
+    if state.comes_after(day) and not state.suspended and session.scalar(since.limit(1)) is None:
         event = card_events.new_event(learner, card.id, EventKind.RESCHEDULE, None, now)
         log.append(session, event, replace(state, due_day=day))
 

@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from ardoise.services.core.learners import Learner
-from ardoise.services.teaching import attempts, roles
+from ardoise.services.questions.homework import last_close_column
+from ardoise.services.teaching import attempts, roles, scores
 from ardoise.store.database import Database
 from ardoise.store.tables import (
     AssignmentRow,
@@ -64,7 +65,7 @@ class OwnHomework:
     @property
     def best(self) -> Attempt | None:
         marked = [attempt for attempt in self.attempts if attempt.score is not None]
-        return max(marked, key=lambda attempt: (attempt.score or 0) / (attempt.out_of or 1), default=None)
+        return scores.best(marked) if marked else None
 
     @property
     def attempts_left(self) -> int:
@@ -151,13 +152,11 @@ def _load(
     session: Session, learner: Learner, now: datetime, *conditions: ColumnElement[bool]
 ) -> list[OwnHomework]:
     """This is one query, with a row for each attempt."""
-    anyone = aliased(ExtraTimeRow)
     length = select(func.count()).where(ItemRow.assignment_id == AssignmentRow.id, ~ItemRow.is_dropped)
-    latest = select(func.max(anyone.closes_at)).where(anyone.assignment_id == AssignmentRow.id)
     query = (
         select(AssignmentRow, ExtraTimeRow, QuizRow, SubmissionRow.released_at)
         .add_columns(ClassRow.name, MemberRow.is_teacher, length.scalar_subquery().label("length"))
-        .add_columns(latest.scalar_subquery().label("latest"), _score().scalar_subquery().label("score"))
+        .add_columns(last_close_column().label("last_close"), _score().scalar_subquery().label("score"))
         .add_columns(_score().with_only_columns(func.count()).scalar_subquery().label("out_of"))
         .select_from(MemberRow)
         .join(ClassRow, ClassRow.id == MemberRow.class_id)
@@ -177,7 +176,6 @@ def _load(
     found: dict[int, OwnHomework] = {}
     for row in session.execute(query):
         assignment, extra, quiz, released_at = row[:4]
-        last_close = max(assignment.closes_at, row.latest or assignment.closes_at)
         homework = OwnHomework(
             id=assignment.id,
             title=assignment.title,
@@ -185,7 +183,7 @@ def _load(
             class_name=row.name,
             opens_at=assignment.opens_at,
             closes_at=attempts.close_for(assignment, extra),
-            marks_at=None if assignment.feedback_at_once else last_close,
+            marks_at=None if assignment.feedback_at_once else row.last_close,
             minutes=attempts.minutes_for(assignment, extra),
             most_attempts=assignment.most_attempts,
             length=row.length,
@@ -195,7 +193,7 @@ def _load(
         )
         listed = found.setdefault(assignment.id, homework).attempts
         if quiz:
-            score = round(row.score or 0, 2) if released_at else None
+            score = scores.rounded(row.score or 0) if released_at else None
             listed.append(
                 Attempt(
                     quiz.id,

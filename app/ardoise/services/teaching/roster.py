@@ -1,6 +1,7 @@
 """The members of a class: their real names and student numbers, and who comes and goes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -89,18 +90,8 @@ def describe(row: MemberRow, user: UserRow, details: Details) -> None:
     number = names.tidy_name(details.student_number)
     if len(number) > MAX_NUMBER_CHARACTERS:
         raise RefusalError("A student number has at most %(most)s characters.", most=MAX_NUMBER_CHARACTERS)
-    row.real_name = valid_name(details.real_name.strip() or user.name or "")
+    row.real_name = names.valid_name(details.real_name.strip() or user.name or "", MAX_NAME_CHARACTERS)
     row.student_number = number or None
-
-
-def valid_name(typed: str) -> str:
-    name = names.tidy_name(typed)
-    if not (len(name) <= MAX_NAME_CHARACTERS and any(map(str.isalnum, name))):
-        raise RefusalError(
-            "A name has at most %(most)s characters, with a letter or a digit among them.",
-            most=MAX_NAME_CHARACTERS,
-        )
-    return name
 
 
 def teacher_names(session: Session, class_id: int) -> list[str]:
@@ -108,31 +99,33 @@ def teacher_names(session: Session, class_id: int) -> list[str]:
     return sorted(session.scalars(query), key=accounts.name_key)
 
 
-def student_names(session: Session, class_id: int, *, beside_numbers: bool = False) -> dict[int, str]:
-    """By id, in the roster's order. Namesakes are told apart by their numbers, or else by their accounts.
+def student_names(session: Session, class_id: int) -> dict[int, str]:
+    """By id, in the roster's order. Namesakes are told apart by their numbers, or else by their accounts."""
+    return {user_id: name for user_id, name, _ in _students(session, class_id, shows_numbers=False)}
 
-    With `beside_numbers`, the caller shows the numbers itself, so a name does not repeat its own.
-    """
-    query = select(MemberRow.user_id, MemberRow.real_name, MemberRow.student_number, UserRow.name).join(
-        UserRow
-    )
-    rows = session.execute(query.where(MemberRow.class_id == class_id, ~MemberRow.is_teacher))
-    namesakes = defaultdict(list)
-    for row in rows:
-        namesakes[accounts.name_key(row.real_name)].append(row)
-    shown = {}
-    for key in sorted(namesakes):
-        numbers = Counter(row.student_number for row in namesakes[key])
-        for user_id, name, number, account in sorted(namesakes[key]):
-            has_own_number = bool(number) and numbers[number] == 1
-            is_clear = len(namesakes[key]) == 1 or (has_own_number and beside_numbers)
-            shown[user_id] = name if is_clear else f"{name} ({number if has_own_number else account})"
-    return shown
+
+def numbered_students(session: Session, class_id: int) -> list[tuple[int, str, str | None]]:
+    """Each student's id, name and number, for a page that shows both. No name then repeats its number."""
+    return list(_students(session, class_id, shows_numbers=True))
 
 
 def count_students(session: Session, class_id: int) -> int:
     query = select(func.count()).where(MemberRow.class_id == class_id, ~MemberRow.is_teacher)
     return session.execute(query).scalar_one()
+
+
+def _students(session: Session, class_id: int, shows_numbers: bool) -> Iterator[tuple[int, str, str | None]]:
+    query = select(MemberRow.user_id, MemberRow.real_name, MemberRow.student_number, UserRow.name)
+    query = query.join(UserRow).where(MemberRow.class_id == class_id, ~MemberRow.is_teacher)
+    by_name = defaultdict(list)
+    for row in session.execute(query.order_by(MemberRow.user_id)):
+        by_name[accounts.name_key(row.real_name)].append(row)
+    for _, namesakes in sorted(by_name.items()):
+        numbers = Counter(row.student_number for row in namesakes)
+        for user_id, name, number, account in namesakes:
+            has_own_number = bool(number) and numbers[number] == 1
+            is_clear = len(namesakes) == 1 or (has_own_number and shows_numbers)
+            yield user_id, name if is_clear else f"{name} ({number if has_own_number else account})", number
 
 
 def _managed(session: Session, learner: Learner, class_id: int, user_id: int) -> MemberRow:

@@ -13,7 +13,7 @@ from ardoise.services.questions.attempts import Answers
 from ardoise.services.questions.part_view import PartView
 from ardoise.services.questions.question_view import Diagnosis
 from ardoise.services.questions.wording import Writer
-from ardoise.services.teaching import items, mark_changes, mark_sheet, roles, roster
+from ardoise.services.teaching import items, mark_changes, mark_sheet, missed, roles, roster, scores
 from ardoise.services.teaching.mark_changes import Change
 from ardoise.services.teaching.mark_sheet import Attempt, Cell
 from ardoise.store.database import Database
@@ -93,7 +93,7 @@ def show(database: Database, teacher: Learner, assignment_id: int, question_id: 
         changes=changes,
         attempt=attempt,
         attempts=own,
-        counted=mark_sheet.best(own),
+        counted=scores.best(own),
     )
 
 
@@ -111,7 +111,9 @@ def override(
 
     `changes_seen` is how many changes the form showed, so that an old form cannot undo a later change.
     """
-    with database.writing(keep_queue_cache=True) as session:
+    with database.reading() as session:
+        _, student = _find(session, roles.taught_assignment(session, teacher, assignment_id), question_id)
+    with database.writing(student.user_id) as session:
         row, _ = _find(session, roles.taught_assignment(session, teacher, assignment_id), question_id)
         if mark is not None and not 0 <= mark <= 1:
             raise RefusalError("A question’s mark is a number from 0 to 1.")
@@ -121,10 +123,11 @@ def override(
             raise ConflictError("This question is dropped, so its marks do not count. Restore it first.")
         if changes_seen != len(mark_changes.of_question(session, question_id)):
             raise ConflictError("This mark has changed since the page was opened. Check it, and try again.")
-        before, row.override = mark_changes.mark_of(row), mark
-        mark_changes.record(
-            session, row, before, mark_changes.mark_of(row), mark_changes.tidy_reason(reason), now
-        )
+        before, row.override = scores.mark_of(row), mark
+        after = scores.mark_of(row)
+        mark_changes.record(session, row, before, after, mark_changes.tidy_reason(reason), now)
+        if after < before:
+            missed.follow_lower_mark(session, row, now)
 
 
 def _find(session: Session, assignment: AssignmentRow, question_id: int) -> tuple[MarkRow, MemberRow]:

@@ -15,6 +15,7 @@ from ardoise.services.teaching import (
     assignment_view,
     assignments,
     classes,
+    deletion,
     extra_time,
     items,
 )
@@ -144,7 +145,7 @@ def take_time_back(assignment_id: int, user_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/assignments/<int:assignment_id>/delete")
 def delete(assignment_id: int) -> ResponseReturnValue:
-    class_id = assignment_changes.delete(
+    class_id = deletion.delete_assignment(
         database(), learner(), assignment_id, now(), request.form.get("set_by")
     )
     return see_other("classes.show", class_id=class_id)

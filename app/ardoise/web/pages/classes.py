@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.services.access.administration import LINK_PATH
-from ardoise.services.teaching import class_deletion, class_links, classes, roster
+from ardoise.services.teaching import class_links, classes, deletion, roster
 from ardoise.web import context, identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.error_pages import shows_refusal_on
@@ -44,7 +44,7 @@ def rename(class_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/<int:class_id>/delete")
 def delete(class_id: int) -> ResponseReturnValue:
-    class_deletion.delete(database(), learner(), class_id, now())
+    deletion.delete_class(database(), learner(), class_id, now())
     return see_other(".listing", deleted="")
 
 
