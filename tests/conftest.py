@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -44,6 +45,13 @@ def new_database(request):
 
     with ExitStack() as made:
         yield lambda like=None: made.enter_context(scratch_database(like))
+
+
+@pytest.fixture(autouse=True)
+def _long_work_stays_in_this_process(monkeypatch):
+    """A child takes a second to start, and sees no patch. `test_long_work.py` and real servers start them."""
+    if long_work := sys.modules.get("ardoise.web.long_work"):
+        monkeypatch.setattr(long_work, "MOST_SECONDS_IN_PROCESS", float("inf"))
 
 
 @pytest.fixture

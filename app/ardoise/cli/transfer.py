@@ -60,7 +60,7 @@ def export(
 
 
 def import_(database: Database, learner: Learner, file: Path, request: Request, as_json: bool) -> None:
-    with _progress_bar(Message("Importing")) as advance:
+    with _progress_bar(Message("Reading") if request.dry_run else Message("Importing")) as advance:
         try:
             report = imports.import_file(database, learner, file, replace(request, advance=advance))
         except MisreadError as refusal:
@@ -102,7 +102,8 @@ def undo_import(database: Database, learner: Learner) -> None:
     latest = imports.history(database, learner, 1).imports
     if not latest:
         raise RefusalError("There is no import to undo.")
-    imports.undo(database, learner, latest[0].id)
+    with _progress_bar(Message("Undoing")) as advance:
+        imports.undo(database, learner, latest[0].id, advance)
     terminal.say("Undid the import of %(name)s.", name=latest[0].file_name)
 
 
@@ -219,4 +220,4 @@ def _atomic_write(out: Path) -> Iterator[IO[bytes]]:
 def _progress_bar(work: Message) -> Iterator[Advance]:
     label = terminal.translated(work)
     with click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        yield lambda done, total: bar.update(100 * done // total - bar.pos)
+        yield lambda done, total: bar.update(100 * done // max(total, 1) - bar.pos)

@@ -22,7 +22,7 @@ from waitress.server import create_server
 from ardoise.config import Config
 from ardoise.errors import RefusalError, disk_full
 from ardoise.services.transfer.imports import MAX_FILE_BYTES
-from ardoise.web import arrival
+from ardoise.web import arrival, long_work
 
 Address = IPv4Address | IPv6Address
 
@@ -83,6 +83,9 @@ def run(app: Flask, listener: socket.socket, announce: Callable[[], None]) -> No
         clear_untrusted_proxy_headers=False,
     )
     server.channel_class = _Channel
+    long_work.LINE.add_threads = lambda more: server.task_dispatcher.set_thread_count(
+        server.adj.threads + more
+    )
     signals: list[int] = []
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda number, _frame: signals.append(number))

@@ -1,6 +1,6 @@
 """Fitting FSRS to one learner's earlier reviews, and judging the result on the later ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib.util import find_spec
@@ -33,20 +33,28 @@ def is_available() -> bool:
     return find_spec("fsrs_rs_python") is not None
 
 
-def fit_and_evaluate(histories: Sequence[History], policy: Policy) -> FitResult:
+def fit_and_evaluate(
+    histories: Sequence[History],
+    policy: Policy,
+    advance: Callable[[int, int], None] = lambda _done, _total: None,
+) -> FitResult:
     """Fit parameters on the earlier reviews, and compare them with the current ones on the held-out reviews.
 
     The parameters are not fitted again on the whole log. So the adopted parameters are the tested ones, and
-    they have not seen the reviews that the next fit holds out.
+    they have not seen the reviews that the next fit holds out. `advance` is given the steps done and
+    their total. The optimiser is a single step, since it reports no progress.
     """
     moments = scored_moments(histories)
     cut = held_out_from(moments)
+    advance(0, 3)
     parameters = _fit(histories, cut)
     # Adopting parameters leaves memory states as they are, so both predictions start from the same states.
-    in_force, fitted = (
-        round(log_loss(predictions(histories, cut, policy, later)), _DECIMALS)
-        for later in (policy, replace(policy, fsrs_parameters=parameters))
-    )
+    losses = []
+    for step, later in enumerate((policy, replace(policy, fsrs_parameters=parameters)), 1):
+        advance(step, 3)
+        losses.append(round(log_loss(predictions(histories, cut, policy, later)), _DECIMALS))
+    advance(3, 3)
+    in_force, fitted = losses
     trained_on = moments.index(cut)
     return FitResult(parameters, trained_on, len(moments) - trained_on, in_force, fitted)
 

@@ -1,18 +1,25 @@
 """A learner's own FSRS parameters. A change applies to each card from its next review."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from ardoise.errors import ConflictError, RefusalError
 from ardoise.services.core.learners import Learner
 from ardoise.store import reviews
 from ardoise.store.database import Database
-from ardoise.store.tables import FitRow, UserRow
+from ardoise.store.tables import EventRow, FitRow, UserRow
 from ardoise_cards.scheduling import fitting, memory
 from ardoise_cards.scheduling.fitting import LEAST_SCORED_REVIEWS, FitResult
 from ardoise_cards.scheduling.history import scored_moments
+
+_SECONDS_PER_REVIEW = 5e-5
+_MOST_COUNTED = 20_000
+_HISTORIES_PER_STEP = 500
+# The percentage of a fit's time that goes on reading the reviews.
+_READING_PERCENT = 40
 
 
 @dataclass(frozen=True)
@@ -51,12 +58,29 @@ def fit_status(database: Database, learner: Learner) -> FitStatus:
     )
 
 
-def fit(database: Database, learner: Learner, now: datetime) -> FitResult:
+def seconds_to_fit(database: Database, learner: Learner) -> float:
+    """A rough estimate of the processor time. It stops growing once the fit is surely long."""
+    with database.reading() as session:
+        return reviews.count_scored(session, learner.id, most=_MOST_COUNTED) * _SECONDS_PER_REVIEW
+
+
+def fit(
+    database: Database,
+    learner: Learner,
+    now: datetime,
+    advance: Callable[[int, int], None] = lambda _done, _total: None,
+) -> FitResult:
     """Adopts the fitted parameters if they predict the latest reviews better than the current ones."""
     if not fitting.is_available():
         raise RefusalError("Fitting needs the package fsrs-rs-python. Install it, then restart Ardoise.")
     with database.reading() as session:
-        histories = list(reviews.histories(session, learner.id))
+        histories, read = [], 0
+        total = session.execute(select(func.count()).where(EventRow.user_id == learner.id)).scalar_one()
+        for history in reviews.histories(session, learner.id):
+            histories.append(history)
+            read += len(history)
+            if len(histories) % _HISTORIES_PER_STEP == 0:
+                advance(_READING_PERCENT * read // total, 100)
     if (scored := len(scored_moments(histories))) < LEAST_SCORED_REVIEWS:
         raise RefusalError(
             "Fitting needs %(least)s reviews that count, on cards whose whole history is known. "
@@ -64,7 +88,11 @@ def fit(database: Database, learner: Learner, now: datetime) -> FitResult:
             least=LEAST_SCORED_REVIEWS,
             scored=scored,
         )
-    trial = fitting.fit_and_evaluate(histories, learner.policy)
+    trial = fitting.fit_and_evaluate(
+        histories,
+        learner.policy,
+        lambda done, steps: advance(_READING_PERCENT + (100 - _READING_PERCENT) * done // steps, 100),
+    )
     with database.writing(learner.id) as session:
         user = session.get_one(UserRow, learner.id)
         if tuple(user.fsrs_parameters or ()) != (learner.policy.fsrs_parameters or ()):

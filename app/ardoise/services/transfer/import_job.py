@@ -37,6 +37,10 @@ Advance = Callable[[int, int], None]
 """A progress callback, which is given the amount done and the total."""
 
 
+def ignore_progress(_done: int, _total: int) -> None:
+    """Unlike a lambda, this lets a request be sent to another process."""
+
+
 @dataclass(frozen=True)
 class Request:
     file_name: str
@@ -58,7 +62,7 @@ class Request:
     merge_histories: bool = False
     """Whether the learner vouches for a package's reviews, even if they look like someone else's."""
     table: Choices = NO_CHOICES
-    advance: Advance = lambda _done, _total: None
+    advance: Advance = ignore_progress
 
 
 @dataclass

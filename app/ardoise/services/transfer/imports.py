@@ -17,7 +17,7 @@ from ardoise.services.transfer import (
     table_import,
     text_formats,
 )
-from ardoise.services.transfer.import_job import Report, Request
+from ardoise.services.transfer.import_job import Advance, Report, Request
 from ardoise.services.transfer.text_formats import TextFormat
 from ardoise.store import imports
 from ardoise.store.database import Database
@@ -131,7 +131,9 @@ def history(database: Database, learner: Learner, limit: int, offset: int = 0) -
         return History(session.execute(select(func.count()).where(own)).scalar_one(), past)
 
 
-def undo(database: Database, learner: Learner, import_id: int) -> None:
+def undo(
+    database: Database, learner: Learner, import_id: int, advance: Advance = import_job.ignore_progress
+) -> None:
     with database.writing(learner.id) as session:
         own = select(ImportRow).filter_by(user_id=learner.id)
         record = session.scalar(own.filter_by(id=import_id))

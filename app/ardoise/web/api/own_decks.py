@@ -2,12 +2,14 @@
 
 import io
 import re
+from functools import partial
 
 from flask import Response, send_file
 from marshmallow import Schema
 
 from ardoise.services.library import own_decks
-from ardoise.services.transfer import deck_export
+from ardoise.services.transfer import deck_export, durations
+from ardoise.web import long_work
 from ardoise.web.api import common
 from ardoise.web.api.routes import FILE, Arguments, Routes
 from ardoise.web.context import database, learner, now
@@ -44,7 +46,9 @@ def delete(args: Arguments) -> None:
 @routes.add("GET /decks/file", FILE, query=common.DeckQuery)
 def download(args: Arguments) -> Response:
     """Download a deck file or, if it has images, a ZIP archive of the file and its images"""
-    export = deck_export.export(database(), learner(), args["deck"] or None)
+    deck = args["deck"] or None
+    seconds = durations.of_export(database(), learner(), deck)
+    export = long_work.job(partial(deck_export.export, deck=deck), seconds).run()
     export.require_content()
     stem = "-".join(re.findall(r"\w+", args["deck"] or ""))[:60] or "ardoise"
     name, content = f"{stem}.md", export.text.encode()

@@ -1,14 +1,16 @@
 """Import and export."""
 
 import re
+from functools import partial
 from tempfile import TemporaryFile
+from typing import IO
 
 from flask import Response, send_file
 from marshmallow import fields, validate
 
-from ardoise.services.transfer import anki_export, imports, table_export, text_formats
+from ardoise.services.transfer import anki_export, durations, imports, table_export, text_formats
 from ardoise.services.transfer.import_job import Request
-from ardoise.web import uploads
+from ardoise.web import downloads, long_work, uploads
 from ardoise.web.api.common import DeckQuery, LanguageQuery, PageQuery, Reply, name
 from ardoise.web.api.routes import FILE, Arguments, Routes
 from ardoise.web.context import database, language, learner, now
@@ -122,13 +124,18 @@ class PastImports(Reply):
 @routes.add("GET /export", FILE, query=ExportQuery)
 def export(args: Arguments) -> Response:
     """Download an Anki package or a spreadsheet"""
-    content = TemporaryFile()  # noqa: SIM115 - the response closes it.
-    if args["format"] == "csv":
-        content.write(table_export.export(database(), learner(), args["deck"]).content)
+    deck, is_table = args["deck"], args["format"] == "csv"
+    seconds = durations.of_export(database(), learner(), deck, draws_exercises=not is_table)
+    content: IO[bytes]
+    if is_table:
+        table = long_work.job(partial(table_export.export, deck=deck), seconds).run()
+        content = TemporaryFile()  # noqa: SIM115 - the response closes it.
+        content.write(table.content)
+        content.seek(0)
     else:
-        anki_export.export(database(), learner(), content, args["deck"], now(), args["with_progress"])
-    content.seek(0)
-    stem = "-".join(["ardoise", *re.findall(r"\w+", args["deck"] or ""), learner().language])
+        write = partial(anki_export.export, deck=deck, now=now(), with_progress=args["with_progress"])
+        content = downloads.written_by(write, seconds)
+    stem = "-".join(["ardoise", *re.findall(r"\w+", deck or ""), learner().language])
     file_name = f"{stem}.{args['format']}"
     return send_file(content, "application/octet-stream", as_attachment=True, download_name=file_name)
 
@@ -152,7 +159,8 @@ def import_(args: Arguments) -> object:
         args["columns"], args["header"], args["separator"], args["row_separator"], args["both_directions"]
     )
     request = Request(args["file_name"], now(), format=args["format"], table=table, **options)
-    report = uploads.receive(request.file_name)(request)
+    with uploads.received(request) as job:
+        report = job.run()
     reply = report.counts | {"id": report.import_id, "format": report.format, "skipped": report.skipped}
     return reply | report.merge_counts | ({"table": report.table.as_json(language())} if report.table else {})
 
@@ -166,4 +174,5 @@ def history(args: Arguments) -> object:
 @routes.add("DELETE /imports/<int:import_id>", None, status=204)
 def undo(_args: Arguments, import_id: int) -> None:
     """Undo the latest import, unless its cards have been studied or edited"""
-    imports.undo(database(), learner(), import_id)
+    seconds = durations.of_undo(database(), learner(), import_id)
+    long_work.job(partial(imports.undo, import_id=import_id), seconds).run()

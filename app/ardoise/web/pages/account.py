@@ -1,13 +1,13 @@
 """A user's own account: password, sessions, API tokens and data."""
 
-from tempfile import TemporaryFile
+import math
 
 from flask import Blueprint, render_template, request, send_file, session
 from flask.typing import ResponseReturnValue
 
 from ardoise.services.access import accounts, credentials, passwords, personal_data
 from ardoise.services.access.credentials import Kind
-from ardoise.web import identity
+from ardoise.web import downloads, identity
 from ardoise.web.context import database, learner, now
 from ardoise.web.error_pages import shows_refusal_on
 from ardoise.web.pages import form_password_attempt, see_other
@@ -59,9 +59,7 @@ def revoke_token(token_id: int) -> ResponseReturnValue:
 
 @blueprint.get("/data")
 def download() -> ResponseReturnValue:
-    content = TemporaryFile()  # noqa: SIM115 - the response closes it.
-    personal_data.download(database(), learner(), content)
-    content.seek(0)
+    content = downloads.written_by(personal_data.download, math.inf)  # It copies the whole course, at least.
     file_name = f"ardoise-{learner().policy.day(now())}.sqlite3"
     return send_file(content, "application/vnd.sqlite3", as_attachment=True, download_name=file_name)
 

@@ -1,13 +1,16 @@
 """Importing course notes. The form carries the text and every choice, so the server keeps no state."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
 from ardoise.services.library import deck_tree
-from ardoise.services.transfer import course_notes_import, text_formats
+from ardoise.services.transfer import course_notes_import, durations, text_formats
 from ardoise.services.transfer.course_notes_import import Choice, Review
 from ardoise.services.transfer.import_job import Request
+from ardoise.web import long_work
 from ardoise.web.context import database, learner, now
 from ardoise.web.error_pages import refusal_text, status_of
 from ardoise.web.languages import gettext
@@ -41,8 +44,9 @@ def send() -> ResponseReturnValue:
         found = text_formats.for_learner(database(), learner(), found)
         if found.format not in (None, text_formats.NOTES):
             return imports.show()  # That page takes the text from the form, and previews it.
+    reviewing = partial(course_notes_import.review, text=found.text, request=job, choices=choices)
     try:
-        review = course_notes_import.review(database(), learner(), found.text, job, choices)
+        review = long_work.job(reviewing, durations.of_content(found.text.encode())).run()
         if not is_confirming:
             return _page(review)
         report = course_notes_import.confirm(database(), learner(), review, job, choices, deck or review.deck)

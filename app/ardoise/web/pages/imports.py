@@ -1,29 +1,26 @@
 """Importing a file. It is sent for a preview and again to confirm, so the server keeps no state."""
 
-import json
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
-from flask import Blueprint, Response, render_template, request, stream_with_context
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
 from ardoise.services.library import deck_tree
-from ardoise.services.transfer import imports, text_formats
+from ardoise.services.transfer import durations, imports, text_formats
 from ardoise.services.transfer.import_job import Report, Request
-from ardoise.web import table_choices, uploads
+from ardoise.web import long_work, progress_lines, table_choices, uploads
 from ardoise.web.context import database, learner, now
 from ardoise.web.error_pages import refusal_text, shows_refusal_on
 from ardoise.web.languages import translated
-from ardoise.web.pages import see_other
 from ardoise_cards.exchange.tables.reading import MisreadError
 
 blueprint = Blueprint("imports", __name__, url_prefix="/import")
 
-_JSON_LINES = "application/x-ndjson"
 _MAX_LISTED = 10
-_SECONDS_BETWEEN_UPDATES = 0.25
 
 
 @blueprint.get("")
@@ -49,34 +46,30 @@ def run() -> Response:
     job = replace(job, fold="fold" in options, format=options.get("format") or None)
     job = replace(job, merge_histories="merge_histories" in options)
     job = replace(job, skip_invalid=True)  # The preview shows what is left out.
+    upload = ExitStack()
     try:
         job = replace(job, table=table_choices.from_options(options))
-        import_file, progress = uploads.receive(job.file_name), {"share": 0.0}
+        importing = upload.enter_context(uploads.received(job))
     except RefusalError as refusal:
-        return Response(json.dumps(_refusal_line(refusal)) + "\n", mimetype=_JSON_LINES)
+        return progress_lines.reply([_refusal_line(refusal)])
 
     def lines() -> Iterator[object]:
-        with ThreadPoolExecutor(1) as thread:
-            counted = replace(job, advance=lambda done, total: progress.update(share=done / total))
-            running = thread.submit(import_file, counted)
-            while not wait([running], _SECONDS_BETWEEN_UPDATES).done:
-                yield progress
         try:
-            report = running.result()
-            html = report_html(report, job.dry_run)
-            yield {"html": html, "notes": report.course_notes}
+            with upload:
+                report = yield from progress_lines.following(importing, is_preview=job.dry_run)
+            yield {"html": report_html(report, job.dry_run), "notes": report.course_notes}
         except RefusalError as refusal:
             yield _refusal_line(refusal)
 
-    text = stream_with_context(json.dumps(line) + "\n" for line in lines())
-    return Response(text, mimetype=_JSON_LINES, headers={"X-Accel-Buffering": "no"})
+    return progress_lines.reply(lines())
 
 
 @blueprint.post("/<int:import_id>/undo")
 @shows_refusal_on(show)
 def undo(import_id: int) -> ResponseReturnValue:
-    imports.undo(database(), learner(), import_id)
-    return see_other(".show", undone="")
+    seconds = durations.of_undo(database(), learner(), import_id)
+    job = long_work.job(partial(imports.undo, import_id=import_id), seconds)
+    return progress_lines.then_see(job, url_for(".show", undone=""))
 
 
 def _refusal_line(refusal: RefusalError) -> dict[str, str]:

@@ -1,9 +1,12 @@
 """The learner's own FSRS parameters: fitting them, and going back to the defaults."""
 
-from flask import Blueprint, render_template
+from functools import partial
+
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.services.progress import parameters
+from ardoise.web import long_work, progress_lines
 from ardoise.web.context import database, learner, now
 from ardoise.web.error_pages import shows_refusal_on
 from ardoise.web.pages import see_other
@@ -19,8 +22,8 @@ def show() -> str:
 @blueprint.post("/fit")
 @shows_refusal_on(show)
 def fit() -> ResponseReturnValue:
-    parameters.fit(database(), learner(), now())
-    return see_other(".show", _anchor="last-fit")
+    job = long_work.job(partial(parameters.fit, now=now()), parameters.seconds_to_fit(database(), learner()))
+    return progress_lines.then_see(job, url_for(".show", _anchor="last-fit"))
 
 
 @blueprint.post("/defaults")

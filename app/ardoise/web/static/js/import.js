@@ -1,6 +1,6 @@
 // Choosing a file or pasting a text previews its import; confirming sends it again, for good.
 
-import { LEARNER_HEADER, noteStatus } from "./api.js";
+import { sendWithProgress, showProgress } from "./progress_bar.js";
 import { unsavedText } from "./unsaved.js";
 
 const PAUSE_MS = 400;
@@ -14,27 +14,6 @@ let current = null;
 let pause = null;
 // What was chosen in the preview: the values of each named control, sent as options until the file changes.
 const choices = new Map();
-
-function showProgress(stage, share) {
-  element("working").hidden = !stage;
-  if (element("stage").textContent !== stage) element("stage").textContent = stage;
-  element("progress").value = share;
-}
-
-// The reply is lines of JSON that come as the work advances. Unlike fetch, this reports an upload's progress.
-function send(file, query, stage) {
-  const request = (current = new XMLHttpRequest());
-  const lastLine = () => JSON.parse(request.responseText.split("\n").at(-2) ?? "{}");
-  request.open("POST", `${words.address}?${query}`);
-  request.setRequestHeader(...LEARNER_HEADER);
-  request.onload = () => noteStatus(request.status);
-  request.upload.onprogress = ({ loaded, total }) => showProgress(words.sending, loaded / (total || 1));
-  request.onprogress = () => request.status === 200 && showProgress(stage, lastLine().share ?? 1);
-  return new Promise((resolve) => {
-    request.onloadend = () => request === current && resolve(request.status === 200 ? lastLine() : {});
-    request.send(file);
-  });
-}
 
 // Course notes have a page of their own, where each draft is kept or skipped.
 function reviewNotes(values) {
@@ -54,38 +33,37 @@ function keepPasted() {
 }
 
 function stop() {
-  const previous = current;
-  current = null;
-  previous?.abort();
+  current?.abort();
+  showProgress("");
   clearTimeout(pause);
 }
 
 async function run(isPreview, keepsReport = false) {
   const file = source();
   stop();
-  // A progress bar that came and went would move the button that the learner is about to press.
-  form.classList.toggle("refreshing", keepsReport && element("report").hasChildNodes());
   element("file-name").textContent = element("file").files[0]?.name ?? words.noFile;
   if (!keepsReport) element("report").replaceChildren();
   element("refusal").textContent = "";
   element("retry").hidden = true;
-  if (!file) return showProgress("", 0);
+  if (!file) return;
   const suffix = file.name.slice(file.name.lastIndexOf(".")).toLowerCase();
   for (const option of form.querySelectorAll("[data-for]")) option.hidden = !option.dataset.for.split(" ").includes(suffix);
   for (const option of form.querySelectorAll("[data-except]")) option.hidden = option.dataset.except.split(" ").includes(suffix);
   element("refusal").textContent = file.size > Number(words.mostBytes) ? words.tooLarge : "";
-  if (element("refusal").textContent) return showProgress("", 0);
+  if (element("refusal").textContent) return;
 
   const query = new URLSearchParams({ name: file.name, deck: element("deck").offsetParent ? element("deck").value.trim() : "" });
   if (element("format").offsetParent) query.set("format", element("format").value);
   if (isPreview) query.set("dry_run", "");
   if (element("with-history").checked) query.set("with_history", "");
   for (const [name, values] of choices) for (const value of values) query.append(name, value);
-  form.inert = !isPreview;
-  showProgress(words.sending, 0);
-  const { html, notes, refusal } = await send(file, query, isPreview ? words.reading : words.saving);
-  form.inert = false;
-  showProgress("", 0);
+  // A second tap on Import must not land on what takes its place, such as the button that undoes an import.
+  const held = isPreview ? [] : document.querySelectorAll("#import, #past");
+  for (const part of held) part.inert = true;
+  current = new AbortController();
+  const stage = isPreview ? words.reading : words.saving;
+  const { html, notes, refusal } = await sendWithProgress(`${words.address}?${query}`, file, stage, current.signal);
+  for (const part of held) part.inert = false;
   const focused = element("report").contains(document.activeElement) && document.activeElement.id;
   element("report").innerHTML = html ?? "";
   element("retry").hidden = Boolean(html || refusal);
