@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ardoise.config import Config
-from benchmarks import beside_anki, classroom, engine, exam, homework, over_http, review
+from benchmarks import beside_anki, classroom, engine, exam, homework, over_http, review, stalls
 from benchmarks.measuring import print_table
 
-PARTS = ("collection", "review", "class", "exam", "homework", "engine")
+PARTS = ("collection", "review", "stalls", "class", "exam", "homework", "engine")
 
 
 def main(asked: argparse.Namespace, folder: Path) -> None:
@@ -26,6 +26,8 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
         _collection(folder, asked.cards, asked.runs)
     if "review" in parts:
         review.report(folder, asked.cards // 20)
+    if "stalls" in parts:
+        _stalls(folder, asked.postgresql, asked.cards * 3 // 10)
     if "class" in parts:
         rows = classroom.measure(folder / "class", asked.postgresql, asked.seats, asked.seconds)
         print_table(f"A class of {asked.seats} for {asked.seconds} s", classroom.HEADER, rows)
@@ -55,6 +57,12 @@ def _sittings(
         yield name, *measure(Config(Path(f"{folder} on {name}"), url, has_accounts=True), size, length)
 
 
+def _stalls(folder: Path, postgresql: str | None, cards: int) -> None:
+    for name, url in [("SQLite", None), *([("PostgreSQL", postgresql)] if postgresql else [])]:
+        rows = stalls.measure(Config(folder / f"stalls on {name}", url, has_accounts=True), cards)
+        print_table(f"Another learner's waits beside {cards:,} cards, on {name}", stalls.HEADER, rows)
+
+
 def _collection(folder: Path, cards: int, runs: int) -> None:
     sizes = (cards // 10, cards)
     small = dict(beside_anki.measure(folder / str(sizes[0]), sizes[0], runs))
@@ -81,7 +89,7 @@ if __name__ == "__main__":
     parser.add_argument("--students", type=int, default=60, help="who sit the exam")
     parser.add_argument("--questions", type=int, default=20, help="of the exam and the homework")
     parser.add_argument(
-        "--postgresql", metavar="URL", help="an empty database, for the class, the exam and the homework"
+        "--postgresql", metavar="URL", help="an empty database, for the parts with several learners"
     )
     parser.add_argument("--seeds", type=int, default=200, help="questions to draw from each family")
     with TemporaryDirectory() as scratch:

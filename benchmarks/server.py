@@ -16,7 +16,7 @@ from typing import Any
 
 from ardoise.config import Config
 
-_SCRIPTS = Path(sysconfig.get_path("scripts"))
+SCRIPTS = Path(sysconfig.get_path("scripts"))
 _HOST = "127.0.0.1"
 _MOST_SECONDS_TO_START = 60
 
@@ -71,18 +71,11 @@ def serving(config: Config, workers: int | None = None) -> Iterator[Server]:
         options = f"--workers {workers or 2} --threads 8 --keep-alive 0 --preload --no-control-socket"
         command = f"gunicorn --bind {_HOST}:{port} {options} ardoise.wsgi:app"
     program, *arguments = command.split()
-    environment = {
-        "ARDOISE_DATA": str(config.folder),
-        "ARDOISE_DATABASE_URL": config.database_url or "",
-        "ARDOISE_ACCOUNTS": "on" if config.has_accounts else "off",
-        "ARDOISE_URL": "",
-        "PYTHONDONTWRITEBYTECODE": "",
-    }
     start = time.perf_counter()
     with (
         (config.folder.parent / "server.log").open("a") as log,
         subprocess.Popen(
-            [_SCRIPTS / program, *arguments], env=os.environ | environment, stdout=log, stderr=log
+            [SCRIPTS / program, *arguments], env=environment(config), stdout=log, stderr=log
         ) as process,
     ):
         try:
@@ -90,6 +83,16 @@ def serving(config: Config, workers: int | None = None) -> Iterator[Server]:
             yield Server(port, process.pid, time.perf_counter() - start)
         finally:
             process.terminate()
+
+
+def environment(config: Config) -> dict[str, str]:
+    return os.environ | {
+        "ARDOISE_DATA": str(config.folder),
+        "ARDOISE_DATABASE_URL": config.database_url or "",
+        "ARDOISE_ACCOUNTS": "on" if config.has_accounts else "off",
+        "ARDOISE_URL": "",
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
 
 
 def _wait_for(client: Client, path: str) -> None:

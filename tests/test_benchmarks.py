@@ -32,6 +32,12 @@ def test_the_collection_benchmark_times_both_programs_and_the_server():
     assert re.search(r"\| Statistics, ms( \| [\d.,]+){2} \|", table)
 
 
+@pytest.mark.sqlite
+def test_the_stalls_benchmark_times_a_neighbour_who_meets_no_error():
+    table = report("--only stalls --cards 1000")
+    assert re.search(r"\| Undo of the package( \| [\d.,]+){4} \| 0 \|", table)
+
+
 def test_a_small_class_meets_no_error_and_loses_nothing(new_database):
     url = new_database()
     table = report("--only class --seats 5 --seconds 1" + (f" --postgresql {url}" if url else ""))

@@ -12,15 +12,18 @@ from ardoise.store.due import IS_EXERCISE
 from ardoise.store.tables import CardRow, ImportRow
 
 _SECONDS_PER_BYTE = 1e-5
+_SECONDS_PER_BYTE_OF_PACKAGE = 3e-6
 _SECONDS_PER_ROW = 2e-4
 # An import tries many draws of each exercise, and an Anki package holds twenty.
 _SECONDS_PER_EXERCISE = 0.1
 _SIGN_OF_EXERCISE = re.compile(rb'^Answer\b|type="calculated', re.MULTILINE)
 # Anything larger is long, so nothing is read or counted past these.
-_MOST_BYTES, _MOST_CARDS = 100_000, 5000
+_MOST_BYTES, _MOST_CARDS = 200_000, 5000
 
 
 def of_import(path: Path) -> float:
+    if path.suffix in (".apkg", ".colpkg"):
+        return path.stat().st_size * _SECONDS_PER_BYTE_OF_PACKAGE
     with path.open("rb") as file:
         return of_content(file.read(_MOST_BYTES))
 
