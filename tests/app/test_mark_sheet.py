@@ -132,3 +132,4 @@ def test_a_student_reads_the_same_rounded_score_as_their_teacher(classroom):
     homework.override(homework.tries(student, 3), mark="0.625")
     assert ">0.63<" in page(classroom.teacher, homework.path)
     assert "0.63 / 1" in page(student, f"/assignments/{homework.id}")
+    assert "0.63 / 1" in page(student, "/quiz/history")

@@ -198,7 +198,8 @@ def _past_quiz(quiz: QuizRow, length: int, score: float, out_of: int, assigned: 
         deadline=quiz.deadline,
         finished_at=quiz.finished_at and min(quiz.finished_at, quiz.deadline or quiz.finished_at),
         length=length,
-        score=round(score, 2),
+        # A half rounds up, as on the mark sheet: 0.625 is 0.63.
+        score=round(score + 1e-9, 2),
         out_of=out_of,
         homework=assigned,
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from random import Random
 from typing import Any
 
@@ -27,10 +28,12 @@ class PrintedQuestion:
 
 
 def worksheet(
-    database: Database, learner: Learner, scope: quiz_plan.Scope, length: int, seed: int
+    database: Database, learner: Learner, scope: quiz_plan.Scope, length: int, seed: int, now: datetime
 ) -> list[PrintedQuestion]:
     """The same arguments give the same numbers, in either language."""
     quiz_plan.require_written(scope)
+    if scope.deck == quiz_plan.GOAL:
+        scope = quiz_plan.without_switched_off(database, learner, scope, now)
     drawn = quiz_plan.questions(database, learner, scope, length, Random(seed))
     return [printed(question, learner.language) for question in drawn]
 

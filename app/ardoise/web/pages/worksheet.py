@@ -1,4 +1,4 @@
-"""A worksheet to print, with its answer key. The seed is in the address, which thus reproduces it."""
+"""A worksheet to print, with its answer key. The seed is in the address, so the address reproduces it."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,14 +16,11 @@ def show() -> ResponseReturnValue:
     if not request.args.get("seed", "").strip():
         return redirect(url_for(".show", topic=topic, length=length, seed=rng().randrange(10**6)))
     seed = query_number("seed", 0)
-    scope = chosen_scope()
-    if topic == quiz_plan.GOAL:
-        scope = quiz_plan.without_switched_off(database(), learner(), scope, now())
     return render_template(
         "worksheet.html",
-        questions=samples.worksheet(database(), learner(), scope, length, seed),
+        questions=samples.worksheet(database(), learner(), chosen_scope(), length, seed, now()),
         topics=quiz_topics.offered(database(), learner()),
         topic=topic,
-        offers_goal=topic == quiz_plan.GOAL or quiz_plan.goal_narrows(database(), learner(), now()),
+        offers_goal=quiz_plan.goal_narrows(database(), learner(), now()),
         seed=seed,
     )
