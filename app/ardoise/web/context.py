@@ -78,6 +78,11 @@ def shareable_addresses() -> list[addresses.Address]:
     return addresses.to_share(config(), origin(), request.remote_addr)
 
 
+def best_origin(shareable: list[addresses.Address]) -> str:
+    """The origin for a link that is sent to someone. If no other device can reach us, it is the browser's."""
+    return shareable[0].origin if shareable else origin()
+
+
 def is_api() -> bool:
     return request.path.startswith("/api/")
 

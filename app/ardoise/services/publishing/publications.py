@@ -73,6 +73,16 @@ def listing(database: Database, author: Learner) -> list[Publication]:
         return [_described(session, author, row, name) for row, name in session.execute(query).all()]
 
 
+def title(session: Session, row: PublicationRow, language: str) -> str:
+    top = session.scalar(select(DeckRow).filter_by(publication_id=row.id, name=row.name, retired_at=None))
+    return decks.title(top, language) if top else row.name
+
+
+def count_cards(session: Session, row: PublicationRow) -> int:
+    cards = select(func.count()).join_from(CardRow, DeckRow).where(DeckRow.publication_id == row.id)
+    return session.execute(cards.where(CardRow.retired_at.is_(None))).scalar_one()
+
+
 def publish(
     database: Database, author: Learner, name: str, now: datetime, audience: Audience | None = None
 ) -> None:
@@ -96,12 +106,13 @@ def publish(
     published_media.copy_ahead(database, publication_id, author.id, files)
     for _ in range(_MOST_TRIES):
         with database.reading() as session:
-            basis, row = _revisions(session, author), session.get_one(PublicationRow, publication_id)
+            revisions, row = _revisions(session, author), session.get_one(PublicationRow, publication_id)
             found = changes.find(session, row, edition, type_ids, now)
         # The one transaction that readers can notice, so that the edition appears whole or not at all.
         with database.writing(PUBLISHING) as session:
             row = session.get_one(PublicationRow, publication_id)
-            if _revisions(session, author) != basis or row.source != name:
+            # If the author has published or renamed a deck meanwhile, the changes are worked out again.
+            if _revisions(session, author) != revisions or row.source != name:
                 continue
             audiences.store(session, row, _checked_audience(session, author, name, audience, now))
             row.name, row.digest, row.published_at, row.withdrawn_at = name, digest, now, None
@@ -129,7 +140,7 @@ def change_audience(
 
 
 def withdraw(database: Database, learner: Learner, publication_id: int, now: datetime) -> None:
-    """Its author may, and so may any administrator if it is for everyone. Doing it twice changes nothing."""
+    """The author may withdraw it, and so may any administrator if it is for everyone. A retry is harmless."""
     with database.writing(PUBLISHING) as session:
         row = session.get(PublicationRow, publication_id)
         if row is None or not (row.is_for_everyone or row.publisher == learner.namespace):
@@ -207,13 +218,11 @@ def _described(session: Session, user: Learner, row: PublicationRow, publisher: 
     is_own = row.publisher == user.namespace
     own = own_decks.under(session, user, None) if is_own else []
     edition = editions.build(session, user, [deck for deck in own if decks.is_under(deck.name, row.source)])
-    top = session.scalar(select(DeckRow).filter_by(publication_id=row.id, name=row.name, retired_at=None))
-    cards = select(func.count()).join_from(CardRow, DeckRow).where(DeckRow.publication_id == row.id)
     return Publication(
         id=row.id,
         name=row.name,
-        title=decks.title(top, user.language) if top else row.name,
-        cards=session.execute(cards.where(CardRow.retired_at.is_(None))).scalar_one(),
+        title=title(session, row, user.language),
+        cards=count_cards(session, row),
         published_at=row.published_at,
         publisher=publisher,
         is_own=is_own,

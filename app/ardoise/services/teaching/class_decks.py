@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.services.core import decks
 from ardoise.services.core.learners import Learner
-from ardoise.services.publishing import audiences
+from ardoise.services.publishing import audiences, publications
 from ardoise.services.teaching import roles
 from ardoise.store.database import PUBLISHING, Database
 from ardoise.store.decks import Origin
-from ardoise.store.tables import AudienceRow, CardRow, DeckRow, PublicationRow
+from ardoise.store.tables import AudienceRow, PublicationRow
 
 
 @dataclass(frozen=True)
@@ -25,18 +25,12 @@ class ClassDeck:
     """The path of the published copy. It is None for its author, who has the original."""
 
 
-@dataclass(frozen=True)
-class ClassDecks:
-    decks: list[ClassDeck]
-    is_teacher: bool
-
-
-def listing(database: Database, learner: Learner, class_id: int) -> ClassDecks:
+def listing(database: Database, learner: Learner, class_id: int) -> list[ClassDeck]:
     query = select(PublicationRow).join(AudienceRow).where(AudienceRow.class_id == class_id)
     with database.reading() as session:
-        member = roles.membership(session, learner, class_id)
+        roles.membership(session, learner, class_id)
         rows = session.scalars(query.where(PublicationRow.withdrawn_at.is_(None)).order_by(PublicationRow.id))
-        return ClassDecks([_described(session, learner, row) for row in rows.all()], member.is_teacher)
+        return [_described(session, learner, row) for row in rows.all()]
 
 
 def remove(database: Database, teacher: Learner, class_id: int, publication_id: int) -> None:
@@ -49,12 +43,10 @@ def remove(database: Database, teacher: Learner, class_id: int, publication_id: 
 
 
 def _described(session: Session, learner: Learner, row: PublicationRow) -> ClassDeck:
-    top = session.scalar(select(DeckRow).filter_by(publication_id=row.id, name=row.name, retired_at=None))
-    cards = select(func.count()).join_from(CardRow, DeckRow).where(DeckRow.publication_id == row.id)
     return ClassDeck(
         row.id,
-        decks.title(top, learner.language) if top else row.name,
-        session.execute(cards.where(CardRow.retired_at.is_(None))).scalar_one(),
+        publications.title(session, row, learner.language),
+        publications.count_cards(session, row),
         row.exam_day,
         None if row.publisher == learner.namespace else decks.path(Origin.PUBLISHED, row.name),
     )

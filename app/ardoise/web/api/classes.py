@@ -51,8 +51,7 @@ def show(_args: Arguments, class_id: int) -> Arguments:
 
 
 def _with_links(found: list[classes.Class]) -> list[Arguments]:
-    reachable = context.shareable_addresses()
-    origin = reachable[0].origin if reachable else context.origin()
+    origin = context.best_origin(context.shareable_addresses())
     return [
         vars(each) | {"invitation": each.secret and administration.link(origin, each.secret)}
         for each in found

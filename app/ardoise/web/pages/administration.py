@@ -1,6 +1,6 @@
 """People and invitations, for administrators."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.services.access import administration, credentials, personal_data
@@ -19,12 +19,11 @@ blueprint.before_request(lambda: administration.require_admin(learner()))
 def show(secret: str = "", reset_id: int | None = None) -> str:
     """`secret` belongs to a link just made: a password reset for user `reset_id`, or else an invitation."""
     reachable = context.shareable_addresses() if secret else []
-    origin = reachable[0].origin if reachable else context.origin()
     return render_template(
         "administration.html",
         people=administration.people(database(), learner()),
         invitations=credentials.listing(database(), learner(), Kind.INVITATION, now()),
-        new_link=secret and administration.link(origin, secret),
+        new_link=secret and administration.link(context.best_origin(reachable), secret),
         link_path=administration.link("", secret),
         addresses=reachable,
         reset_id=reset_id,
@@ -56,7 +55,7 @@ def reset(user_id: int) -> ResponseReturnValue:
 def set_role(user_id: int) -> ResponseReturnValue:
     is_admin, name = "is_admin" in request.form, request.form.get("account")
     administration.set_admin(database(), learner(), user_id, is_admin, name)
-    return redirect(url_for("today.show") if user_id == learner().id else url_for(".show", saved=""), 303)
+    return see_other("today.show") if user_id == learner().id else see_other(".show", saved="")
 
 
 @blueprint.post("/people/<int:user_id>/teacher")

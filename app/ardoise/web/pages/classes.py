@@ -56,7 +56,7 @@ def link(class_id: int) -> str:
         "class_link.html",
         group=group,
         addresses=reachable,
-        origin=reachable[0].origin if reachable else context.origin(),
+        origin=context.best_origin(reachable),
         link_path=group.secret and LINK_PATH + group.secret,
     )
 

@@ -57,7 +57,7 @@ def dismiss() -> ResponseReturnValue:
 @shows_refusal_on(show)
 def create() -> ResponseReturnValue:
     own_decks.create(database(), learner(), request.form["name"])
-    return redirect(f"{url_for('.show')}?saved", 303)
+    return see_other(".show", saved="")
 
 
 @blueprint.post("/decks/rename")
@@ -65,11 +65,11 @@ def create() -> ResponseReturnValue:
 def rename() -> ResponseReturnValue:
     old, new = request.form["deck"], request.form["name"]
     own_decks.rename(database(), learner(), old, new, now())
-    return redirect(f"{url_for('.show')}?saved", 303)
+    return see_other(".show", saved="")
 
 
 @blueprint.post("/decks/delete")
 @shows_refusal_on(show)
 def delete() -> ResponseReturnValue:
     own_decks.delete(database(), learner(), request.form["deck"], now())
-    return redirect(f"{url_for('.show')}?deleted", 303)
+    return see_other(".show", deleted="")

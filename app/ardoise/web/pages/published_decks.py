@@ -32,7 +32,7 @@ def exam_news() -> list[exam_dates.News]:
 
 
 @blueprint.app_template_global()
-def decks_of_class(class_id: int) -> class_decks.ClassDecks:
+def decks_of_class(class_id: int) -> list[class_decks.ClassDeck]:
     return class_decks.listing(database(), learner(), class_id)
 
 

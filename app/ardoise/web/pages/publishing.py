@@ -1,6 +1,6 @@
 """Publishing and withdrawing decks. The controls are on the page of one's own decks."""
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from ardoise.services.publishing import publications
@@ -8,7 +8,7 @@ from ardoise.services.publishing.audiences import Audience
 from ardoise.web import identity
 from ardoise.web.context import MAX_ID, database, learner, now
 from ardoise.web.error_pages import shows_refusal_on
-from ardoise.web.pages import form_day, own_decks
+from ardoise.web.pages import form_day, own_decks, see_other
 
 blueprint = Blueprint("publishing", __name__, url_prefix="/admin/publications")
 blueprint.before_request(identity.require_accounts)
@@ -22,20 +22,20 @@ def publish() -> ResponseReturnValue:
     has_audience = any(name in request.form for name in ("everyone", "class_id", "exam_day"))
     audience = _audience() if has_audience else None
     publications.publish(database(), learner(), request.form["deck"], now(), audience)
-    return redirect(f"{url_for('own_decks.show')}?published", 303)
+    return see_other("own_decks.show", published="")
 
 
 @blueprint.post("/<int:publication_id>/audience")
 @shows_refusal_on(own_decks.show)
 def change_audience(publication_id: int) -> ResponseReturnValue:
     publications.change_audience(database(), learner(), publication_id, _audience(), now())
-    return redirect(f"{url_for('own_decks.show')}?audience", 303)
+    return see_other("own_decks.show", audience="")
 
 
 @blueprint.post("/<int:publication_id>/withdraw")
 def withdraw(publication_id: int) -> ResponseReturnValue:
     publications.withdraw(database(), learner(), publication_id, now())
-    return redirect(f"{url_for('own_decks.show')}?withdrawn", 303)
+    return see_other("own_decks.show", withdrawn="")
 
 
 def _audience() -> Audience:

@@ -10,7 +10,7 @@ from ardoise.web.context import database, learner, now, rng
 from ardoise.web.error_pages import shows_refusal_on
 from ardoise.web.pages import form_request_id, see_other
 
-blueprint = Blueprint("insight", __name__)
+blueprint = Blueprint("overview", __name__)
 blueprint.before_request(identity.require_accounts)
 
 
