@@ -137,8 +137,8 @@ def _cell_labels(label: Field, scope: Scope) -> tuple[Wording, ...]:
     if len(set(map(len, by_language.values()))) > 1:
         raise RefusalError("Both languages need the same number of lines under “Label:”.").at(label.line)
     return tuple(
-        Wording.of(dict(zip(by_language, twins, strict=True)))
-        for twins in zip(*by_language.values(), strict=True)
+        Wording.of(dict(zip(by_language, templates, strict=True)))
+        for templates in zip(*by_language.values(), strict=True)
     )
 
 

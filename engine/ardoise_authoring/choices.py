@@ -47,13 +47,14 @@ def read_options(field: Field, scope: Scope, text_scope: Scope) -> tuple[Option,
         raise RefusalError("Write from 2 to %(most)s items, one a line.", most=MAX_OPTIONS).at(field.line)
     options = []
     for index, item in enumerate(first):
-        twins = {language: items[index] for language, items in by_language.items()}
+        translations = {language: items[index] for language, items in by_language.items()}
         texts = {
-            code: read_template("\n".join(each.text), each.line, text_scope) for code, each in twins.items()
+            code: read_template("\n".join(each.text), each.line, text_scope)
+            for code, each in translations.items()
         }
         explanations = {
             code: read_template("\n".join(each.explanation), each.line + len(each.text), text_scope)
-            for code, each in twins.items()
+            for code, each in translations.items()
             if each.explanation
         }
         with at_line(item.line):

@@ -80,13 +80,13 @@ def read_fields(entries: Iterable[FieldText]) -> list[Field]:
         if entry.name in ("Step", "Answer", "Mistake"):
             ended = ("Why",) if entry.name == "Mistake" else ("Why", "Label", "Choices", "Unit")
             untranslated = [each for each in untranslated if each.name not in ended]
-        twins = (each for each in untranslated if each.name == entry.name)
-        twin = next(
-            (each for each in twins if {each.entries[0].language, entry.language} == {*LANGUAGES}), None
+        same_name = (each for each in untranslated if each.name == entry.name)
+        original = next(
+            (each for each in same_name if {each.entries[0].language, entry.language} == {*LANGUAGES}), None
         )
-        if twin:
-            untranslated.remove(twin)
-            twin.entries.append(entry)
+        if original:
+            untranslated.remove(original)
+            original.entries.append(entry)
         else:
             fields.append(Field([entry]))
             untranslated += fields[-1:] if entry.language != ANY_LANGUAGE else []

@@ -200,11 +200,11 @@ def test_moving_deleting_and_restoring_spare_the_history_and_the_course(ardoise,
     note = add(ardoise, basic("zebra"))
     ardoise.answer(ardoise.next(deck="mine"), rating=3)
     both = ardoise.database, ardoise.learner, [note["id"], course_note["id"]]
-    assert [notes.move(*both, "zoo", ardoise.now) for _ in range(2)] == [1, 0]
+    assert [notes.move(*both, "zoo") for _ in range(2)] == [1, 0]
     assert [notes.delete(*both, ardoise.now) for _ in range(2)] == [1, 0]
     assert find(ardoise, "zebra") == []
     assert "deleted" in edit(ardoise, note, 409, fields=basic("gnu"))["error"]["message"]
-    assert [notes.restore(*both, ardoise.now) for _ in range(2)] == [1, 0]
+    assert [notes.restore(*both) for _ in range(2)] == [1, 0]
     assert find(ardoise, "zebra") == [(note["card_ids"][0], "zoo", 1)]
     assert ardoise.client.delete(f"/api/v1/notes/{course_note['id']}").status_code == 422
     edit(ardoise, course_note, 422, deck="zoo")

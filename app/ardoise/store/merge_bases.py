@@ -1,7 +1,7 @@
 """The earlier texts of a learner's note, by which an import tells their edits from a file's corrections.
 
 A note that never changed is its own base, and stores none. At its first change it keeps its first text. It
-then keeps what each source, such as tables or Anki, last incoming of it. So a correction that came from one
+then keeps the text that each source, such as tables or Anki, last gave. So a correction that came from one
 source counts as an edit for the others, and their older files cannot take it back.
 """
 

@@ -122,11 +122,11 @@ def _change_notes(
 ) -> int:
     match edit.change:
         case Change.MOVE:
-            return notes.move(database, learner, note_ids, edit.deck, now)
+            return notes.move(database, learner, note_ids, edit.deck)
         case Change.DELETE:
             return notes.delete(database, learner, note_ids, now)
         case Change.RESTORE:
-            return notes.restore(database, learner, note_ids, now)
+            return notes.restore(database, learner, note_ids)
     if not edit.tags:
         raise RefusalError("Type the tag to add or remove.")
     add, remove = (edit.tags, ()) if edit.change is Change.TAG else ((), edit.tags)

@@ -14,10 +14,10 @@ from ardoise.store.tables import UserRow
 def switch(database: Database, learner: Learner, deck: str, is_on: bool) -> None:
     """Sets one switch and nothing else, so a request from a stale page undoes no other change."""
     with database.writing(learner.id) as session:
-        set_switch(session, learner, decks.path_for(session, learner, deck), is_on)
+        _set_switch(session, learner, decks.path_for(session, learner, deck), is_on)
 
 
-def set_switch(session: Session, learner: Learner, path: str, is_on: bool) -> None:
+def _set_switch(session: Session, learner: Learner, path: str, is_on: bool) -> None:
     if path == decks.COURSE:
         session.get_one(UserRow, learner.id).is_course_away = not is_on
         return

@@ -27,7 +27,7 @@ class Drawer:
         try:
             return drawing.question(read, self.key, seed)
         except RefusalError as error:
-            problem = _with_line(error.message)
+            problem = with_line(error.message)
         except Exception:  # A fault that one author's text brings out must not take a whole page with it.
             _log.exception("Drawing %s with the seed %s failed.", self.key, seed)
             problem = Message("Ardoise has a fault, which is in its log.")
@@ -52,7 +52,7 @@ def title(text: str) -> Text | Message:
     except RefusalError as error:
         return Message(
             "This exercise can no longer be read. %(problem)s Edit the exercise, or suspend its card.",
-            problem=_with_line(error.message),
+            problem=with_line(error.message),
         )
 
 
@@ -61,5 +61,5 @@ def _read(text: str) -> Definition:
     return definition.read(definition_entries(text))
 
 
-def _with_line(problem: Message) -> Message:
+def with_line(problem: Message) -> Message:
     return Message("Line %(number)s: %(problem)s", number=problem.line or 1, problem=problem)

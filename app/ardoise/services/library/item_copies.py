@@ -18,9 +18,9 @@ from ardoise.services.core import learners
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, pictures, skills
 from ardoise.services.library.exercise_resolver import Exercise
-from ardoise.store import overlays
+from ardoise.store import note_copies, overlays
 from ardoise.store.database import Database
-from ardoise.store.tables import AssignmentImageRow, AssignmentRow, CardRow, ItemRow, NoteRow, UserRow
+from ardoise.store.tables import AssignmentImageRow, AssignmentRow, CardRow, ItemRow, UserRow
 from ardoise_cards.notes import images
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind
 
@@ -87,7 +87,7 @@ def follow(session: Session, assignment: AssignmentRow, now: datetime) -> None:
     """Copies the notes again, unless the assignment is frozen. An item whose note is gone keeps its copy."""
     if assignment.frozen_at:
         return
-    for teacher in _takers(session, assignment.items):
+    for teacher in _teachers_of(session, assignment.items):
         taken = [item for item in assignment.items if item.taken_by == teacher.namespace]
         copies = take(session, teacher, dict.fromkeys(item.key for item in taken))
         for item in taken:
@@ -108,8 +108,8 @@ def keep_images(session: Session, assignment: AssignmentRow) -> None:
         session.execute(delete(AssignmentImageRow).where(its_own, AssignmentImageRow.name.in_(held - wanted)))
     in_class = select(AssignmentImageRow.content).join(AssignmentRow).filter_by(class_id=assignment.class_id)
     for name in sorted(wanted - held):
-        takers = _takers(session, [item for item in assignment.items if name in image_names(item)])
-        content = next(filter(None, (pictures.content_of(session, each, name) for each in takers)), None)
+        teachers = _teachers_of(session, [item for item in assignment.items if name in image_names(item)])
+        content = next(filter(None, (pictures.content_of(session, each, name) for each in teachers)), None)
         # An item that was taken from an earlier assignment may have outlived its note and its author.
         if content := content or session.scalar(in_class.where(AssignmentImageRow.name == name).limit(1)):
             session.add(AssignmentImageRow(assignment_id=assignment.id, name=name, content=content))
@@ -119,7 +119,8 @@ def image_names(item: ItemRow) -> set[str]:
     return set(images.STORED_NAME.findall(json.dumps(item.fields, ensure_ascii=False)))
 
 
-def _takers(session: Session, items: Sequence[ItemRow]) -> list[Learner]:
+def _teachers_of(session: Session, items: Sequence[ItemRow]) -> list[Learner]:
+    """The teachers who put these items in an assignment, unless their accounts are erased."""
     query = select(UserRow).where(UserRow.namespace.in_({item.taken_by for item in items}))
     return [learners.from_row(user) for user in session.scalars(query)]
 
@@ -128,8 +129,7 @@ def _card(session: Session, teacher: Learner, key: str) -> CardRow | None:
     """Editing a shared exercise gives the teacher a note of their own, which then stands for it."""
     card = exercise_resolver.card_of(session, teacher, key)
     if card and card.note.owner_id is None and exercise_resolver.note_id_in(key):
-        identity = f"{card.note.namespace}/{card.note.permanent_id}"
-        edited = select(NoteRow).filter_by(owner_id=teacher.id, copy_of=identity, retired_at=None)
+        edited = note_copies.copies_of(teacher.id, card.note.namespace, card.note.permanent_id)
         if note := session.scalar(edited.filter_by(kind=card.note.kind).limit(1)):
             return exercise_resolver.card_of(session, teacher, exercise_resolver.key_of(note))
     return card if card and card.note.kind in (Kind.EXERCISE, Kind.CHOICE) else None

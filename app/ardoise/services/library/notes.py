@@ -17,7 +17,7 @@ from ardoise_cards.notes.deck_file import MAX_NAME_CHARACTERS, deck_name
 from ardoise_cards.notes.section_reader import MAX_FIELD_CHARACTERS, MAX_TAG_CHARACTERS
 
 
-def move(database: Database, learner: Learner, note_ids: Collection[int], deck: str, now: datetime) -> int:
+def move(database: Database, learner: Learner, note_ids: Collection[int], deck: str) -> int:
     """Creates the deck if it does not exist. Shared notes are not moved."""
     name = valid_deck_name(deck)
     with database.writing(learner.id) as session:
@@ -41,7 +41,7 @@ def delete(database: Database, learner: Learner, note_ids: Collection[int], now:
         return len(rows)
 
 
-def restore(database: Database, learner: Learner, note_ids: Collection[int], now: datetime) -> int:
+def restore(database: Database, learner: Learner, note_ids: Collection[int]) -> int:
     """Restoring a note also restores its deck, if the deck was deleted."""
     with database.writing(learner.id) as session:
         rows = [row for row in _rows(session, learner, note_ids) if row.owner_id]

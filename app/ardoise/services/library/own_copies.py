@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.services.core import exams
 from ardoise.services.library.exercise_resolver import key_of
-from ardoise.store import log, new_notes, notes, overlays
+from ardoise.store import log, new_notes, note_copies, notes, overlays
 from ardoise.store.tables import CardRow, DeckRow, EventRow, NoteRow, OverlayRow, QuestionRow
 from ardoise_cards.notes.draft import Draft
 from ardoise_cards.notes.note import FIELDS_OF, Fields, Kind, slots_of
@@ -45,7 +45,7 @@ def copy_shared_note(
     deck = session.get_one(DeckRow, first.deck_id)
     copy = new_notes.add_one(session, user_id, permanent_id, draft, deck.name, now)
     _keep_in_goal(session, user_id, deck, copy)
-    copy.copy_of = f"{note.namespace}/{note.permanent_id}"
+    copy.copy_of = note_copies.reference(note.namespace, note.permanent_id)
     copy.revised_at = notes.next_revision_time(overlays.seen_by(session, user_id, note).revised_at, now)
     # If the shared note has just changed kind, its first card has changed slot.
     originals = {copy.cards[0].slot: first} | {card.slot: card for card in note.cards}

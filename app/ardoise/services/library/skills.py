@@ -41,7 +41,6 @@ class Skill:
     deck_title: str
     title: str
     """The title is HTML."""
-    has_passage: bool
     card_ids: tuple[int, ...]
     """The live cards, in the order in which they are taught."""
     needs: tuple[SkillId, ...]
@@ -136,7 +135,6 @@ def in_decks(session: Session, learner: Learner, deck_ids: Collection[int]) -> l
             outline.decks[skill.deck_id].name,
             outline.deck_title(skill.deck_id),
             outline.title(skill),
-            outline.passage(skill) is not None,
             tuple(members[skill]),
             prerequisites(skill),
         )

@@ -64,7 +64,7 @@ def store(session: Session, row: PublicationRow, audience: Audience) -> None:
 
 
 def mark_changed(session: Session, row: PublicationRow) -> None:
-    """Gives its readers a new cache version without writing any row of theirs. It needs `PUBLISHING`."""
+    """Discards its readers' cached queues without writing their rows. The caller holds `PUBLISHING`."""
     row.revision = session.execute(select(func.max(PublicationRow.revision))).scalar_one() + 1
     session.flush()
 

@@ -1,4 +1,4 @@
-"""A publication's exam date, in each student's plans. It is applied in their own transaction, as they arrive.
+"""Putting a publication's exam date in each student's plans, on that student's next request.
 
 The date becomes the goal, unless the student has another goal ahead. It is then the deck's own exam date, and
 the goal is only offered. Once a student has changed or removed what they were given, dates are only offered.

@@ -1,6 +1,6 @@
 """Writing an edition as shared rows. A copied note keeps its cards, and so everyone's history, for good.
 
-This runs under the lock, so it writes in bulk and leaves the thinking to `changes.py`.
+This runs under the lock, so it only writes, in bulk, what `changes.py` has worked out before.
 """
 
 from collections.abc import Mapping, Sequence

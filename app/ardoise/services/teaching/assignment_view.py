@@ -104,12 +104,15 @@ def _lost(session: Session, asked: Sequence[ItemRow]) -> set[str]:
 
 def _published(session: Session, asked: Sequence[ItemRow]) -> set[int]:
     """The ids of the teachers' own notes that are published, or that are edited copies of shared ones."""
-    takers = {item.taken_by for item in asked}
+    teachers = {item.taken_by for item in asked}
     note_ids = [note_id for item in asked if (note_id := exercise_resolver.note_id_in(item.key))]
     notes = session.scalars(select(NoteRow).where(NoteRow.id.in_(note_ids))).all()
-    twins = {editions.published_id(note.namespace, note.permanent_id): note.id for note in notes}
+    by_published_id = {editions.published_id(note.namespace, note.permanent_id): note.id for note in notes}
     live = select(NoteRow.permanent_id).filter_by(owner_id=None, retired_at=None)
     found = live.where(
-        NoteRow.namespace.in_([PUBLISHED_PREFIX + taker for taker in takers]), NoteRow.permanent_id.in_(twins)
+        NoteRow.namespace.in_([PUBLISHED_PREFIX + each for each in teachers]),
+        NoteRow.permanent_id.in_(by_published_id),
     )
-    return {twins[each] for each in session.scalars(found)} | {note.id for note in notes if note.copy_of}
+    return {by_published_id[each] for each in session.scalars(found)} | {
+        note.id for note in notes if note.copy_of
+    }

@@ -98,8 +98,8 @@ def set_terms(row: AssignmentRow, terms: Terms, now: datetime) -> None:
         raise RefusalError(
             "Give the assignment a title, of up to %(most)s characters.", most=MAX_TITLE_LENGTH
         )
-    require_near(opens_at, now)
-    require_near(terms.closes_at, now)
+    require_plausible_date(opens_at, now)
+    require_plausible_date(terms.closes_at, now)
     if terms.closes_at <= now and terms.closes_at != row.closes_at:
         raise RefusalError("This closing time has passed. Choose a later one.")
     if terms.closes_at <= opens_at:
@@ -124,7 +124,7 @@ def terms_of(row: AssignmentRow) -> Terms:
     )
 
 
-def require_near(moment: datetime, now: datetime) -> None:
+def require_plausible_date(moment: datetime, now: datetime) -> None:
     if abs(moment - now) > timedelta(days=365 * _MOST_YEARS_AWAY):
         raise RefusalError("The year %(year)s is too far away. Check the date.", year=str(moment.year))
 

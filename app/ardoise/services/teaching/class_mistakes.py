@@ -67,7 +67,9 @@ class WrongOption:
 
 
 @dataclass(frozen=True)
-class _Slip:
+class _Occurrence:
+    """A named mistake, in one part of one student's answer."""
+
     answer: Answer
     part_id: str
     name: str
@@ -75,56 +77,58 @@ class _Slip:
 
 def commonest(session: Session, work: Work, language: str) -> tuple[list[CommonMistake], list[WrongOption]]:
     """A student counts once for a mistake, however many parts, questions or assignments show it."""
-    named: dict[tuple[str, str], dict[int, _Slip]] = defaultdict(dict)
-    picked: dict[tuple[str, str], dict[int, _Slip]] = defaultdict(dict)
-    for slip in _slips(session, work):
-        item = slip.answer.item
+    named: dict[tuple[str, str], dict[int, _Occurrence]] = defaultdict(dict)
+    picked: dict[tuple[str, str], dict[int, _Occurrence]] = defaultdict(dict)
+    for occurrence in _occurrences(session, work):
+        item = occurrence.answer.item
         if item.kind != Kind.CHOICE:
-            named[item.key, slip.name][slip.answer.user_id] = slip
-        elif option := _option(slip, language):
+            named[item.key, occurrence.name][occurrence.answer.user_id] = occurrence
+        elif option := _option(occurrence, language):
             # Its text names it, since the options may have been reordered between two assignments.
-            picked[item.key, option.text][slip.answer.user_id] = slip
-    mistakes = (_mistake(session, work, slips, language) for slips in _by_size(named))
-    options = (_wrong_option(work, slips, language) for slips in _by_size(picked))
+            picked[item.key, option.text][occurrence.answer.user_id] = occurrence
+    mistakes = (_mistake(session, work, by_student, language) for by_student in _by_size(named))
+    options = (_wrong_option(work, by_student, language) for by_student in _by_size(picked))
     return list(islice(filter(None, mistakes), _MOST_SHOWN)), list(islice(filter(None, options), _MOST_SHOWN))
 
 
-def _slips(session: Session, work: Work) -> Iterator[_Slip]:
+def _occurrences(session: Session, work: Work) -> Iterator[_Occurrence]:
     item_ids = [item.id for assignment in work.assignments for item in assignment.items]
     query = select(MarkRow.question_id, MarkRow.mistakes).where(MarkRow.item_id.in_(item_ids))
     made = dict(session.connection().execute(query).all())
     for answer in work.answers():
         # The first part that shows a mistake is where it was made. Later parts only carry it on.
         parts = {name: part_id for part_id, name in reversed(made.get(answer.question_id) or ())}
-        yield from (_Slip(answer, part_id, name) for name, part_id in parts.items())
+        yield from (_Occurrence(answer, part_id, name) for name, part_id in parts.items())
 
 
-def _by_size(groups: Mapping[tuple[str, str], dict[int, _Slip]]) -> list[dict[int, _Slip]]:
+def _by_size(groups: Mapping[tuple[str, str], dict[int, _Occurrence]]) -> list[dict[int, _Occurrence]]:
     return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key]), key))]
 
 
-def _students(work: Work, slips: Mapping[int, _Slip]) -> list[tuple[Student, _Slip]]:
+def _students(work: Work, by_student: Mapping[int, _Occurrence]) -> list[tuple[Student, _Occurrence]]:
     return [
-        (Student(name, slip.answer.item.assignment_id, slip.answer.question_id), slip)
+        (Student(name, occurrence.answer.item.assignment_id, occurrence.answer.question_id), occurrence)
         for user_id, name in work.names.items()
-        if (slip := slips.get(user_id))
+        if (occurrence := by_student.get(user_id))
     ]
 
 
-def _mistake(session: Session, work: Work, slips: Mapping[int, _Slip], language: str) -> CommonMistake | None:
-    students = _students(work, slips)
-    found = (_example(session, student, slip, language) for student, slip in students)
+def _mistake(
+    session: Session, work: Work, by_student: Mapping[int, _Occurrence], language: str
+) -> CommonMistake | None:
+    students = _students(work, by_student)
+    found = (_example(session, student, occurrence, language) for student, occurrence in students)
     examples = list(islice(filter(None, found), _MOST_EXAMPLES))
     title = students[0][1].answer.item.title[language]
     return CommonMistake(title, [student for student, _ in students], examples) if examples else None
 
 
-def _example(session: Session, student: Student, slip: _Slip, language: str) -> Example | None:
+def _example(session: Session, student: Student, occurrence: _Occurrence, language: str) -> Example | None:
     """None if the question no longer has this mistake, which a correction may have removed."""
     row = session.get_one(QuestionRow, student.question_id)
     question = from_stored(row.content)
-    part = next((part for part in question.parts if part.id == slip.part_id), None)
-    mistake = next((each for each in part.mistakes if each.name == slip.name), None) if part else None
+    part = next((part for part in question.parts if part.id == occurrence.part_id), None)
+    mistake = next((each for each in part.mistakes if each.name == occurrence.name), None) if part else None
     if part is None or mistake is None:
         return None
     # Until its marks are released, a question that is handed in holds its answer as a draft.
@@ -144,24 +148,24 @@ def _example(session: Session, student: Student, slip: _Slip, language: str) -> 
     )
 
 
-def _options(slip: _Slip, language: str) -> Sequence[lists.Option]:
-    return lists.options(field_text(slip.answer.item.fields, "choices", language))
+def _options(occurrence: _Occurrence, language: str) -> Sequence[lists.Option]:
+    return lists.options(field_text(occurrence.answer.item.fields, "choices", language))
 
 
-def _option(slip: _Slip, language: str) -> lists.Option | None:
-    options = enumerate(_options(slip, language))
-    wrong = (each for place, each in options if choice_cards.mistake_name(place) == slip.name)
+def _option(occurrence: _Occurrence, language: str) -> lists.Option | None:
+    options = enumerate(_options(occurrence, language))
+    wrong = (each for place, each in options if choice_cards.mistake_name(place) == occurrence.name)
     return next((each for each in wrong if not each.is_right), None)
 
 
-def _wrong_option(work: Work, slips: Mapping[int, _Slip], language: str) -> WrongOption | None:
-    students, writer = _students(work, slips), Writer(language, is_authored=True)
-    slip = students[0][1]
-    option = _option(slip, language)
+def _wrong_option(work: Work, by_student: Mapping[int, _Occurrence], language: str) -> WrongOption | None:
+    students, writer = _students(work, by_student), Writer(language, is_authored=True)
+    occurrence = students[0][1]
+    option = _option(occurrence, language)
     if option is None:
         return None
-    right = next(each for each in _options(slip, language) if each.is_right)
-    question = field_text(slip.answer.item.fields, "question", language)
+    right = next(each for each in _options(occurrence, language) if each.is_right)
+    question = field_text(occurrence.answer.item.fields, "question", language)
     return WrongOption(
         writer.block(Text(question, question)),
         writer.phrase(Text(option.text, option.text)),

@@ -63,8 +63,8 @@ def _assignments(
     return group, session.scalars(query).all()
 
 
-def settle(database: Database, teacher: Learner, scope: Scope, now: datetime) -> None:
-    """Hands in the overdue attempts, so that they count. Call it before `read`."""
+def hand_in_overdue(database: Database, teacher: Learner, scope: Scope, now: datetime) -> None:
+    """Call it before `read`, so that the attempts whose time has run out count."""
     with database.reading() as session:
         _, assignments = _assignments(session, teacher, scope, now)
     for assignment in assignments:

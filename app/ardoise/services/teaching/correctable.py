@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services.core.learners import Learner
-from ardoise.services.library import exercise_drafts, item_copies
+from ardoise.services.library import authored, exercise_drafts, item_copies
 from ardoise.services.questions.wording import Writer
 from ardoise.services.teaching import items, roles
 from ardoise.store.database import Database
@@ -20,7 +20,6 @@ from ardoise_authoring.checking import Report
 from ardoise_cards.notes import lists
 from ardoise_cards.notes.note import ANY_LANGUAGE, Kind, field_text, read_alike
 from ardoise_engine.text import Text
-from ardoise_messages import Message
 
 _TICK = re.compile(r"^([-*+] ?)\[[xX ]?\]", re.MULTILINE)
 
@@ -110,15 +109,12 @@ def edited_fields(session: Session, teacher: Learner, item: ItemRow, edit: Edit)
     return item.fields | {"definition": {ANY_LANGUAGE: (edit.definition or "").replace("\r\n", "\n").strip()}}
 
 
-def require_sound(fields: dict[str, Any]) -> None:
+def require_valid(fields: dict[str, Any]) -> None:
     """An exercise must pass the editor's check. It tries many draws, so no transaction may be open."""
     if "definition" in fields:
         checked = exercise_drafts.check(field_text(fields, "definition", ""))
         if not isinstance(checked, Report):
-            problem = checked[0]
-            raise RefusalError(
-                Message("Line %(number)s: %(problem)s", number=problem.line or 1, problem=problem)
-            )
+            raise RefusalError(authored.with_line(checked[0]))
 
 
 def _note_fields(session: Session, teacher: Learner, item: ItemRow) -> dict[str, Any] | None:

@@ -127,7 +127,7 @@ def _prepare(
     with database.reading() as session:
         _, item = correctable.find(session, teacher, assignment_id, item_id)
         fields = correctable.edited_fields(session, teacher, item, edit)
-    correctable.require_sound(fields)
+    correctable.require_valid(fields)
     return item, fields
 
 

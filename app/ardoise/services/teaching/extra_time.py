@@ -41,12 +41,12 @@ def students(session: Session, assignment: AssignmentRow) -> list[Student]:
 def give(
     database: Database, teacher: Learner, assignment_id: int, user_id: int, extra: Extra, now: datetime
 ) -> None:
-    """Minutes take the place of earlier minutes, and a close that of an earlier close. The other is kept."""
+    """Giving only minutes keeps the student's later close, and giving only a close keeps their minutes."""
     with assignment_changes.changing(database, teacher, assignment_id, now) as (session, assignment):
         member = session.get(MemberRow, (assignment.class_id, user_id))
         if member is None or member.is_teacher:
             raise NotFoundError("This student is no longer in the class.")
-        _require_gain(assignment, extra, now)
+        _require_more_time(assignment, extra, now)
         if had := session.get(ExtraTimeRow, {"assignment_id": assignment_id, "user_id": user_id}):
             extra = Extra(extra.minutes or had.minutes, extra.closes_at or had.closes_at)
         session.merge(ExtraTimeRow(assignment_id=assignment_id, user_id=user_id, **vars(extra)))
@@ -57,7 +57,7 @@ def take_back(database: Database, teacher: Learner, assignment_id: int, user_id:
         session.execute(delete(ExtraTimeRow).filter_by(assignment_id=assignment_id, user_id=user_id))
 
 
-def _require_gain(assignment: AssignmentRow, extra: Extra, now: datetime) -> None:
+def _require_more_time(assignment: AssignmentRow, extra: Extra, now: datetime) -> None:
     if extra == Extra():
         raise RefusalError("Give extra minutes or a later closing time.")
     if not 0 <= extra.minutes <= MAX_MINUTES:
@@ -65,7 +65,7 @@ def _require_gain(assignment: AssignmentRow, extra: Extra, now: datetime) -> Non
     if extra.minutes and not assignment.minutes:
         raise RefusalError("This assignment has no timer. Give a later closing time instead.")
     if extra.closes_at:
-        assignments.require_near(extra.closes_at, now)
+        assignments.require_plausible_date(extra.closes_at, now)
         if extra.closes_at <= max(now, assignment.closes_at):
             raise RefusalError(
                 "A student’s own closing time must be in the future, and after that of the class."

@@ -34,7 +34,7 @@ def create(
 
     Until it opens or is renamed, asking again leads to the same one, whichever teacher asks.
     """
-    class_work.settle(database, teacher, scope, now)
+    class_work.hand_in_overdue(database, teacher, scope, now)
     with database.reading() as session:
         work = class_work.read(session, teacher, scope, now)
         same_request = select(AssignmentRow.id).filter_by(class_id=work.group.id, request_id=request_id)
@@ -54,7 +54,7 @@ def create(
         reserved = _still_to_be_asked(session, work, opens_at)
         by_skill = [_keys(session, teacher, skill.items, reserved, rng) for skill in weakest]
         faulty = _faulty(session, teacher, work)
-    keys = tuple(key for key in _in_turns(by_skill) if key not in faulty)[:_MOST_QUESTIONS]
+    keys = tuple(key for key in _interleaved(by_skill) if key not in faulty)[:_MOST_QUESTIONS]
     if not keys and any(by_skill):
         raise ConflictError(
             "The questions of these skills were corrected or dropped, "
@@ -93,15 +93,17 @@ def _still_to_be_asked(session: Session, work: Work, moment: datetime) -> set[st
 
 
 def _faulty(session: Session, teacher: Learner, work: Work) -> set[str]:
-    """A new assignment copies the cards, and these still have the fault that was corrected or dropped."""
+    """The keys whose cards still have a fault that was corrected or dropped in an earlier assignment.
+
+    A new assignment copies the cards, so it would bring that fault back.
+    """
     query = select(ItemRow).join(AssignmentRow).filter_by(class_id=work.group.id).where(ItemRow.revision > 0)
     revised = {item.key: item for item in session.scalars(query.order_by(ItemRow.id))}
     copies = item_copies.take(session, teacher, revised)
-    return {
-        key
-        for key, copy in copies.items()
-        if read_alike(copy.fields, revised[key].fields) == revised[key].is_dropped
-    }
+    unchanged = {key for key, copy in copies.items() if read_alike(copy.fields, revised[key].fields)}
+    dropped = {key for key in copies if revised[key].is_dropped}
+    corrected = copies.keys() - dropped
+    return (dropped & unchanged) | (corrected - unchanged)
 
 
 def _keys(
@@ -113,7 +115,7 @@ def _keys(
     others = sorted(set(_of_same_skills(session, teacher, list(known))) - reserved - set(known))
     drawn = rng.sample(others, min(len(others), _MOST_QUESTIONS))
     readable = item_copies.take(session, teacher, drawn)
-    return _in_turns([same, [key for key in drawn if key in readable]])
+    return _interleaved([same, [key for key in drawn if key in readable]])
 
 
 def _of_same_skills(session: Session, teacher: Learner, keys: Sequence[str]) -> Iterator[str]:
@@ -127,7 +129,7 @@ def _of_same_skills(session: Session, teacher: Learner, keys: Sequence[str]) -> 
                     yield exercise_resolver.key_of(card.note)
 
 
-def _in_turns(lists: Iterable[Sequence[str]]) -> list[str]:
+def _interleaved(lists: Iterable[Sequence[str]]) -> list[str]:
     """The first key of each list, then the second of each, and so on, with none twice."""
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*lists)))))
 

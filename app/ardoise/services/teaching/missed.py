@@ -16,7 +16,7 @@ from ardoise.services.core import card_events, deck_settings, learners
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, homework_exercises, item_copies
 from ardoise.services.publishing import editions
-from ardoise.store import log, media, new_notes, notes
+from ardoise.store import log, media, new_notes, note_copies, notes
 from ardoise.store.tables import (
     AssignmentImageRow,
     AssignmentRow,
@@ -72,7 +72,7 @@ def follow_lower_mark(session: Session, mark: MarkRow, now: datetime) -> None:
 
 def follow_correction(session: Session, item: ItemRow, now: datetime) -> None:
     """Call this once an item has new fields. An exercise's card reads them itself, but needs the images."""
-    for note in _cards_given(session, item):
+    for note in _notes_given(session, item):
         _keep_images(session, note, item)
         if note.kind == item.kind == Kind.CHOICE:
             _reword(session, note, item.fields, now)
@@ -80,7 +80,7 @@ def follow_correction(session: Session, item: ItemRow, now: datetime) -> None:
 
 def follow_drop(session: Session, item: ItemRow, now: datetime) -> None:
     """A dropped question's cards are deleted, with their history kept. They return if it counts again."""
-    for note in _cards_given(session, item):
+    for note in _notes_given(session, item):
         if not item.is_dropped:
             notes.restore(note)
         elif not (note.retired_at or homework_exercises.released_items(session, note.owner_id, item.key)):
@@ -91,7 +91,7 @@ def keep_exercises(session: Session, items: Iterable[ItemRow]) -> None:
     """Call this before deleting items, so that the cards which they gave can still draw questions."""
     written = (item for item in items if "definition" in item.fields)
     for user_id, key in {
-        (note.owner_id, item.key) for item in written for note in _cards_given(session, item)
+        (note.owner_id, item.key) for item in written for note in _notes_given(session, item)
     }:
         if text := homework_exercises.definition(session, user_id, key):
             session.merge(KeptExerciseRow(user_id=user_id, key=key, definition=text))
@@ -138,9 +138,10 @@ def _cards_held(session: Session, learner: Learner, item: ItemRow) -> Iterator[C
     if source.owner_id is not None:
         permanent_id = editions.published_id(namespace, permanent_id)
         namespace = PUBLISHED_PREFIX + session.get_one(UserRow, source.owner_id).namespace
-    edited = select(NoteRow).filter_by(owner_id=learner.id, copy_of=f"{namespace}/{permanent_id}")
-    for query in (edited, notes.in_namespace(None, namespace).filter_by(permanent_id=permanent_id)):
-        yield from map(notes.first_card, session.scalars(query.filter_by(retired_at=None)).all())
+    edited = note_copies.copies_of(learner.id, namespace, permanent_id)
+    shared = notes.in_namespace(None, namespace).filter_by(permanent_id=permanent_id, retired_at=None)
+    for query in (edited, shared):
+        yield from map(notes.first_card, session.scalars(query).all())
 
 
 def _bring_forward(
@@ -170,7 +171,7 @@ def _deck_name(session: Session, learner: Learner, item: ItemRow) -> str:
     return nearest_deck_name(name.replace("::", " ")) or Message("Homework").text(learner.language)
 
 
-def _cards_given(session: Session, item: ItemRow) -> list[NoteRow]:
+def _notes_given(session: Session, item: ItemRow) -> list[NoteRow]:
     """The notes of the students who were shown this item's answer. Nobody else may learn of its changes."""
     shown = (
         select(SubmissionRow.user_id)

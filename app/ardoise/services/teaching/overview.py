@@ -35,7 +35,7 @@ class Overview:
 
 
 def show(database: Database, teacher: Learner, scope: Scope, now: datetime) -> Overview:
-    class_work.settle(database, teacher, scope, now)
+    class_work.hand_in_overdue(database, teacher, scope, now)
     with database.reading() as session:
         work = class_work.read(session, teacher, scope, now)
         skills = skill_grid.skills(work, teacher.language)

@@ -95,7 +95,7 @@ def _rebuilt(corrected: ItemRow, before: Question) -> Question:
 
 
 def _numbers(question: Question) -> list[list[str]]:
-    """The wording around the numbers may be corrected."""
+    """The numbers in each language's statement. They must stay, while the words around them may change."""
     shown = (question.statement.fr, question.statement.en)
     return [re.findall(r"[-−]?[0-9]+", text) for text in shown]
 
@@ -107,7 +107,7 @@ def _boxes(question: Question) -> list[object]:
 
 
 def _was_sent(tried: attempts.Submission) -> bool:
-    """Otherwise it is a draft, which was recorded as its question was closed."""
+    """Whether the student sent this try. Any other is a draft, recorded when its question was closed."""
     return all(attempt.request_id for attempt in tried.values())
 
 

@@ -175,7 +175,7 @@ def delete(_args: Arguments, note_id: int) -> object:
 @routes.add("POST /notes/<int:note_id>/restore", Note)
 def restore(_args: Arguments, note_id: int) -> object:
     """Bring back a deleted note, with its history"""
-    notes.restore(database(), learner(), [note_id], now())
+    notes.restore(database(), learner(), [note_id])
     return editing.get(database(), learner(), note_id)
 
 
