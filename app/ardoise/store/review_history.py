@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Text, cast, select
+from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session
 
 from ardoise.store import log
@@ -14,7 +14,7 @@ from ardoise.store.tables import EventRow, ImportRow
 from ardoise_cards.scheduling.history import days_since
 from ardoise_cards.scheduling.merging import Entry
 from ardoise_cards.scheduling.policy import Policy
-from ardoise_cards.scheduling.state import EventKind, PastReview, Phase, Rating, State
+from ardoise_cards.scheduling.state import EventKind, PastReview, Phase, Rating, State, past_review
 
 # A dictionary look-up is much faster than calling an enumeration.
 _PHASES = {phase.value: phase for phase in Phase}
@@ -112,25 +112,27 @@ def replaced_by_copies(session: Session, user_id: int, card_ids: Sequence[int]) 
     }
 
 
-def reviews(session: Session, user_id: int, card_ids: Select[int]) -> dict[int, list[PastReview]]:
+def reviews(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, list[PastReview]]:
     """Each card's reviews, crams and resets in time order, without those that were undone."""
     is_logged = EventRow.kind.in_([EventKind.REVIEW, EventKind.CRAM, EventKind.RESET]) & log.is_not_undone()
     as_text = cast(EventRow.state, Text), cast(EventRow.anki_figures, Text)
     query = (
         select(EventRow.card_id, EventRow.kind, EventRow.at, EventRow.rating, EventRow.phase_before)
         .add_columns(EventRow.duration_ms, *as_text)
-        .where(EventRow.user_id == user_id, EventRow.card_id.in_(card_ids), is_logged)
+        .where(EventRow.user_id == user_id, EventRow.card_id.in_(bindparam("cards")), is_logged)
         .order_by(EventRow.card_id, EventRow.at, EventRow.seq)
     )
-    rows: Sequence[Any] = session.connection().execute(query).all()
+    rows: list[Any] = []
+    for some in log.batches(card_ids):
+        rows += session.connection().execute(query, {"cards": some}).all()
     # Starting the decoder costs more than decoding three numbers, so it is started once.
     all_figures = json.loads(f"[{','.join([row[-1] or 'null' for row in rows])}]")
-    by_card = defaultdict(list)
+    by_card, review_kind = defaultdict(list), EventKind.REVIEW.value
     for row, figures in zip(rows, all_figures, strict=True):
         card_id, kind, at, rating, phase, duration_ms, state, _ = row
         before = after = None
-        if kind == EventKind.REVIEW:
+        if kind == review_kind:
             before, after = _PHASES[phase], state and log.state_from(json.loads(state))
-        review = PastReview(at, _RATINGS.get(rating), before, duration_ms or 0, after, figures)
+        review = past_review((at, _RATINGS.get(rating), before, duration_ms or 0, after, figures))
         by_card[card_id].append(review)
     return by_card

@@ -25,8 +25,14 @@ _PLACEHOLDER_WITH_PUNCTUATION = re.compile(rf"(\(?){_PLACEHOLDER.pattern}([.,)]*
 # These marks stand for a gap while Markdown runs. A gap may enclose a displayed formula.
 _GAP_START, _GAP_END = re.compile("^(?:\u2e02(?:[0-9]+\u2e04)?)+"), "\u2e03"
 _LONE_FIGURE = re.compile(r"<p>(<figure(?:(?!</figure>).)*</figure>)</p>", re.DOTALL)
+# Most fields are one line whose only Markdown is bold words. Parsing them would take most of an export.
+_PLAIN = r"[^\0\n\r\\`*_~&<\[]"
+_PLAIN_LINE = re.compile(
+    rf"(?=[^\W\d]|[*{_OPEN}\u2e02]) (?: {_PLAIN}++ | (?<!\S) \*\* (?=\w) {_PLAIN}++ (?<=\w) \*\* )++ (?<!\s)",
+    re.VERBOSE,
+)
 # French sets a space before these marks, where a line must not break.
-_FRENCH_SPACE = re.compile(" (?:(?=[?!:;»%€])|(?<=« ))")
+_FRENCH_SPACE = re.compile(" (?=[?!:;»%€])")
 _STRAY_TEX = re.compile(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]")
 _PERCENT = Message(
     "In a formula, %% hides the rest of the line. Write \\%% for a percent sign.", code="tex.percent"
@@ -79,12 +85,19 @@ def render(
             return found[0]
         return escape(text[formulas[index].start : formulas[index].end])
 
-    convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
-    displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
-    env = {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
-    html: str = convert("".join([*pieces, text[position:]]), env)
-    # HTML allows no figure in a paragraph.
-    html = _LONE_FIGURE.sub(r"\1", html)
+    marked = "".join([*pieces, text[position:]])
+    if _PLAIN_LINE.fullmatch(marked):
+        runs = [run and _as_html(run, typeset_in_place) for run in marked.split("**")]
+        runs[1::2] = map("<strong>{}</strong>".format, runs[1::2])
+        html = "".join(runs) if inline else f"<p>{''.join(runs)}</p>"
+    else:
+        convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
+        displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
+        html = convert(
+            marked, {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
+        )
+        # HTML allows no figure in a paragraph.
+        html = _LONE_FIGURE.sub(r"\1", html)
     # Any placeholder that is left is in an attribute or an indented code block, where no markup may go.
     return _PLACEHOLDER.sub(source, html).strip()
 
@@ -117,8 +130,15 @@ def _break_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: A
 
 
 def _text_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: EnvType) -> str:
-    html = escape(_FRENCH_SPACE.sub("\u00a0", tokens[index].content), quote=False)
-    return _PLACEHOLDER_WITH_PUNCTUATION.sub(env["typeset"], html) if _OPEN in html else html
+    return _as_html(tokens[index].content, env["typeset"])
+
+
+def _as_html(words: str, typeset: Callable[[re.Match[str]], str]) -> str:
+    html = escape(_FRENCH_SPACE.sub("\u00a0", words).replace("« ", "«\u00a0"), quote=False)
+    if (first := html.find(_OPEN)) < 0:
+        return html
+    start = max(0, first - 1)  # The pattern is slow to cross prose.
+    return html[:start] + _PLACEHOLDER_WITH_PUNCTUATION.sub(typeset, html[start:])
 
 
 def _image_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: EnvType) -> str:

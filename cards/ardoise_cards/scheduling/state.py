@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import IntEnum, StrEnum
+from functools import partial
 from typing import NamedTuple
 
 
@@ -81,6 +82,10 @@ class PastReview(NamedTuple):
     @property
     def kind(self) -> EventKind:
         return EventKind.REVIEW if self.phase_before else EventKind.CRAM if self.rating else EventKind.RESET
+
+
+past_review = partial(tuple.__new__, PastReview)
+"""Makes a review from a tuple of all its fields, in half the time that calling the class takes."""
 
 
 @dataclass(frozen=True)

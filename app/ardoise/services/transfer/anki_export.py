@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import IO
 
-from sqlalchemy import select
+from sqlalchemy import Integer, bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import RefusalError
@@ -22,20 +22,26 @@ from ardoise.services.transfer.import_job import Advance
 from ardoise.store import anki_notes, log, note_copies, overlays, review_history, sqlite
 from ardoise.store.database import Database
 from ardoise.store.note_copies import Identity
-from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, StateRow
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
-from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, guid
+from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType, guid
 from ardoise_cards.exchange.anki.note_types import NOTE_TYPES, in_order
 from ardoise_cards.exchange.anki.writer import write_package
 from ardoise_cards.notes.note import Kind
 from ardoise_engine.question import Question
 
 POOL_SIZE = 20
-_NOTES_AT_ONCE = 500
+_NOTES_AT_ONCE = 1000
 _MOST_FAILED_DRAWS = 3
 # After this many repeats for each variant found, an exercise is unlikely to have another.
 _REPEATS_PER_VARIANT = 6
+
+_IDS = bindparam("ids", expanding=True, type_=Integer)
+_NOTES = (
+    select(NoteRow.id, NoteRow.kind, NoteRow.namespace, NoteRow.permanent_id, NoteRow.anki_guid)
+    .add_columns(NoteRow.note_type_id, NoteRow.media_names, NoteRow.fields, NoteRow.tags, NoteRow.revised_at)
+    .where(NoteRow.id.in_(_IDS))
+)
 
 _Card = tuple[int, str, str, int]
 """A card's id, slot, deck name and position."""
@@ -107,34 +113,40 @@ def _notes(
 ) -> Iterator[AnkiNote]:
     card_ids = [card[0] for cards in by_note.values() for card in cards] if with_progress else []
     states = log.stored_states(session, learner.id, card_ids)
-    of_notes = select(CardRow.id).where(CardRow.note_id.in_(by_note))
-    reviews = review_history.reviews(session, learner.id, of_notes) if with_progress else {}
-    rows = {row.id: row for row in session.scalars(select(NoteRow).where(NoteRow.id.in_(by_note)))}
-    edits = select(OverlayRow).where(OverlayRow.user_id == learner.id, OverlayRow.note_id.in_(by_note))
-    overlaid = {overlay.note_id: overlay for overlay in session.scalars(edits)}
+    reviews = review_history.reviews(session, learner.id, card_ids)
+    # Loading whole notes would take several times as long as reading these columns.
+    rows = {row[0]: row for row in session.connection().execute(_NOTES, {"ids": list(by_note)}).all()}
+    edits = select(NoteRow, OverlayRow).join(OverlayRow, OverlayRow.note_id == NoteRow.id)
+    edits = edits.where(OverlayRow.user_id == learner.id, OverlayRow.note_id.in_(_IDS))
+    edited = {
+        row.id: overlays.wording(row, own) for row, own in session.execute(edits, {"ids": list(by_note)})
+    }
+    note_types: dict[int, NoteType] = {}
     for note_id, places in by_note.items():
-        row = rows[note_id]
-        seen = overlays.wording(row, overlaid.get(note_id))
+        _, kind, namespace, name, anki_guid, type_id, media_names, fields, tags, revised = rows[note_id]
+        if seen := edited.get(note_id):
+            fields, tags, revised = fields if anki_guid else seen.fields, seen.tags, seen.revised_at
         cards = [
             AnkiCard(slot, deck, position, states.get(key), reviews.get(key, ()))
             for key, slot, deck, position in places
         ]
-        if row.anki_guid is None:
-            identity = row.namespace, row.permanent_id
-            note_guid = guid(*swaps.get(identity, identity), row.kind, learner.language)
-            texts = in_order(row.kind, _html_fields(row, seen, learner.language, media))
-            note = AnkiNote(note_guid, NOTE_TYPES[row.kind], texts, seen.tags, seen.revised_at, cards)
+        if anki_guid is None:
+            if kind == Kind.EXERCISE:
+                html = _exercise_html(session.get_one(NoteRow, note_id), learner.language, media)
+            else:
+                html = text_fields(kind, fields, learner.language, media.illustrate)
+            note_guid = guid(*swaps.get((namespace, name), (namespace, name)), kind, learner.language)
+            note = AnkiNote(note_guid, NOTE_TYPES[kind], in_order(kind, html), tags, revised, cards)
         else:
-            note_type = anki_notes.note_type(session, row)
-            texts = anki_notes.texts(note_type, row.fields)
-            note = AnkiNote(row.anki_guid, note_type, texts, seen.tags, seen.revised_at, cards)
-            media.gather(note, row.media_names)
+            if type_id not in note_types:
+                note_types[type_id] = anki_notes.note_type(session, session.get_one(NoteRow, note_id))
+            texts = anki_notes.texts(note_types[type_id], fields)
+            note = AnkiNote(anki_guid, note_types[type_id], texts, tags, revised, cards)
+            media.gather(note, media_names)
         yield note
 
 
-def _html_fields(row: NoteRow, seen: Wording, language: str, media: OutgoingMedia) -> dict[str, str]:
-    if row.kind != Kind.EXERCISE:
-        return text_fields(Kind(row.kind), seen.fields, language, media.illustrate)
+def _exercise_html(row: NoteRow, language: str, media: OutgoingMedia) -> dict[str, str]:
     exercise = exercise_resolver.resolve(row)
     if isinstance(exercise, MissingExercise):
         title = exercise.key if "family" in row.fields else row.permanent_id

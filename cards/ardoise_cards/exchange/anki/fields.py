@@ -29,7 +29,7 @@ class Variant:
     solution_figure: str = ""
 
 
-def text_fields(kind: Kind, fields: Fields, language: str, illustrate: Illustrator) -> dict[str, str]:
+def text_fields(kind: str, fields: Fields, language: str, illustrate: Illustrator) -> dict[str, str]:
     as_html = partial(_html, illustrate=illustrate)
     text = partial(field_text, fields, language=language)
     match kind:
@@ -72,6 +72,8 @@ def _as_mathjax(formula: Span) -> str:
 
 
 def _html(markdown: str, illustrate: Illustrator = as_description) -> str:
+    if not markdown:
+        return ""
     # U+001F separates fields, and Anki would play or compile what looks like one of its own tags.
     html = render(markdown.replace("\x1f", " "), _as_mathjax, illustrate)
     return _ANKI_TAG.sub("&#91;", html)

@@ -1,26 +1,25 @@
 """A card's schedule and reviews, to and from the numbers in Anki's tables."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from math import isfinite
 from typing import NamedTuple, TypeVar
 
 from ardoise_cards.exchange.anki.model import AnkiCard
 from ardoise_cards.scheduling import memory
 from ardoise_cards.scheduling.policy import LONGEST_INTERVAL_DAYS, Policy
-from ardoise_cards.scheduling.state import PastReview, Phase, Rating, State
+from ardoise_cards.scheduling.state import PastReview, Phase, Rating, State, past_review
 
 _PHASES = (Phase.NEW, Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)  # By a card's `type`.
 _SUSPENDED, _LEARNING_QUEUE = -1, 1
 _LOGGED_PHASES = (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.REVIEW)  # By a review's `type`.
 _LOGGED_TYPES = {Phase.NEW: 0, Phase.LEARNING: 0, Phase.REVIEW: 1, Phase.RELEARNING: 2}
-# A package may hold millions of reviews, and reading an enumeration's member or calling a class is slow.
+# A package may hold millions of reviews, and reading or calling an enumeration is slow.
 _NEW, _LEARNING, _REVIEW, _RELEARNING = _PHASES
 _RATINGS = {rating.value: rating for rating in Rating}
-_past_review = partial(tuple.__new__, PastReview)
 _FILTERED, _MANUAL = 3, 4
 _USUAL_FACTOR = 2500
 # `due` is a number of days or a Unix time. Only a Unix time can be this large.
@@ -88,7 +87,7 @@ def read_reviews(rows: Iterable[LogRow], has_three_buttons: bool, calendar: Cale
             rating = _RATINGS[ease + (has_three_buttons and phase is not _REVIEW and ease in (2, 3))]
             phase = _NEW if is_new and phase is _LEARNING else phase
             is_cram, duration_ms = kind == _FILTERED and not factor, _within(0, time_ms, _LONGEST_ANSWER_MS)
-            reviews.append(_past_review((at, rating, None if is_cram else phase, duration_ms, None, figures)))
+            reviews.append(past_review((at, rating, None if is_cram else phase, duration_ms, None, figures)))
             is_new = is_new and is_cram
     return reviews
 
@@ -150,31 +149,29 @@ def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
     if state.stability is None or state.difficulty is None or state.last_review_day is None:
         return Schedule(0, _SUSPENDED if state.suspended else 0, card.position + 1, 0, 0, 0, 0, 0, "")
     last = _last_answer(card.reviews)
-    data: dict[str, object] = {
-        "s": round(state.stability, 4),
-        "d": round(state.difficulty, 3),
-        "dr": policy.retention,
-        "decay": memory.parameters(policy)[-1],
-        "lrt": int((last.at if last else policy.start_of(state.last_review_day)).timestamp()),
-    }
-    if state.is_claimed:
-        data["lrt"] = int(policy.start_of(state.last_review_day).timestamp())
-        data["cd"] = json.dumps({_CLAIM: state.reviews})
+    reviewed = last.at if last and not state.is_claimed else policy.start_of(state.last_review_day)
+    claim = f', "cd": {json.dumps(json.dumps({_CLAIM: state.reviews}))}' if state.is_claimed else ""
+    # This is JSON. Starting the encoder for each card would take longer than all the rest.
+    data = (
+        f'{{"s": {round(state.stability, 4)}, "d": {round(state.difficulty, 3)}, "dr": {policy.retention}, '
+        f'"decay": {memory.parameters(policy)[-1]}, "lrt": {int(reviewed.timestamp())}{claim}}}'
+    )
     # Anki would leave a suspended card's relearning step out of every queue when it is resumed.
-    if state.due_at and not (state.suspended and state.phase is Phase.RELEARNING):
+    if state.due_at and not (state.suspended and state.phase is _RELEARNING):
         kind, queue, due = _PHASES.index(state.phase), _LEARNING_QUEUE, int(state.due_at.timestamp())
         steps_left = max(1, len(_steps(state.phase, policy)) - state.step)
     else:
-        kind = queue = _PHASES.index(Phase.REVIEW)
+        kind = queue = _PHASES.index(_REVIEW)
         due, steps_left = ((state.due_day or state.last_review_day) - calendar.day_zero).days, 0
-    interval_days = max(int(kind != _PHASES.index(Phase.LEARNING)), state.interval_days)
+    interval_days = max(int(kind != _PHASES.index(_LEARNING)), state.interval_days)
     queue = _SUSPENDED if state.suspended else queue
     counts = (state.reviews, state.lapses, steps_left)
-    return Schedule(kind, queue, due, interval_days, _USUAL_FACTOR, *counts, json.dumps(data))
+    return Schedule(kind, queue, due, interval_days, _USUAL_FACTOR, *counts, data)
 
 
-def write_reviews(card_id: int, reviews: Iterable[PastReview]) -> Iterator[tuple[int, ...]]:
-    """Yield the rows of `revlog`: the columns of a `LogRow`, with the card's id moved to the end."""
+def write_reviews(card_id: int, reviews: Iterable[PastReview]) -> list[int]:
+    """The rows of `revlog`, end to end: the columns of a `LogRow`, with the card's id moved to the end."""
+    rows: list[int] = []
     last_interval = 0
     for at, rating, phase, duration_ms, after, figures in reviews:
         interval = 0
@@ -186,8 +183,9 @@ def write_reviews(card_id: int, reviews: Iterable[PastReview]) -> Iterator[tuple
             kind, factor = _FILTERED if rating else _MANUAL, 0
         interval, before, factor = figures or (interval, last_interval, factor)
         at_ms = round(at.timestamp() * 1000)
-        yield at_ms, rating or 0, interval, before, factor, duration_ms, kind, card_id
+        rows += at_ms, rating or 0, interval, before, factor, duration_ms, kind, card_id
         last_interval = interval or last_interval
+    return rows
 
 
 def _steps(phase: Phase, policy: Policy) -> tuple[timedelta, ...]:

@@ -6,12 +6,12 @@ import sqlite3
 import zipfile
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
-from itertools import chain, count, islice, starmap
+from itertools import count, islice, starmap
 from typing import IO
 
 from ardoise_cards.exchange.anki import progress, schema_11
@@ -25,9 +25,8 @@ _DAY_ZERO = date(2020, 1, 1)
 _PRESET_ID = 1_790_000_000_000
 _NOTES_AT_ONCE = 50
 _LOG_COLUMNS = 8
-_INSERT_REVIEW = (
-    "INSERT INTO revlog (id, ease, ivl, lastIvl, factor, time, type, cid, usn) VALUES (?,?,?,?,?,?,?,?,0)"
-)
+_REVIEWS_AT_ONCE = 500
+_INSERT_REVIEWS = "INSERT INTO revlog (id, ease, ivl, lastIvl, factor, time, type, cid, usn) VALUES "
 
 
 def write_package(
@@ -69,11 +68,11 @@ def _fill(
             for card in note.cards:
                 place = (card_id := next(card_ids)), note_id, deck_ids[card.deck], ordinal(card.slot)
                 card_rows.append(place + progress.write_schedule(card, calendar))
-                log.extend(chain.from_iterable(progress.write_reviews(card_id, card.reviews)))
+                log.fromlist(progress.write_reviews(card_id, card.reviews))
                 has_progress |= card.state is not None
         collection.executemany("INSERT INTO notes VALUES (?,?,?,?,0,?,?,?,?,0,'')", starmap(_note_row, batch))
         collection.executemany("INSERT INTO cards VALUES (?,?,?,?,0,0,?,?,?,?,?,?,?,?,0,0,0,?)", card_rows)
-    collection.executemany(_INSERT_REVIEW, _with_unique_times(log))
+    _insert_reviews(collection, log)
     note_types = _with_unique_ids(note_ids)
     for original, own in note_types.items():
         if own.id != original.id:
@@ -91,16 +90,18 @@ def _with_unique_ids(note_types: Iterable[NoteType]) -> dict[NoteType, NoteType]
     return renumbered
 
 
-def _with_unique_times(log: "array[int]") -> Iterator[Sequence[int]]:
+def _insert_reviews(collection: sqlite3.Connection, log: "array[int]") -> None:
     """A review's id is its time, so two reviews in one millisecond are moved apart.
 
     Sorting needs all the rows in memory. They lie end to end in an array, which takes a quarter of the space.
     """
-    last = 0
-    for start in sorted(range(0, len(log), _LOG_COLUMNS), key=log.__getitem__):
-        row = log[start : start + _LOG_COLUMNS].tolist()
-        row[0] = last = row[0] if row[0] > last else last + 1
-        yield row
+    last, starts = 0, iter(sorted(range(0, len(log), _LOG_COLUMNS), key=log.__getitem__))
+    while batch := list(islice(starts, _REVIEWS_AT_ONCE)):
+        values = array("q")
+        for start in batch:
+            log[start] = last = log[start] if log[start] > last else last + 1
+            values += log[start : start + _LOG_COLUMNS]
+        collection.execute(_INSERT_REVIEWS + ",".join(["(?,?,?,?,?,?,?,?,0)"] * len(batch)), values.tolist())
 
 
 def _note_row(note_id: int, note: AnkiNote) -> tuple[object, ...]:

@@ -137,7 +137,9 @@ def _full_tree(sample: Sample) -> models.Model:
 def _stump(sample: Sample) -> models.Model:
     """The tree of one split that has the least squared error. The inputs are in increasing order."""
     x, y = sample
-    cut = min(range(1, len(x)), key=lambda cut: cut * y[:cut].var() + (len(y) - cut) * y[cut:].var())
+    # Each side's squared error is its sum of squares, less its squared sum over its size.
+    sizes, sums = np.arange(1, len(y)), np.cumsum(y)[:-1]
+    cut = 1 + int(np.argmax(sums**2 / sizes + (y.sum() - sums) ** 2 / (len(y) - sizes)))
     return lambda at: np.where(at <= (x[cut - 1] + x[cut]) / 2, y[:cut].mean(), y[cut:].mean())
 
 
