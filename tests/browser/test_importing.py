@@ -107,6 +107,20 @@ def test_imported_html_runs_nothing_and_loads_nothing_even_without_the_policy(se
     assert elsewhere not in requested
 
 
+def test_an_undo_shows_a_bar_is_sent_once_and_explains_a_dropped_connection(service, open_page):
+    service.upload("/imports?name=a.csv", b"question,answer\nun,one\n")
+    page, held = open_page(f"{service.url}/import", locale="en-GB"), []
+    page.route("**/undo", lambda route: held.append(route))
+    with page.expect_request("**/undo"):
+        page.get_by_role("button", name="Undo this import").dblclick()
+    expect(page.get_by_role("progressbar", name="Undoing the import")).to_be_visible()
+    [route] = held
+    route.fulfill(content_type="application/x-ndjson", body='{"share": 0.5}\n')
+    expect(page.locator("#past [role=alert]")).to_be_focused()
+    expect(page.locator("#past [role=alert]")).to_contain_text("The connection dropped")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+
+
 def test_the_export_page_sends_progress_when_asked(service, open_page, anki):
     page = open_page(f"{service.url}/review?deck=ml::criteres")
     actions.review_by_keyboard(page, 4)

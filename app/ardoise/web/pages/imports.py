@@ -8,7 +8,7 @@ from functools import partial
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ardoise.errors import RefusalError
+from ardoise.errors import RefusalError, StorageError, ThrottledError
 from ardoise.services.library import deck_tree
 from ardoise.services.transfer import durations, imports, text_formats
 from ardoise.services.transfer.import_job import Report, Request
@@ -72,9 +72,11 @@ def undo(import_id: int) -> ResponseReturnValue:
     return progress_lines.then_see(job, url_for(".show", undone=""))
 
 
-def _refusal_line(refusal: RefusalError) -> dict[str, str]:
+def _refusal_line(refusal: RefusalError) -> dict[str, object]:
     """If other choices could lift the refusal of a table, they are offered with it."""
-    line = {"refusal": refusal_text(refusal)}
+    line: dict[str, object] = {"refusal": refusal_text(refusal)}
+    if isinstance(refusal, StorageError | ThrottledError):
+        line["can_retry"] = True
     if isinstance(refusal, MisreadError):
         line["html"] = render_template("import_table_refusal.html", table=refusal.reading, **line)
     return line

@@ -62,12 +62,16 @@ async function run(isPreview, keepsReport = false) {
   for (const part of held) part.inert = true;
   current = new AbortController();
   const stage = isPreview ? words.reading : words.saving;
-  const { html, notes, refusal } = await sendWithProgress(`${words.address}?${query}`, file, stage, current.signal);
+  const { html, notes, refusal, can_retry } = await sendWithProgress(`${words.address}?${query}`, file, stage, current.signal);
   for (const part of held) part.inert = false;
   const focused = element("report").contains(document.activeElement) && document.activeElement.id;
   element("report").innerHTML = html ?? "";
-  element("retry").hidden = Boolean(html || refusal);
-  if (!html) return void (element("refusal").textContent = refusal ?? words.offline);
+  element("retry").hidden = Boolean(html || refusal) && !can_retry;
+  if (!html) {
+    element("refusal").textContent = refusal ?? words.offline;
+    if (!document.activeElement.matches("#pasted, #deck")) element("refusal").scrollIntoView({ block: "center" });
+    return;
+  }
   element("confirm")?.addEventListener("click", () => run(false));
   element("check-drafts")?.addEventListener("click", () => reviewNotes({ text: notes, name: file.name, deck: element("deck").value.trim(), format: "notes" }));
   if (!element("file").files.length && element("report").querySelector("[data-imported]") && !refusal) storage.forget();
