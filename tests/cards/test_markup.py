@@ -1,3 +1,4 @@
+import itertools
 import re
 from html.parser import HTMLParser
 from random import Random
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from ardoise_cards.notes import cloze
+from ardoise_cards.notes import cloze, markup
 from ardoise_cards.notes.faces import faces
 from ardoise_cards.notes.markup import problems, render
 from ardoise_cards.notes.maths import to_mathml
@@ -251,3 +252,11 @@ def test_emphasis_renders_as_commonmark():
 
 def test_a_line_does_not_break_before_a_sign_that_french_sets_after_a_space():
     assert "270\xa0€, ou 5\xa0%\xa0?" in render("Est-ce 270 €, ou 5 % ?", str)
+
+
+def test_a_plain_line_reads_the_same_without_the_markdown_parser(monkeypatch):
+    pieces = ["mot", "1.", " ", "**", "**gras**", "($x$),", "« ", " ?", "\u00a0", ">", "-", "]", '"', "_"]
+    lines = ["".join(each) for each in itertools.product(["a", "**", "$y$", "#"], pieces, pieces)]
+    skipping = [markup.render(line) for line in lines]
+    monkeypatch.setattr(markup, "_PLAIN_LINE", re.compile("(?!)"))
+    assert skipping == [markup.render(line) for line in lines]

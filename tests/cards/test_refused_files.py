@@ -13,6 +13,7 @@ from openpyxl import Workbook
 from openpyxl.xml.constants import ARC_CONTENT_TYPES, SHARED_STRINGS, SHEET_MAIN_NS
 
 from ardoise_cards.exchange.anki.reader import open_package
+from ardoise_cards.exchange.banks import aiken, gift, model, moodle_xml
 from ardoise_cards.exchange.tables import workbook_archive
 from ardoise_cards.exchange.tables.workbook import read_workbook
 from ardoise_cards.scheduling.policy import Policy
@@ -68,6 +69,42 @@ def test_a_text_counts_once_for_each_cell_that_shows_it(monkeypatch):
     parts[ARC_CONTENT_TYPES] = parts[ARC_CONTENT_TYPES].replace(b"</Types>", entry.encode())
     with pytest.raises(RefusalError, match="unpacks to over"):
         read_workbook(zipped(io.BytesIO(), parts).getvalue(), "en")
+
+
+def test_too_many_rows_are_refused_before_the_workbook_is_parsed(monkeypatch):
+    monkeypatch.setattr("ardoise_cards.exchange.tables.sheet.MAX_ROWS", 3)
+
+    def workbook_showing(text):
+        rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(2, 6))
+        parts = members(io.BytesIO(workbook_with(SHEET, b"</sheetData>", rows.encode())))
+        parts[STRINGS] = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{text}</t></si></sst>'
+        entry = f'<Override PartName="/{STRINGS}" ContentType="{SHARED_STRINGS}"/></Types>'
+        parts[ARC_CONTENT_TYPES] = parts[ARC_CONTENT_TYPES].replace(b"</Types>", entry.encode())
+        return zipped(io.BytesIO(), parts).getvalue()
+
+    for blank in ("", " ", "\u00a0", "&#10;", "_x000D_"):
+        assert len(read_workbook(workbook_showing(blank), "en")[0].rows) == 1
+    content = workbook_showing("mot")
+    monkeypatch.delattr("openpyxl.reader.excel.ExcelReader")
+    with pytest.raises(RefusalError, match="over 3 rows"):
+        read_workbook(content, "en")
+
+
+@pytest.mark.parametrize(
+    ("reader", "parse", "text"),
+    [
+        (gift, "_questions", "$CATEGORY: a\n\n" + "One? {=a ~b}\n\n" * 3),
+        (aiken, "_blocks", "One?\nA. a\nB. b\nANSWER: A\n\n" * 3),
+        (moodle_xml, "XMLParser", "<quiz>" + '<question type="essay"/>' * 3 + "</quiz>"),
+    ],
+)
+def test_too_many_questions_are_refused_before_any_is_read(monkeypatch, reader, parse, text):
+    monkeypatch.setattr(model, "MAX_QUESTIONS", 3)
+    assert len(reader.read(text)) == 3
+    monkeypatch.setattr(model, "MAX_QUESTIONS", 2)
+    monkeypatch.delattr(reader, parse)
+    with pytest.raises(RefusalError, match="over 2 questions"):
+        reader.read(text)
 
 
 def open_collections():

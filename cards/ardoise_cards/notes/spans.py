@@ -57,4 +57,6 @@ def find_spans(text: str) -> Iterator[Span]:
 
 def prose(text: str, filler: str = " ") -> str:
     """The text with its code and maths blanked out, so that offsets still hold."""
+    if not _SIGN.search(text):
+        return text
     return _SPAN.sub(lambda found: filler * len(found[0]) if found.lastgroup else found[0], text)

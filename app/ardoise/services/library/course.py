@@ -37,9 +37,11 @@ def sound(
 
     `own_ids` and `stored_definitions` are what the importer already has.
     """
+    # Too many exercises are refused here, before any other check is made.
+    of_exercises = exercise_files.problems(decks, stored_definitions, advance, skip_invalid)
     course = [note.id for deck in read_course(bundled("cards/decks")) for note in deck.notes]
     known = Known(exercise_resolver.installed(), figures(), course, own_ids)
-    problems = flaws(decks, known) + exercise_files.problems(decks, stored_definitions, advance, skip_invalid)
+    problems = flaws(decks, known) + of_exercises
     problems.sort(key=lambda problem: (Path(problem.file), problem.line))
     if problems and not skip_invalid:
         raise RefusalError(*problems)

@@ -42,7 +42,7 @@ class Schedule(NamedTuple):
     reps: int
     lapses: int
     left: int
-    data: str | None
+    data: str
 
 
 LogRow = Sequence[int]

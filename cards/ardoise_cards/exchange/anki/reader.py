@@ -37,14 +37,13 @@ _CORRUPTION_ERRORS = (
 
 # A card in a filtered deck keeps its original deck in `odid` and its original due date in `odue`.
 _DUE = "iif(c.odid AND c.odue, c.odue, c.due)"
-# SQLite does not enforce column types, so each value is cast.
-_INTEGER = "ifnull(CAST({} AS INTEGER), 0)".format
-_SCHEDULE = ("c.type", "c.queue", _DUE, "c.ivl", "c.factor", "c.reps", "c.lapses", 'c."left"')
 _CARDS = f"""
     SELECT n.id, n.guid, n.mid, n.mod, CAST(n.tags AS TEXT), n.flds, c.id, c.ord, iif(c.odid, c.odid, c.did),
-        {", ".join(map(_INTEGER, _SCHEDULE))}, CAST(nullif(c.data, '') AS TEXT)
+        c.type, c.queue, {_DUE}, c.ivl, c.factor, c.reps, c.lapses, c."left", c.data
     FROM notes n LEFT JOIN cards c ON c.nid = n.id ORDER BY n.id, c.ord
 """
+# SQLite does not enforce column types, so each value is cast.
+_INTEGER = "ifnull(CAST({} AS INTEGER), 0)".format
 # An export writes these columns back, and Anki reads them as 32-bit integers.
 _FIGURES = ", ".join(
     f"max({least}, min({_INTEGER(column)}, {2**31 - 1}))"
@@ -140,7 +139,7 @@ class Package:
     ) -> AnkiCard:
         """Without `reviews_by_card`, the card comes without its progress."""
         card_id, ordinal, deck_id = row[6:9]
-        schedule = progress.Schedule._make(row[9:])
+        schedule = progress.Schedule._make([*[int(number or 0) for number in row[9:-1]], str(row[-1] or "")])
         slot, deck = note_type.slot(int(ordinal)), self._decks.get(deck_id, "Default")
         position = 0 if schedule.type else self._positions.get(schedule.due, 0)
         if reviews_by_card is None:

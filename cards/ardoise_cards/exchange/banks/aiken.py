@@ -54,6 +54,8 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Question]:
+    lines = (line[0].strip() for line in re.finditer(r"[^\r\n]+", text))
+    model.require_few_questions(filter(_KEY.fullmatch, lines))
     return model.listed(map(_question, _blocks(text)))
 
 

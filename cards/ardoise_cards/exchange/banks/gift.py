@@ -73,6 +73,7 @@ def marks_most_lines(text: str) -> bool:
 
 
 def read(text: str) -> list[Question]:
+    model.require_few_questions(block for _, block in _blocks(text) if not block.startswith(_CATEGORY))
     return model.listed(_questions(text))
 
 

@@ -120,12 +120,17 @@ def category_path(text: str) -> tuple[str, ...]:
     return tuple(filter(None, levels))
 
 
-def listed(questions: Iterable[Question]) -> list[Question]:
-    found = list(islice(questions, MAX_QUESTIONS + 1))
-    if len(found) > MAX_QUESTIONS:
+def require_few_questions(questions: Iterable[object]) -> None:
+    """A reader first passes something that is quicker to count than its questions are to read."""
+    if sum(1 for _ in islice(questions, MAX_QUESTIONS + 1)) > MAX_QUESTIONS:
         raise RefusalError(
             "This bank has over %(most)s questions. Export one category at a time.", most=MAX_QUESTIONS
         )
+
+
+def listed(questions: Iterable[Question]) -> list[Question]:
+    found = list(islice(questions, MAX_QUESTIONS + 1))
+    require_few_questions(found)
     if not found:
         raise RefusalError("This bank holds no question.")
     texts = (text for each in found for text in (each.text, *(answer.text for answer in each.answers)))

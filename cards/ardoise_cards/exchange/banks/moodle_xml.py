@@ -16,6 +16,11 @@ MAX_DEPTH = 100
 MAX_ELEMENTS = 2_000_000
 
 _START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!(?:--.*?--|DOCTYPE[^>]*)>\s*)*+<quiz[\s>]", re.DOTALL)
+_QUESTION = re.compile(
+    r"""< (?: !-- .*? (?:-->|\Z) | !\[CDATA\[ .*? (?:]]>|\Z)
+            | (?P<question> question[ ]type=["'] (?!category) [a-z] ) )""",
+    re.DOTALL | re.VERBOSE,
+)
 _TYPES = {"match": "matching", "multianswer": "cloze", "calculatedsimple": "calculated"}
 _TOLERANCE_TYPES = {"1": "relative", "2": "absolute", "3": "geometric", "nominal": "absolute"}
 _NO = ("0", "false")
@@ -49,6 +54,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Question]:
+    model.require_few_questions(tag for tag in _QUESTION.finditer(text) if tag["question"])
     parser = XMLParser(target=_Builder())
     try:
         # Moodle exports the control characters that were pasted into it, although XML forbids them.

@@ -8,7 +8,14 @@ import re
 from ardoise_cards.exchange.tables.contents import are_figures
 from ardoise_cards.exchange.tables.header import guess_header, named_header
 from ardoise_cards.exchange.tables.headings import names_a_term
-from ardoise_cards.exchange.tables.sheet import Row, Sheet, column_of, some_numbers, within_limits
+from ardoise_cards.exchange.tables.sheet import (
+    Row,
+    Sheet,
+    column_of,
+    require_within_limits,
+    some_numbers,
+    within_limits,
+)
 from ardoise_cards.notes.spans import find_spans, prose
 from ardoise_messages import Message
 
@@ -49,7 +56,11 @@ def read_markdown(text: str) -> Sheet | None:
     if "|" not in text:
         return None
     lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    rules = [at for at, line in enumerate(lines) if at and _RULE.match(line) and "|" in lines[at - 1]]
+    rules = [
+        at
+        for at, line in enumerate(lines)
+        if at and "-" in line and _RULE.match(line) and "|" in lines[at - 1]
+    ]
     if not rules:
         return None
     header = _cells(lines[rules[0] - 1], 0)
@@ -63,6 +74,7 @@ def read_markdown(text: str) -> Sheet | None:
                 end += 1
             numbers += range(rule + 2, end + 1)
             inside.update(range(rule, end + 1))
+    require_within_limits(sum(bool(lines[number - 1].strip("| \t")) for number in numbers), 0)
     # Some writers leave the header empty, and it must still be the first row.
     header = header if any(header) else _unnamed(len(header))
     body = within_limits(Row(number, _cells(lines[number - 1], len(header))) for number in numbers[1:])

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 
+from ardoise_cards.exchange.tables.sheet import require_within_limits
 from ardoise_cards.notes.spans import prose
 
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 20_000, 200
@@ -37,14 +38,17 @@ class WordList:
 
     def evened(self, body: str, separator: str) -> str:
         """The text with `separator` between the sides of each line, and with no markers or headings."""
-        return re.sub(r".+", lambda line: self._evened(line[0], separator), body)
+        rows = count(1)
 
-    def _evened(self, line: str, separator: str) -> str:
-        if _HEADING.match(line):
-            return ""
-        if (sides := _sides(line, self.sign, self.has_markers)) is None:
-            return line
-        return separator.join(sides)
+        def even(line: re.Match[str]) -> str:
+            if _HEADING.match(line[0]):
+                return ""
+            if (sides := _sides(line[0], self.sign, self.has_markers)) is None:
+                return line[0]
+            require_within_limits(next(rows), len(sides))
+            return separator.join(sides)
+
+        return re.sub(r".+", even, body)
 
 
 def word_list(body: str) -> WordList | None:

@@ -4,9 +4,11 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator
+from itertools import tee
 from typing import Any
+from zipfile import ZipFile
 
-from ardoise_cards.exchange.tables import workbook_archive
+from ardoise_cards.exchange.tables import workbook_archive, workbook_size
 from ardoise_cards.exchange.tables.sheet import Row, Sheet, require_within_limits
 from ardoise_cards.exchange.tables.shown_values import shown
 from ardoise_cards.exchange.tables.workbook_archive import WorkbookArchive
@@ -17,8 +19,11 @@ def read_workbook(content: bytes, language: str) -> list[Sheet]:
     try:
         # The warnings are about the styles and charts that are not read.
         with WorkbookArchive(content) as archive, warnings.catch_warnings(action="ignore"):
+            with ZipFile(io.BytesIO(content)) as unmeasured:
+                workbook_size.require_small(unmeasured)
+            values = _worksheets(content, archive, only_values=True)
             # Only the formulas tell an empty cell from a formula that was never calculated.
-            values, formulas = (_worksheets(content, archive, only) for only in (True, False))
+            formulas = _worksheets(content, archive, only_values=False) if archive.has_formulas else values
             return list(_sheets(values, formulas, language))
     except RefusalError:
         raise
@@ -42,7 +47,8 @@ def _sheets(values: Any, formulas: Any, language: str) -> Iterator[Sheet]:
     row_count = cell_count = characters = 0
     for sheet, formula_sheet in zip(values, formulas, strict=True):
         rows = []
-        for number, (cells, sources) in enumerate(zip(_cells(sheet), _cells(formula_sheet), strict=True), 1):
+        both = tee(_cells(sheet)) if formula_sheet is sheet else (_cells(sheet), _cells(formula_sheet))
+        for number, (cells, sources) in enumerate(zip(*both, strict=True), 1):
             if (cell_count := cell_count + len(cells) + 1) > workbook_archive.MAX_CELLS:
                 raise RefusalError(workbook_archive.TOO_MANY_CELLS)
             # A text is stored once, however many cells show it.

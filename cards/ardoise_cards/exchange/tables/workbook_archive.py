@@ -36,6 +36,8 @@ class WorkbookArchive(ZipFile):
             raise RefusalError(TOO_LARGE)
         self._measured: set[str | ZipInfo] = set()
         self._depth = self._in_row = self._outside_rows = self._total = 0
+        self.has_formulas = False
+        """Whether any part that has been opened holds a formula."""
 
     def open(self, name: str | ZipInfo, *args: Any, **options: Any) -> IO[bytes]:
         """Only the parts that are read count, so a large chart or pivot table does no harm."""
@@ -53,6 +55,7 @@ class WorkbookArchive(ZipFile):
         if self._depth:
             self._depth += 1
             self._in_row += 1
+            self.has_formulas |= name.endswith(" f")
         elif name.rpartition(" ")[2] in _STREAMED:
             self._depth, self._in_row = 1, 0
         else:
