@@ -124,6 +124,4 @@ def test_exercises_make_a_small_transfer_long(ardoise):
     database, learner = ardoise.database, ardoise.learner
     as_table, as_package = (durations.of_export(database, learner, None, draws) for draws in (False, True))
     assert as_table < 0.5 < as_package
-    assert (
-        durations.of_content(b"Q: q\nA: a\n" * 20) < 0.5 < durations.of_content(b"Q: q\nAnswer: x = 1\n" * 20)
-    )
+    assert durations.of_text(b"Q: q\nA: a\n" * 20) < 0.5 < durations.of_text(b"Q: q\nAnswer: x = 1\n" * 20)

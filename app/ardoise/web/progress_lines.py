@@ -4,7 +4,7 @@ Nothing is stored, so this works with several workers, and the steady lines keep
 """
 
 import json
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
@@ -66,5 +66,28 @@ def then_see(job: Job[Any], address: str) -> ResponseReturnValue:
             yield {"address": address}
         except RefusalError as refusal:
             yield {"refusal": refusal_text(refusal)}
+
+    return reply(lines())
+
+
+def then_show(
+    job: Job[Result],
+    page: Callable[[Result], tuple[str, int]],
+    refused: Callable[[RefusalError], tuple[str, int]],
+    is_preview: bool,
+) -> ResponseReturnValue:
+    """Like `then_see`, for a form whose reply is a page. Both functions give its HTML and its status."""
+    if request.accept_mimetypes.best != _JSON_LINES:
+        try:
+            return page(job.run())
+        except RefusalError as refusal:
+            return refused(refusal)
+
+    def lines() -> Iterator[object]:
+        try:
+            html, status = page((yield from following(job, is_preview)))
+        except RefusalError as refusal:
+            html, status = refused(refusal)
+        yield {"page": html, "status": status}
 
     return reply(lines())

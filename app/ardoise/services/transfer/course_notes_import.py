@@ -100,7 +100,12 @@ def was_imported(database: Database, learner: Learner, text: str) -> bool:
 
 
 def review(
-    database: Database, learner: Learner, text: str, request: Request, choices: Mapping[str, Choice]
+    database: Database,
+    learner: Learner,
+    text: str,
+    request: Request,
+    choices: Mapping[str, Choice],
+    advance: import_job.Advance = import_job.ignore_progress,
 ) -> Review:
     """`choices` holds what the learner has decided so far, by the key of each draft."""
     is_from_pdf = request.file_name.lower().endswith(".pdf")
@@ -129,6 +134,7 @@ def review(
         is_wanted = status != DraftStatus.HERE and (status != DraftStatus.CONTESTED or request.replace_edits)
         is_kept = choice.is_kept if gist.key in choices else is_wanted and not _reason_to_skip(item)
         items.append(replace(item, choice=replace(choice, is_kept=is_kept)))
+        advance(len(items), len(read.proposals))
     return Review(read, request.deck or earlier.deck or deck, items, is_from_pdf)
 
 

@@ -11,24 +11,24 @@ from ardoise.store.database import Database
 from ardoise.store.due import IS_EXERCISE
 from ardoise.store.tables import CardRow, ImportRow
 
-_SECONDS_PER_BYTE = 1e-5
-_SECONDS_PER_BYTE_OF_PACKAGE = 3e-6
+_SECONDS_PER_BYTE_BY_SUFFIX = {".apkg": 3e-6, ".colpkg": 3e-6, ".csv": 1e-5, ".tsv": 1e-5}
+_SECONDS_PER_BYTE = 3e-5
 _SECONDS_PER_ROW = 2e-4
 # An import tries many draws of each exercise, and an Anki package holds twenty.
 _SECONDS_PER_EXERCISE = 0.1
 _SIGN_OF_EXERCISE = re.compile(rb'^Answer\b|type="calculated', re.MULTILINE)
 # Anything larger is long, so nothing is read or counted past these.
-_MOST_BYTES, _MOST_CARDS = 200_000, 5000
+_MOST_BYTES, _MOST_CARDS = 100_000, 5000
 
 
 def of_import(path: Path) -> float:
-    if path.suffix in (".apkg", ".colpkg"):
-        return path.stat().st_size * _SECONDS_PER_BYTE_OF_PACKAGE
+    if seconds := _SECONDS_PER_BYTE_BY_SUFFIX.get(path.suffix):
+        return path.stat().st_size * seconds
     with path.open("rb") as file:
-        return of_content(file.read(_MOST_BYTES))
+        return of_text(file.read(_MOST_BYTES))
 
 
-def of_content(content: bytes) -> float:
+def of_text(content: bytes) -> float:
     return len(content) * _SECONDS_PER_BYTE + len(_SIGN_OF_EXERCISE.findall(content)) * _SECONDS_PER_EXERCISE
 
 

@@ -1,7 +1,8 @@
 // The form works without this. With it, a dropped connection loses no text, and an edit shows as it is typed.
 
-import { call, fetchAsLearner } from "./api.js";
+import { call } from "./api.js";
 import * as work from "./course_notes_work.js";
+import { sendWithProgress } from "./progress_bar.js";
 
 const PAUSE_MS = 300;
 const main = document.querySelector("main");
@@ -12,9 +13,9 @@ async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   form.ariaBusy = "true";
   try {
-    const reply = await fetchAsLearner(form.action, { method: "POST", body });
-    if (![200, 409, 422].includes(reply.status)) throw new Error(reply.statusText);
-    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const { page: html, status } = await sendWithProgress(form.action, body, body.has("confirm") ? form.dataset.saving : form.dataset.reading);
+    if (![200, 409, 422, 429].includes(status)) throw new Error(`Status ${status}`);
+    const page = new DOMParser().parseFromString(html, "text/html");
     // The text is in another format. The Import page needs its own script, so the browser must load it.
     if (page.getElementById("import")) {
       form.ariaBusy = null;
@@ -24,7 +25,7 @@ async function send(form, button) {
     if (element("notes")) work.keep();
     else work.forget();
     const fault = main.querySelector(".draft:has(:checked) [aria-invalid]");
-    (reply.ok ? main.querySelector("h1") : (fault ?? element("refusal"))).focus();
+    (status === 200 ? main.querySelector("h1") : (fault ?? element("refusal"))).focus();
   } catch {
     element("refusal").textContent = form.dataset.offline;
     form.ariaBusy = null;
