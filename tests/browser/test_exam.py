@@ -94,6 +94,15 @@ def test_an_exam_goes_on_without_a_connection(service, open_page):
     assert typed(service) == ["1,5", "2,5", ""]
 
 
+def test_an_exam_s_page_works_where_storage_is_forbidden(service, open_page):
+    page = open_page(service.url)
+    for storage in ("localStorage", "sessionStorage"):
+        page.add_init_script(f"Object.defineProperty(window, '{storage}', {{get() {{ throw Error() }}}})")
+    actions.start_quiz(page, service, "line-mse", length=2, kind="exam")
+    page.fill("#mse-0", "1,5")
+    expect(page.locator(".navigator .ready")).to_have_text(["1"])
+
+
 def test_two_tabs_keep_and_show_each_others_answers(service, open_page):
     first = open_page(service.url)
     actions.start_quiz(first, service, "linear-predict", kind="exam")

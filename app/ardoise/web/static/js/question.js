@@ -36,9 +36,14 @@ function showReadings(form) {
 
 function countTime(form) {
   const key = `spent-${form.dataset.question}`;
-  const beforeMs = Number(sessionStorage.getItem(key));
+  let beforeMs = 0;
   const spentMs = () => Math.round(beforeMs + performance.now());
-  addEventListener("pagehide", () => sessionStorage.setItem(key, spentMs()));
+  try {
+    beforeMs = Number(sessionStorage.getItem(key));
+    addEventListener("pagehide", () => sessionStorage.setItem(key, spentMs()));
+  } catch {
+    // Storage is forbidden: only the time on this page counts.
+  }
   form.addEventListener("formdata", ({ formData }) => formData.set("duration_ms", spentMs()));
 }
 
