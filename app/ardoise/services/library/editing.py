@@ -142,6 +142,16 @@ def edit(
         return _note(session, learner, row)
 
 
+def delete(database: Database, learner: Learner, note_id: int, now: datetime) -> Note:
+    with database.writing(learner.id) as session:
+        row = _find(session, learner, note_id)
+        if row.owner_id is None:
+            raise RefusalError("Only your own notes can be deleted. Suspend this one’s cards instead.")
+        if row.retired_at is None:
+            notes.retire(row, now)
+        return _note(session, learner, row)
+
+
 def preview(
     database: Database, learner: Learner, note_id: int | None, draft: Draft, language: str
 ) -> drafts.Preview:

@@ -63,7 +63,7 @@ def summary(database: Database, teacher: Learner, assignment_id: int, now: datet
 
 def show(database: Database, teacher: Learner, assignment_id: int, now: datetime) -> View:
     found = summary(database, teacher, assignment_id, now)
-    items.freeze_due(database, assignment_id, now)
+    items.refresh_copies(database, assignment_id, now)
     with database.reading() as session:
         row = roles.taught_assignment(session, teacher, assignment_id)
         class_name, asked = session.get_one(ClassRow, row.class_id).name, row.items

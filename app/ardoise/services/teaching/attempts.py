@@ -63,7 +63,7 @@ def start(
     with database.reading() as session:
         if quiz_id := _existing(session, learner, assignment_id, request_id, now, arrived_at):
             return quiz_id
-    items.freeze_due(database, assignment_id, now)
+    items.refresh_copies(database, assignment_id, now)
     while True:
         with database.reading() as session:
             assignment, member = roles.assignment(session, learner, assignment_id)

@@ -55,7 +55,7 @@ class Item:
 def show(database: Database, teacher: Learner, assignment_id: int, item_id: int, now: datetime) -> Item:
     with database.reading() as session:
         find(session, teacher, assignment_id, item_id)
-    items.freeze_due(database, assignment_id, now)
+    items.refresh_copies(database, assignment_id, now)
     with database.reading() as session:
         assignment, item = find(session, teacher, assignment_id, item_id)
         number, of_note = assignment.items.index(item) + 1, _note_fields(session, teacher, item)

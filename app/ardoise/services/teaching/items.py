@@ -72,7 +72,7 @@ def redrawn(item: ItemRow, before: Question) -> Question | None:
     return after if after is None or item.is_shared else homework_exercises.without_links(after)
 
 
-def freeze_due(database: Database, assignment_id: int, now: datetime) -> None:
+def refresh_copies(database: Database, assignment_id: int, now: datetime) -> None:
     """Call it before the items are read. It copies their notes again, unless they are frozen."""
     unfrozen = select(AssignmentRow).filter_by(id=assignment_id, frozen_at=None)
     with database.reading() as session:

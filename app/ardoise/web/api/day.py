@@ -13,7 +13,6 @@ from marshmallow import Schema, ValidationError, fields, validate
 from ardoise.services.studying import day
 from ardoise.services.studying.day import DayCard
 from ardoise.services.studying.listings import Listing
-from ardoise.services.studying.queue import Selection
 from ardoise.web import context, offline_exercise
 from ardoise.web.api import study
 from ardoise.web.api.common import Reply
@@ -122,7 +121,7 @@ class DayReply(Reply):
 @routes.add("POST /study/day", DayReply, query=study.UndoQuery, body=DayBody)
 def fetch(args: Arguments) -> object:
     """Get the queue of up to three days, with the cards that are not held yet"""
-    selection = Selection(args["deck"], args["tag"], args["skill"])
+    selection = study.selection_of(args)
     asked = day.Request(selection, args.get("since"), args["days"], args["version"], dict(args["held"]))
     found = day.fetch(database(), learner(), asked, now(), rng())
     last = found.last_action

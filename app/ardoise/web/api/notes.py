@@ -5,7 +5,6 @@ from typing import Any
 from flask import render_template, request
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from ardoise.errors import RefusalError
 from ardoise.services.library import drafts, editing, exercise_drafts, notes, pictures
 from ardoise.services.library.exercise_drafts import ExerciseDraft
 from ardoise.services.questions import trials
@@ -166,10 +165,7 @@ def edit(args: Arguments, note_id: int) -> object:
 @routes.add("DELETE /notes/<int:note_id>", Note)
 def delete(_args: Arguments, note_id: int) -> object:
     """Delete one of the learner's notes"""
-    if not editing.get(database(), learner(), note_id).is_own:
-        raise RefusalError("Only your own notes can be deleted. Suspend this one’s cards instead.")
-    notes.delete(database(), learner(), [note_id], now())
-    return editing.get(database(), learner(), note_id)
+    return editing.delete(database(), learner(), note_id, now())
 
 
 @routes.add("POST /notes/<int:note_id>/restore", Note)

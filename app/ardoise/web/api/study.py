@@ -160,10 +160,14 @@ class UndoBody(RequestBody):
     event_id = common.identifier(load_default=None)
 
 
+def selection_of(args: Arguments) -> Selection:
+    return Selection(args["deck"], args["tag"], args["skill"])
+
+
 @routes.add("GET /study/next", NextReply, query=NextQuery)
 def next_card(args: Arguments) -> object:
     """Get the card to study now, and those likely to follow"""
-    selection = Selection(args["deck"], args["tag"], args["skill"])
+    selection = selection_of(args)
     shown = CardOnScreen(args["card_id"], args["seq"]) if "card_id" in args else None
     return next_cards.in_review(database(), learner(), selection, now(), rng(), args["ahead"], shown)
 
@@ -180,7 +184,7 @@ def answer(args: Arguments) -> object:
 @routes.add("GET /study/undo", UndoOffer, query=UndoQuery)
 def undo_offer(args: Arguments) -> object:
     """Get the latest of today's actions that can be undone in a review of these cards"""
-    selection = Selection(args["deck"], args["tag"], args["skill"])
+    selection = selection_of(args)
     found = last_action.find(database(), learner(), selection, now(), args.get("since"))
     return {"event_id": found and found.event_id, "notice": found and undo_notice(found)}
 
@@ -213,7 +217,7 @@ def change(args: Arguments) -> object:
 @routes.add("GET /study/cram", NextReply, query=CramQuery)
 def next_to_cram(args: Arguments) -> object:
     """Get the cards left in a cram, whether or not they are due"""
-    selection = Selection(args["deck"], args["tag"], args["skill"])
+    selection = selection_of(args)
     return next_cards.in_cram(database(), learner(), selection, args["since"], now(), args["ahead"])
 
 

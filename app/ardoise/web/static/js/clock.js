@@ -5,3 +5,6 @@ const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.g
 const askedAtMs = Date.now() - (performance.now() - (navigation?.requestStart ?? 0));
 
 export const elapsedMs = () => Date.now() - askedAtMs;
+
+/** A countdown's text, such as 1:05. @param {number} seconds */
+export const minutesAndSeconds = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

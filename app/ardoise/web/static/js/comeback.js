@@ -1,6 +1,7 @@
 // The end of a review, while a missed exercise is on its way back: count down, then go on to it.
 
 import { untilReachable } from "./api.js";
+import { minutesAndSeconds } from "./clock.js";
 
 const clock = /** @type {HTMLElement} */ (document.getElementById("comeback"));
 // The wall clock, since performance.now() stops while a phone sleeps.
@@ -10,7 +11,7 @@ const end = Date.now() + 1000 * Number(clock.dataset.seconds);
 function tick() {
   const leftMs = Math.max(0, end - Date.now());
   const seconds = Math.ceil(leftMs / 1000);
-  clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  clock.textContent = minutesAndSeconds(seconds);
   // An exercise is timed from when it opens, so it waits until someone is looking.
   if (seconds || document.hidden) setTimeout(tick, leftMs % 1000 || 1000);
   else untilReachable(() => {}).then(() => location.replace(String(clock.dataset.onward)));

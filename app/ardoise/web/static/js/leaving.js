@@ -4,7 +4,7 @@ import { reports } from "./journal.js";
 import * as outbox from "./outbox.js";
 import * as boxes from "./unsent.js";
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const DRAFTS = ["editor", "notes", "import"].map((kind) => `${kind}/${document.body.dataset.learner}/`);
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("unsent-work"));
 
@@ -20,7 +20,7 @@ function countDrafts() {
 async function unsentAfterTrying() {
   boxes.sendAll();
   const sent = Promise.allSettled([outbox.send(), boxes.settled()]);
-  await Promise.race([sent, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  await Promise.race([sent, new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS))]);
   // A refusal that came just now would otherwise be cleared before it was read.
   const refused = reports().filter(({ isRefused }) => isRefused).length;
   return { reviews: outbox.size(), refused, boxes: boxes.entries().length, drafts: countDrafts() };

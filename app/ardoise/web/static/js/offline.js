@@ -3,7 +3,7 @@
 import { keptLessons } from "./copies.js";
 
 const RETRY_MS = 3000;
-const { patienceMs } = /** @type {HTMLElement} */ (document.getElementById("offline")).dataset;
+const { timeoutMs } = /** @type {HTMLElement} */ (document.getElementById("offline")).dataset;
 
 async function listLessons() {
   const section = /** @type {HTMLElement} */ (document.getElementById("kept-lessons"));
@@ -19,7 +19,7 @@ async function listLessons() {
 // It waits no longer than the worker would, or a slow server would have the page reload for ever.
 async function reloadIfReachable() {
   if (document.hidden) return;
-  const reply = await fetch("/health", { signal: AbortSignal.timeout(Number(patienceMs)) }).catch(() => null);
+  const reply = await fetch("/health", { signal: AbortSignal.timeout(Number(timeoutMs)) }).catch(() => null);
   if (reply?.headers.has("Ardoise-Edition")) location.reload();
 }
 
@@ -33,7 +33,7 @@ async function watch() {
 document.getElementById("again")?.addEventListener("click", () => location.reload());
 document.getElementById("go-back")?.addEventListener("click", () => history.back());
 // At its own address, the page stands in for no other.
-if (patienceMs && !location.pathname.startsWith("/offline/")) {
+if (timeoutMs && !location.pathname.startsWith("/offline/")) {
   addEventListener("online", reloadIfReachable);
   document.addEventListener("visibilitychange", reloadIfReachable);
   watch();

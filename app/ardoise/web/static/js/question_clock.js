@@ -1,6 +1,6 @@
 // One question's timer. The server knows when it started, so a reload or another tab shows the same time.
 
-import { elapsedMs } from "./clock.js";
+import { elapsedMs, minutesAndSeconds } from "./clock.js";
 
 const WARNING_SECONDS = 10;
 
@@ -12,7 +12,7 @@ const status = /** @type {HTMLElement} */ (clock.querySelector("[role=status]"))
 function tick() {
   const leftMs = Math.max(0, 1000 * Number(clock.dataset.left) - elapsedMs());
   const seconds = Math.ceil(leftMs / 1000);
-  digits.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  digits.textContent = minutesAndSeconds(seconds);
   bar.value = seconds;
   // A screen reader says each notice once, and never the digits, which would talk over the learner.
   const notice = seconds > WARNING_SECONDS ? "" : status.dataset[seconds ? "soon" : "over"];

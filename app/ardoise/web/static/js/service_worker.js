@@ -11,7 +11,7 @@ const TODAY = "/offline/today";
 const GATEWAY_ERRORS = [502, 503, 504];
 const CHANGES_LEARNER = /^\/(sign-in$|join\/|account\/(sign-out|erase)$)/;
 
-/** @typedef {{pageMs: number, healthMs: number}} Patience The wait for a page, then for a sign of life. */
+/** @typedef {{pageMs: number, healthMs: number}} Timeouts The wait for a page, then for a sign of life. */
 const WITH_COPY = { pageMs: 1000, healthMs: 2000 };
 const WITHOUT_COPY = { pageMs: 5000, healthMs: 15_000 };
 // For this long after a copy had to be served, no page is given the longer wait.
@@ -42,9 +42,9 @@ async function dropCopies(spared) {
   await Promise.all(names.map((name) => caches.delete(name)));
 }
 
-/** @param {number} patienceMs */
-const isReachable = (patienceMs) =>
-  fetch("/health", { signal: AbortSignal.timeout(patienceMs) }).then(
+/** @param {number} timeoutMs */
+const isReachable = (timeoutMs) =>
+  fetch("/health", { signal: AbortSignal.timeout(timeoutMs) }).then(
     (reply) => reply.headers.has(EDITION),
     () => false,
   );
@@ -55,7 +55,7 @@ const isFromGateway = (reply) => GATEWAY_ERRORS.includes(reply.status) && !reply
 /**
  * The server's reply, or null if it is out of reach. A slow page is awaited as long as the server shows signs of life.
  * @param {Promise<Response>} asked
- * @param {Patience} patience
+ * @param {Timeouts} timeouts
  */
 async function replyWithin(asked, { pageMs, healthMs }) {
   // Firefox reports a failed preload as a reply.

@@ -1,7 +1,7 @@
 // The countdown. It only shows the deadline: the server keeps it.
 
 import { call, untilReachable } from "./api.js";
-import { elapsedMs } from "./clock.js";
+import { elapsedMs, minutesAndSeconds } from "./clock.js";
 import * as unsent from "./unsent.js";
 
 const timer = document.getElementById("timer");
@@ -50,7 +50,7 @@ function tick() {
   const seconds = Math.max(0, Math.ceil(leftMs() / 1000));
   const isDue = seconds === LAST_ASK_SECONDS || elapsedMs() - askedAtMs >= ASK_EVERY_MS;
   if (timer.dataset.quiz && seconds && isDue && !document.hidden) followDeadline();
-  timer.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  timer.textContent = minutesAndSeconds(seconds);
   if (timer.parentElement.hidden && seconds <= Number(timer.parentElement.dataset.showsFrom)) {
     timer.parentElement.hidden = false;
     document.getElementById("far-deadline").remove();
