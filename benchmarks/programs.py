@@ -103,7 +103,7 @@ class Ardoise:
                 for card_id, card in zip(ids[note.guid], note.cards, strict=True)
                 if card.state
             }
-            review_history.add(job.session, learner.id, job.id, by_card, learner.policy, now())
+            review_history.add(job.plan, by_card, learner.policy, now())
             job.report.schedules_added = len(by_card)
 
     def export(self) -> None:

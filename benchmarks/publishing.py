@@ -23,7 +23,7 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.maintenance import startup
 from ardoise.services.publishing import publications
 from ardoise.services.studying import study
-from ardoise.store import new_notes, notes
+from ardoise.store import new_notes, saving
 from ardoise.store.database import ACCOUNTS, Database
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.draft import Draft
@@ -45,11 +45,11 @@ def main(url: str | None) -> None:
         author = learners.solo(database)
         with database.writing(ACCOUNTS) as session:
             session.add(user := learners.new_user(now, is_admin=False))
-        with database.writing(author.id) as session:
-            deck_id = notes.deck_named(session, author.id, "large").id
+        with database.writing(author.id) as session, saving.at_once(session, author.id) as plan:
+            deck_id = plan.deck("large").id
             drafts = (Draft(Kind.BASIC, fields(), (f"week{n % 12}",)) for n in range(publications.MAX_CARDS))
             added = [new_notes.NewNote(author.namespace, f"n{n}", d, deck_id) for n, d in enumerate(drafts)]
-            new_notes.add(session, author.id, None, added, now)
+            new_notes.add(plan, added, now)
         for label, corrected in (("first", 0), ("50 corrected", 50), ("all corrected", len(added))):
             with database.writing(author.id) as session:
                 for row in session.scalars(select(NoteRow).filter_by(owner_id=author.id).limit(corrected)):

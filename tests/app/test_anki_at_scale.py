@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import insert
 
-from ardoise.store import bulk, imports
+from ardoise.store import bulk, sqlite
 from ardoise.store.tables import EventRow
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
 from ardoise_cards.exchange.anki.note_types import NOTE_TYPES
@@ -129,7 +129,7 @@ def test_a_failed_import_gives_back_the_memory_that_it_took(ardoise, earlier):
 
         run(earlier).all()
         usual = settings()
-        with suppress(OSError), imports.with_more_memory(session):
+        with suppress(OSError), sqlite.with_more_memory(session.connection()):
             meanwhile = settings()
             raise OSError
         assert meanwhile != usual == settings()

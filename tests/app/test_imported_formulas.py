@@ -55,7 +55,8 @@ def test_any_import_lists_each_formula_that_fails_once(ardoise):
     with import_job.running(ardoise.database, ardoise.learner, request) as job:
         for number, text in enumerate(texts):
             draft = Draft(Kind.CLOZE, {"text": {"*": text + " $a^{{1::2}}$"}})
-            new_notes.add_one(job.session, job.learner.id, f"n{number}", draft, "deck", request.now, job.id)
+            note = new_notes.NewNote(job.learner.namespace, f"n{number}", draft, job.deck_id("deck"))
+            new_notes.add(job.plan, [note], request.now)
     assert [(each.what.split()[0], str(each.reason)) for each in job.report.skipped] == [
         ("One", UNREADABLE),
         ("Three", UNREADABLE),

@@ -57,7 +57,7 @@ def test_on_postgresql_others_write_while_the_rows_are_written(admin, student, m
         # An edit of the very note could not be fitted to its new text, so it is sent back.
         edit(student, note_of(student), 409, fields=basic("my words"))
 
-    after(monkeypatch, search, "replace_shared", meanwhile)
+    after(monkeypatch, search, "index", meanwhile)
     publish(admin)
     assert shown(student) == [("corrected", 1), ("second", 0)]
 

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.store import new_notes, notes
 from ardoise.store.base import is_indexable
+from ardoise.store.plan import Plan
 from ardoise.store.tables import CardRow, MediaNameRow, NoteRow, NoteTypeRow
 from ardoise_cards.exchange.anki import schema_11
 from ardoise_cards.exchange.anki.model import AnkiNote, NoteType, origin
@@ -24,10 +25,18 @@ _DEFINITION = select(cast(NoteTypeRow.definition, Text)).where(NoteTypeRow.id ==
 
 
 def note_type(session: Session, note: NoteRow) -> NoteType:
+    return type_with_id(session, note.note_type_id)
+
+
+def type_with_id(session: Session, type_id: int | None) -> NoteType:
+    if type_id not in (known := _types(session)):
+        known[type_id] = _parsed(session.scalars(_DEFINITION, {"id": type_id}).one())
+    return known[type_id]
+
+
+def _types(session: Session) -> dict[int | None, NoteType]:
     known: dict[int | None, NoteType] = session.info.setdefault("note_types", {})
-    if note.note_type_id not in known:
-        known[note.note_type_id] = _parsed(session.scalars(_DEFINITION, {"id": note.note_type_id}).one())
-    return known[note.note_type_id]
+    return known
 
 
 @lru_cache(maxsize=32)
@@ -50,22 +59,23 @@ def stored_names(session: Session, user_id: int) -> dict[str, str]:
     return dict(session.execute(query).all())
 
 
-def type_id(session: Session, user_id: int, wanted: NoteType, import_id: int) -> int:
+def type_id(plan: Plan, wanted: NoteType) -> int:
     """Finds, updates or adds the note type. One whose fields or templates have other names is a new type."""
 
     def shape(each: NoteType) -> object:
         names = [[part.name for part in parts] for parts in (each.fields, each.templates)]
         return each.id, each.is_cloze, names
 
-    for row in session.scalars(select(NoteTypeRow).filter_by(owner_id=user_id).order_by(NoteTypeRow.id)):
-        known = schema_11.to_note_type(row.definition)
-        if shape(known) == shape(wanted):
-            if wanted.modified > known.modified and replace(known, modified=wanted.modified) != wanted:
-                row.definition = schema_11.from_note_type(wanted)
-            return row.id
-    row = NoteTypeRow(owner_id=user_id, definition=schema_11.from_note_type(wanted), import_id=import_id)
-    session.add(row)
-    session.flush()
+    query = select(NoteTypeRow).filter_by(owner_id=plan.owner_id).order_by(NoteTypeRow.id)
+    rows = [*plan.session.scalars(query), *plan.new_types]
+    parsed = ((row, schema_11.to_note_type(row.definition)) for row in rows)
+    row, known = next((each for each in parsed if shape(each[1]) == shape(wanted)), (None, wanted))
+    if row is None:
+        row = plan.add_type(schema_11.from_note_type(wanted))
+    elif wanted.modified > known.modified and replace(known, modified=wanted.modified) != wanted:
+        row.definition = schema_11.from_note_type(wanted)
+    # `note_type` would not find the planned definition in the database.
+    _types(plan.session).setdefault(row.id, schema_11.to_note_type(row.definition))
     return row.id
 
 
@@ -100,17 +110,15 @@ def content(note: AnkiNote, note_type_id: int) -> dict[str, Any]:
     }
 
 
-def add(
-    session: Session, user_id: int, import_id: int, added: Sequence[tuple[AnkiNote, int]]
-) -> dict[str, int]:
-    """Inserts notes, each given with the id of its note type. Returns the new ids by guid."""
+def add(plan: Plan, added: Sequence[tuple[AnkiNote, int]]) -> dict[str, int]:
+    """Adds notes, each given with the id of its note type. Returns their provisional ids by guid."""
     rows = [
         {"kind": Kind.ANKI, "anki_guid": note.guid}
         | content(note, note_type_id)
         | dict(zip(("namespace", "permanent_id"), identity(note.guid), strict=True))
         for note, note_type_id in added
     ]
-    ids = new_notes.add_rows(session, user_id, import_id, rows)
+    ids = new_notes.add_rows(plan, rows)
     return {note.guid: note_id for (note, _), note_id in zip(added, ids, strict=True)}
 
 

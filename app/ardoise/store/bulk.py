@@ -4,7 +4,7 @@ With SQLAlchemy's own insert, which prepares each row separately, an Anki import
 time on SQLite and two thirds more on PostgreSQL. Each value is still converted by its column's type.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -13,8 +13,11 @@ from sqlalchemy import JSON, ColumnElement, Connection, Dialect
 
 from ardoise.store.base import as_json
 
-# SQLite accepts at most 32,766 values in one statement.
-_ROWS_AT_ONCE = 500
+ROWS_AT_ONCE = 500
+"""SQLite accepts at most 32,766 values in one statement."""
+
+Batch = dict[str, list[Any]]
+"""The rows of one statement, as the values of each column, converted for the database's driver."""
 
 
 def insert(
@@ -29,32 +32,41 @@ def insert(
 
     With `replace`, a row overwrites the one that has the same primary key.
     """
-    ids: list[int] = []
-    for names, alike in groupby(rows, key=tuple):
-        ending = _on_conflict(table, names) if replace else ""
-        ending += " RETURNING id" if with_ids else ""
-        while batch := list(islice(alike, _ROWS_AT_ONCE)):
-            columns = [_converted(table.c[name], connection.dialect, batch) for name in names]
-            source, parameters = _source(table.name, names, columns, connection.dialect)
-            statement = f"INSERT INTO {table.name} ({', '.join(names)}) {source}{ending}"
-            result = connection.exec_driver_sql(statement, parameters)
-            ids += result.scalars().all() if with_ids else ()
-    # Both databases number rows in the order of insertion, but may return them in any order.
-    return sorted(ids)
+    return [
+        key
+        for batch in batches(connection.dialect, table, rows)
+        for key in insert_batch(connection, table, batch, with_ids=with_ids, replace=replace)
+    ]
 
 
-def update(connection: Connection, table: Any, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Each row has an `id`, and new values for the same columns."""
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        batch, names = rows[start : start + _ROWS_AT_ONCE], list(rows[0])
-        columns = [_converted(table.c[name], connection.dialect, batch) for name in names]
-        source, parameters = _source(table.name, names, columns, connection.dialect)
-        changes = ", ".join(f"{name} = given.{name}" for name in names if name != "id")
+def update(connection: Connection, table: Any, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Each row has an `id`, and new values for some columns."""
+    for batch in batches(connection.dialect, table, sorted(rows, key=tuple)):
+        source, parameters = _source(table.name, batch, connection.dialect)
+        changes = ", ".join(f"{name} = given.{name}" for name in batch if name != "id")
         connection.exec_driver_sql(
-            f"WITH given ({', '.join(names)}) AS ({source}) "
+            f"WITH given ({', '.join(batch)}) AS ({source}) "
             f"UPDATE {table.name} SET {changes} FROM given WHERE {table.name}.id = given.id",
             parameters,
         )
+
+
+def batches(dialect: Dialect, table: Any, rows: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
+    """Rows that follow each other and have the same columns share a batch."""
+    for names, alike in groupby(rows, key=tuple):
+        while some := list(islice(alike, ROWS_AT_ONCE)):
+            yield {name: _converted(table.c[name], dialect, some) for name in names}
+
+
+def insert_batch(
+    connection: Connection, table: Any, batch: Batch, *, with_ids: bool = False, replace: bool = False
+) -> list[int]:
+    source, parameters = _source(table.name, batch, connection.dialect)
+    statement = f"INSERT INTO {table.name} ({', '.join(batch)}) {source}"
+    statement += _on_conflict(table, list(batch)) if replace else ""
+    result = connection.exec_driver_sql(statement + (" RETURNING id" if with_ids else ""), parameters)
+    # Both databases number rows in the order of insertion, but may return them in any order.
+    return sorted(result.scalars().all()) if with_ids else []
 
 
 def _converted(column: ColumnElement[Any], dialect: Dialect, rows: Sequence[Mapping[str, Any]]) -> list[Any]:
@@ -65,17 +77,15 @@ def _converted(column: ColumnElement[Any], dialect: Dialect, rows: Sequence[Mapp
     return list(map(convert, values)) if convert else values
 
 
-def _source(
-    table: str, names: Sequence[str], columns: Sequence[list[Any]], dialect: Dialect
-) -> tuple[str, tuple[Any, ...]]:
+def _source(table: str, batch: Batch, dialect: Dialect) -> tuple[str, tuple[Any, ...]]:
     """The SQL that yields the rows, and its parameters."""
-    rows = list(zip(*columns, strict=True))
+    rows = list(zip(*batch.values(), strict=True))
     if dialect.name == "sqlite":
-        one_row = f"({','.join('?' * len(names))})"
+        one_row = f"({','.join('?' * len(batch))})"
         return "VALUES " + ",".join([one_row] * len(rows)), tuple(chain.from_iterable(rows))
     # PostgreSQL's driver is slow with many parameters, so all the rows go in one.
-    records = as_json([dict(zip(names, row, strict=True)) for row in rows])
-    return f"SELECT {', '.join(names)} FROM json_populate_recordset(NULL::{table}, %s)", (records,)
+    records = as_json([dict(zip(batch, row, strict=True)) for row in rows])
+    return f"SELECT {', '.join(batch)} FROM json_populate_recordset(NULL::{table}, %s)", (records,)
 
 
 def _on_conflict(table: Any, names: Sequence[str]) -> str:

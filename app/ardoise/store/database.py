@@ -1,16 +1,19 @@
 """Transactions, on either database."""
 
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from secrets import token_hex
-from threading import Lock
+from threading import Lock, Semaphore
 
-from sqlalchemy import Engine, exc, true, update
+from sqlalchemy import Engine, bindparam, exc, select, true, update
 from sqlalchemy.orm import Session
 
-from ardoise.store import postgresql, sqlite, storage_errors
-from ardoise.store.tables import UserRow
+from ardoise.errors import StorageError
+from ardoise.store import imports, postgresql, sqlite, storage_errors, turns, undoing
+from ardoise.store.tables import ImportRow, UserRow
+from ardoise.store.turns import LongWrite
 
 FILE_NAME = "ardoise.sqlite3"
 ACCOUNTS = 0
@@ -20,6 +23,9 @@ PUBLISHING = -2
 
 _LOCK_WAIT_SECONDS = 15
 _TURN_WAIT_SECONDS = 1
+_MOST_WAITERS = 2
+_IMPORTING = select(UserRow.id).where(UserRow.unfinished_import_id.is_not(None))
+_IS_IMPORTING = _IMPORTING.where(UserRow.id == bindparam("user"))
 
 
 def join_write(session: Session, user_ids: Collection[int]) -> None:
@@ -29,6 +35,12 @@ def join_write(session: Session, user_ids: Collection[int]) -> None:
     if user_ids:
         users = update(UserRow).where(UserRow.id.in_(user_ids))
         session.connection().execute(users.values(cache_version=token_hex(8)))
+
+
+def _discard_queues(session: Session, user_id: int | None) -> None:
+    if session.in_transaction():
+        whose = true() if user_id is None else UserRow.id == user_id
+        session.connection().execute(update(UserRow).where(whose).values(cache_version=token_hex(8)))
 
 
 class Database:
@@ -42,7 +54,7 @@ class Database:
             self.engine = sqlite.engine(folder / FILE_NAME, _LOCK_WAIT_SECONDS)
         self.name = str(self.path or self.engine.url.set(drivername="postgresql", query={}))
         """The name to show in messages. It never holds the password."""
-        self._write_turn = Lock()
+        self._write_turn, self._waiters = Lock(), Semaphore(_MOST_WAITERS)
 
     def reading(self) -> AbstractContextManager[Session]:
         """Opens a read transaction, which sees one snapshot of the database."""
@@ -57,11 +69,40 @@ class Database:
         Every write discards the user's cached queue. Pass `keep_queue_cache` only to record an answer, where
         the queue can change through new events alone: the cache follows those by itself.
         """
-        with self._transaction(self.writer(user_id)) as session:
-            yield session
-            if not keep_queue_cache and user_id not in (ACCOUNTS, PUBLISHING) and session.in_transaction():
-                whose = true() if user_id is None else UserRow.id == user_id
-                session.connection().execute(update(UserRow).where(whose).values(cache_version=token_hex(8)))
+        while True:
+            with self._transaction(self.writer(user_id)) as session:
+                if not (importing := self._importing(session, user_id)):
+                    yield session
+                    if not keep_queue_cache and user_id not in (ACCOUNTS, PUBLISHING):
+                        _discard_queues(session, user_id)
+                    return
+            self.settle(importing[0])
+
+    @contextmanager
+    def writing_long(self, user_id: int) -> Iterator[LongWrite]:
+        """Opens a write that saves or undoes an import. It is all or nothing, and holds up no other user."""
+        if not self.path:
+            with self.writing(user_id) as session:
+                yield LongWrite(session, lambda _import_id: None)
+            return
+        with self._import_lock(user_id, _LOCK_WAIT_SECONDS):
+            self._undo_unfinished(user_id)
+            try:
+                with self._in_turns(user_id) as write:
+                    yield write
+            except BaseException:
+                with suppress(StorageError):  # The next request tries again.
+                    self._undo_unfinished(user_id)
+                raise
+
+    def settle(self, user_id: int) -> None:
+        """Waits for the user's unfinished import to end or, if its process has died, undoes it."""
+        with ExitStack() as held:
+            # Each waiter takes one of the server's threads, so the others are refused at once.
+            if may_wait := self._waiters.acquire(blocking=False):
+                held.callback(self._waiters.release)
+            held.enter_context(self._import_lock(user_id, _LOCK_WAIT_SECONDS if may_wait else 0))
+            self._undo_unfinished(user_id)
 
     def writer(self, user_id: int | None = None) -> Engine:
         return self.engine.execution_options(writes=True, user_id=user_id)
@@ -78,6 +119,42 @@ class Database:
                 raise explained from error
             raise
 
+    def _importing(self, session: Session, user_id: int | None) -> Sequence[int]:
+        """Those of the write's users whose import is unfinished. On PostgreSQL there never is one."""
+        if not self.path or user_id == ACCOUNTS:
+            return []
+        query = _IMPORTING if user_id in (None, PUBLISHING) else _IS_IMPORTING
+        return session.connection().scalars(query, {"user": user_id}).all()
+
+    def _import_lock(self, user_id: int, wait_seconds: float) -> ExitStack:
+        """A long write holds this lock throughout, and the system frees it if the process dies."""
+        folder = self.folder / "locks"
+        try:
+            folder.mkdir(exist_ok=True)
+            return sqlite.lock(folder / f"import-{user_id}", is_shared=False, wait_seconds=wait_seconds)
+        except (OSError, sqlite3.Error) as error:
+            is_busy = isinstance(error, sqlite3.Error) and sqlite.is_busy(error)
+            raise (
+                storage_errors.locked(self.name) if is_busy else storage_errors.forbidden(str(error))
+            ) from error
+
+    def _undo_unfinished(self, user_id: int) -> None:
+        with self.reading() as session:
+            if not (import_id := imports.version(session, user_id).unfinished_import_id):
+                return
+            undo = undoing.prepare(session, session.get_one(ImportRow, import_id))
+        with self._in_turns(user_id) as write:
+            undoing.run(write, undo)
+
+    @contextmanager
+    def _in_turns(self, user_id: int) -> Iterator[LongWrite]:
+        with (
+            self.explaining_failures(),
+            self.writer(user_id).connect() as connection,
+            turns.taking(connection, user_id, self._taking_turns) as write,
+        ):
+            yield write
+
     @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Session]:
         is_writing = engine is not self.engine
@@ -91,7 +168,7 @@ class Database:
 
     @contextmanager
     def _taking_turns(self) -> Iterator[None]:
-        """Queues this process's writers. SQLite's own waiters sleep ever longer, leaving its lock idle.
+        """Queues this process's writers, which would otherwise sleep while SQLite's lock is free.
 
         The queue wakes the next writer at once. It only saves time: SQLite's lock still guards the data.
         """

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from ardoise.store import visibility
 from ardoise.store.tables import CardRow, DeckRow, DeckSettingRow, NoteRow, PassageRow
+from ardoise_cards.notes.note import Passage
 
 LIVE = (
     select(DeckRow)
@@ -57,10 +58,10 @@ def shared(session: Session, user_id: int) -> list[DeckRow]:
     return [row for row in live(session, user_id) if row.owner_id is None]
 
 
-def shared_title(session: Session, user_id: int, name: str) -> dict[str, str]:
-    """The title of the shared deck with this name, or an empty title if the learner sees no such deck."""
-    query = select(DeckRow.title).filter_by(owner_id=None, name=name, retired_at=None)
-    return session.scalar(query.where(visibility.of_deck(user_id)).order_by(DeckRow.id).limit(1)) or {}
+def shared_titles(session: Session, user_id: int) -> dict[str, dict[str, str]]:
+    """The title of each shared deck that the learner sees, by name. Of two namesakes, the older counts."""
+    query = select(DeckRow.name, DeckRow.title).filter_by(owner_id=None, retired_at=None)
+    return dict(session.execute(query.where(visibility.of_deck(user_id)).order_by(DeckRow.id.desc())).all())
 
 
 def notes_in(session: Session, deck_ids: Collection[int]) -> Sequence[NoteRow]:
@@ -75,13 +76,21 @@ def passages_in(session: Session, deck_ids: Sequence[int]) -> Sequence[PassageRo
     return session.scalars(_PASSAGES, {"decks": deck_ids}).all()
 
 
+def lesson(session: Session, deck_id: int) -> list[Passage]:
+    return [Passage(row.anchor, row.fields, tuple(row.tags)) for row in passages_in(session, [deck_id])]
+
+
 def delete_lessons(session: Session, deck_ids: Collection[int]) -> None:
     session.execute(delete(PassageRow).where(PassageRow.deck_id.in_(deck_ids)))
 
 
-def forget_former_settings(session: Session, user_id: int, names: Iterable[str]) -> None:
-    """Deletes a deleted deck's settings, which are kept for a restore. Call this before reusing its name."""
-    mine = (DeckSettingRow.user_id == user_id) & (DeckSettingRow.origin == Origin.OWN)
-    if found := set(session.scalars(select(DeckSettingRow.deck).where(mine))) & levels_of(names):
-        former = found - levels_of(row.name for row in live(session, user_id) if row.owner_id)
-        session.execute(delete(DeckSettingRow).where(mine, DeckSettingRow.deck.in_(former)))
+def deleted_with_settings(session: Session, user_id: int) -> set[str]:
+    """The deleted decks whose settings are kept for a restore. A new deck of that name must not get them."""
+    found = set(session.scalars(select(DeckSettingRow.deck).filter_by(user_id=user_id, origin=Origin.OWN)))
+    return found and found - levels_of(row.name for row in live(session, user_id) if row.owner_id)
+
+
+def delete_settings(session: Session, user_id: int, names: Collection[str]) -> None:
+    if names:
+        own = delete(DeckSettingRow).filter_by(user_id=user_id, origin=Origin.OWN)
+        session.execute(own.where(DeckSettingRow.deck.in_(names)))

@@ -1,4 +1,4 @@
-"""The event log. Every event is inserted by `write`, together with the state cached from it."""
+"""The event log. An event is stored together with the state cached from it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -101,31 +101,23 @@ def append_each(
         event.seq, event.phase_before, event.state = seq + 1, former.phase, as_stored(state)
     rows = [{name: getattr(event, name) for name in _EVENT_COLUMNS} for event, _ in changes]
     after = {event.card_id: (event.seq, state) for event, state in changes}
-    ids = write(session, changes[0][0].user_id, rows, after, with_ids=True)
+    user_id = changes[0][0].user_id
+    session.flush()  # An event may refer to a row that is not stored yet.
+    ids = bulk.insert(session.connection(), EventRow.__table__, rows, with_ids=True)
+    _store_states(session, user_id, after)
+    mark_started(session, user_id, list(after))
     for (event, _), key in zip(changes, ids, strict=True):
         event.id = key
 
 
-def write(
-    session: Session,
-    user_id: int,
-    events: Sequence[Mapping[str, Any]],
-    after: Mapping[int, Version],
-    with_ids: bool = False,
-) -> list[int]:
-    """Inserts events, given as column values, and stores the versions in `after` as the cards' states."""
-    session.flush()  # An event may refer to a row that is not stored yet.
-    ids = bulk.insert(session.connection(), EventRow.__table__, events, with_ids=with_ids)
-    _store_states(session, user_id, after)
-    mark_started(session, user_id, list(after))
-    return ids
+def state_rows(user_id: int | None, after: Mapping[int, Version]) -> list[dict[str, Any]]:
+    return [
+        {"user_id": user_id, "card_id": key, "seq": seq, **vars(state)} for key, (seq, state) in after.items()
+    ]
 
 
 def _store_states(session: Session, user_id: int, after: Mapping[int, Version]) -> None:
-    rows = [
-        {"user_id": user_id, "card_id": key, "seq": seq, **vars(state)} for key, (seq, state) in after.items()
-    ]
-    bulk.insert(session.connection(), StateRow.__table__, rows, replace=True)
+    bulk.insert(session.connection(), StateRow.__table__, state_rows(user_id, after), replace=True)
 
 
 def mark_started(session: Session, user_id: int, card_ids: Sequence[int]) -> None:
@@ -258,6 +250,6 @@ def versions(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[in
     }
 
 
-def batches(ids: Sequence[int]) -> list[Sequence[int]]:
+def batches(ids: Sequence[int], size: int = _IDS_AT_ONCE) -> list[Sequence[int]]:
     """Splits ids into lists that are short enough for one statement."""
-    return [ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE)]
+    return [ids[start : start + size] for start in range(0, len(ids), size)]

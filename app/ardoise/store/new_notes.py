@@ -1,15 +1,16 @@
-"""Inserting notes with their cards. Every new note comes through here, alone or among thousands."""
+"""Adding notes with their cards. Every new note comes through here, alone or among thousands."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from ardoise.store import bulk, notes, search, tags
+from ardoise.store import notes, saving, search, tags
 from ardoise.store.overlays import Wording
-from ardoise.store.tables import CardRow, NoteRow, UserRow
+from ardoise.store.plan import Columns, Plan
+from ardoise.store.tables import CardRow, NoteRow, TagRow, UserRow
 from ardoise_cards.notes.draft import Draft
 from ardoise_cards.notes.note import Kind, slots_of
 
@@ -28,71 +29,74 @@ class NewNote:
     """Its first card's place in the queue of new cards. By default the notes queue last, in order."""
 
 
+class Place(NamedTuple):
+    deck_id: int
+    position: int
+    is_started: bool = False
+
+
 def add_one(
-    session: Session,
-    user_id: int,
-    permanent_id: str,
-    draft: Draft,
-    deck: str,
-    now: datetime,
-    import_id: int | None = None,
+    session: Session, user_id: int, permanent_id: str, draft: Draft, deck: str, now: datetime
 ) -> NoteRow:
-    """Adds a note in the learner's own namespace, and its deck if that does not exist."""
+    """Stores a note in the learner's own namespace, and its deck if that does not exist."""
     namespace = session.get_one(UserRow, user_id).namespace
-    deck_id = notes.deck_named(session, user_id, deck, import_id).id
-    add(session, user_id, import_id, [NewNote(namespace, permanent_id, draft, deck_id)], now)
+    deck_id = notes.deck_named(session, user_id, deck).id
+    with saving.at_once(session, user_id) as plan:
+        add(plan, [NewNote(namespace, permanent_id, draft, deck_id)], now)
     query = notes.in_namespace(user_id, namespace).filter_by(permanent_id=permanent_id)
     return session.scalars(query).one()
 
 
-def add(
-    session: Session, owner_id: int | None, import_id: int | None, added: Sequence[NewNote], now: datetime
-) -> int:
-    """Inserts the notes with their cards, and returns how many cards were made."""
+def add(plan: Plan, added: Sequence[NewNote], now: datetime) -> int:
+    """Adds the notes with their cards, and returns how many cards were made."""
     rows = [
         {"namespace": note.namespace, "permanent_id": note.permanent_id, "kind": note.draft.kind}
         | {"fields": dict(note.draft.fields), "tags": list(note.draft.tags), "needs": list(note.needs)}
         | {"revised_at": note.revised or now}
         for note in added
     ]
-    position, places = notes.next_position(session), {}
-    for note, note_id in zip(added, add_rows(session, owner_id, import_id, rows), strict=True):
+    position, places = plan.next_position(), {}
+    for note, note_id in zip(added, add_rows(plan, rows), strict=True):
         position = position if note.position is None else note.position
         for slot in slots_of(note.draft.kind, note.draft.fields):
-            places[note_id, slot] = note.deck_id, position
+            places[note_id, slot] = Place(note.deck_id, position)
             position += 1
-    return len(add_cards(session, import_id, places))
+    return len(add_cards(plan, places))
 
 
-def add_rows(
-    session: Session,
-    owner_id: int | None,
-    import_id: int | None,
-    rows: Sequence[Mapping[str, Any]],
-    search_texts: Sequence[str] | None = None,
-) -> list[int]:
-    """Inserts and indexes notes given as columns. Returns their ids, in order."""
-    shared: dict[str, Any] = {"owner_id": owner_id, "import_id": import_id, "needs": []}
-    connection = session.connection()
-    ids = bulk.insert(connection, NoteRow.__table__, ({**shared, **row} for row in rows), with_ids=True)
-    wordings = [
-        Wording(
-            key, owner_id, row["fields"], row["tags"], row["revised_at"], is_html=row["kind"] == Kind.ANKI
-        )
-        for key, row in zip(ids, rows, strict=True)
-    ]
-    search.add(connection, wordings, search_texts)
-    tags.add(connection, wordings)
+def add_rows(plan: Plan, rows: Sequence[Columns], search_texts: Sequence[str] | None = None) -> Sequence[int]:
+    """Adds and indexes notes given as columns. Returns their provisional ids, in order."""
+    shared: Columns = {"owner_id": plan.owner_id, "import_id": plan.import_id, "needs": []}
+    ids = plan.add(NoteRow.__table__, [{**shared, **row} for row in rows])
+    if not plan.is_preview:
+        wordings = [
+            Wording(
+                key,
+                plan.owner_id,
+                row["fields"],
+                row["tags"],
+                row["revised_at"],
+                is_html=row["kind"] == Kind.ANKI,
+            )
+            for key, row in zip(ids, rows, strict=True)
+        ]
+        texts = zip(ids, search_texts or map(search.text_of, wordings), strict=True)
+        plan.add(search.INDEX, [{"rowid": key, "words": text} for key, text in texts])
+        plan.add(TagRow.__table__, tags.rows_of(wordings))
     return ids
 
 
-def add_cards(
-    session: Session, import_id: int | None, places: Mapping[tuple[int, str], tuple[int, int]]
-) -> dict[tuple[int, str], int]:
-    """`places` maps a note id and a slot to a deck id and a position. Returns card ids by the same keys."""
-    rows = (
-        {"note_id": note_id, "slot": slot, "deck_id": deck_id, "position": position, "import_id": import_id}
-        for (note_id, slot), (deck_id, position) in places.items()
-    )
-    ids = bulk.insert(session.connection(), CardRow.__table__, rows, with_ids=True)
-    return dict(zip(places, ids, strict=True))
+def add_cards(plan: Plan, places: Mapping[tuple[int, str], Place]) -> dict[tuple[int, str], int]:
+    """`places` is keyed by a note's id and a slot. Returns the cards' provisional ids by the same keys."""
+    rows = [
+        {
+            "note_id": note_id,
+            "slot": slot,
+            "deck_id": deck_id,
+            "position": position,
+            "is_started": is_started,
+            "import_id": plan.import_id,
+        }
+        for (note_id, slot), (deck_id, position, is_started) in places.items()
+    ]
+    return dict(zip(places, plan.add(CardRow.__table__, rows), strict=True))

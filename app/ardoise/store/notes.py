@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
-from ardoise.store import decks, merge_bases, overlays, search, tags, visibility
+from ardoise.store import merge_bases, overlays, saving, search, tags, visibility
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow
 from ardoise_cards.notes.course import COURSE_NAMESPACE
 from ardoise_cards.notes.note import Fields, read_alike, slots_of
-
-# Learners' own new cards queue behind the course, however much it grows.
-_FIRST_OWN_POSITION = 1_000_000
 
 
 def in_namespace(owner_id: int | None, namespace: str) -> Select[NoteRow]:
@@ -63,10 +60,6 @@ def next_revision_time(revised_at: datetime, now: datetime) -> datetime:
     return max(now, revised_at + timedelta(seconds=1))
 
 
-def next_position(session: Session) -> int:
-    return max((session.scalar(select(func.max(CardRow.position))) or 0) + 1, _FIRST_OWN_POSITION)
-
-
 def first_card(note: NoteRow) -> CardRow:
     """The note's first card. A card whose cloze gap was removed is skipped."""
     return next((card for card in note.cards if card.retired_at == note.retired_at), note.cards[0])
@@ -76,29 +69,17 @@ def position_of(note: NoteRow) -> int:
     return first_card(note).position
 
 
-def deck_named(session: Session, owner_id: int | None, name: str, import_id: int | None = None) -> DeckRow:
-    """Finds or creates the deck. A new deck with the name of a shared deck takes that deck's title.
-
-    A deleted deck of that name is reused. It keeps its deleted cards, but loses its lesson and settings.
-    """
-    deck = session.scalar(select(DeckRow).filter_by(owner_id=owner_id, publication_id=None, name=name))
-    if deck and deck.retired_at is None:
+def deck_named(session: Session, owner_id: int, name: str) -> DeckRow:
+    """Finds the learner's deck or, as `Plan.deck` does, creates it."""
+    query = select(DeckRow).filter_by(owner_id=owner_id, name=name, retired_at=None)
+    if deck := session.scalar(query):
         return deck
-    if owner_id is not None:
-        decks.forget_former_settings(session, owner_id, [name])
-    if deck:
-        decks.delete_lessons(session, [deck.id])
-    title = {} if owner_id is None else decks.shared_title(session, owner_id, name)
-    deck = deck or DeckRow(owner_id=owner_id, name=name, import_id=import_id)
-    deck.title, deck.retired_at = title, None
-    session.add(deck)
-    session.flush()
-    return deck
+    with saving.at_once(session, owner_id) as plan:
+        plan.deck(name)
+    return session.scalars(query).one()
 
 
-def sync_cards(
-    note: NoteRow, deck_id: int, first_position: int, now: datetime, import_id: int | None = None
-) -> int:
+def sync_cards(note: NoteRow, deck_id: int, first_position: int, now: datetime) -> int:
     """Gives the note one live card for each slot and retires the others. Returns how many were added."""
     wanted, cards = slots_of(note.kind, note.fields), {card.slot: card for card in note.cards}
     first = next((card for card in note.cards if card.retired_at is None), None)
@@ -107,7 +88,7 @@ def sync_cards(
         cards[wanted[0]] = cards.pop(first.slot)
         first.slot = wanted[0]
     missing = [slot for slot in wanted if slot not in cards]
-    note.cards += [CardRow(slot=slot, import_id=import_id) for slot in missing]
+    note.cards += [CardRow(slot=slot) for slot in missing]
     for card in note.cards:
         card.deck_id = deck_id
         if card.slot in wanted:
@@ -117,20 +98,10 @@ def sync_cards(
     return len(missing)
 
 
-def change_slots(session: Session, moves: Sequence[tuple[CardRow, str]]) -> None:
-    """Moves cards to new slots. It goes through temporary slots, since two cards may swap."""
-    moves = [(card, slot) for card, slot in moves if card.slot != slot]
-    for card, _ in moves:
-        card.slot = f"moving {card.id}"
-    session.flush()
-    for card, slot in moves:
-        card.slot = slot
-
-
 def reword(
     session: Session, user_id: int, note: NoteRow, fields: Fields, tag_list: Sequence[str], now: datetime
 ) -> Wording:
-    """Saves a learner's edit, as an overlay if the note is shared. The caller must index the result."""
+    """Saves a learner's edit, as an overlay if the note is shared. Outside a plan, index the result."""
     seen = overlays.seen_by(session, user_id, note)
     revised_at, is_reworded = next_revision_time(seen.revised_at, now), not read_alike(seen.fields, fields)
     if note.owner_id is not None:

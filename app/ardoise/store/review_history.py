@@ -10,7 +10,8 @@ from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session
 
 from ardoise.store import log
-from ardoise.store.tables import EventRow, ImportRow
+from ardoise.store.plan import IMPORT_ID, Plan
+from ardoise.store.tables import EventRow, ImportRow, StateRow
 from ardoise_cards.scheduling.history import days_since
 from ardoise_cards.scheduling.merging import Entry
 from ardoise_cards.scheduling.policy import Policy
@@ -33,24 +34,22 @@ class Addition(NamedTuple):
     """One for each review. They may be left out if the reviews are the card's whole history."""
     keeps_state: bool = False
 
+    @property
+    def has_snapshot(self) -> bool:
+        """Crams alone get none, so that an answer waiting in an open tab still counts."""
+        return not (self.keeps_state and all(review.kind == EventKind.CRAM for review in self.reviews))
 
-def add(
-    session: Session,
-    user_id: int,
-    import_id: int,
-    additions: Mapping[int, Addition],
-    policy: Policy,
-    now: datetime,
-) -> None:
-    """Logs each card's imported reviews, then a snapshot of its state.
 
-    Crams alone get no snapshot, so that an answer waiting in an open tab still counts.
-    """
+def add(plan: Plan, additions: Mapping[int, Addition], policy: Policy, now: datetime) -> None:
+    """Logs each card's imported reviews, then a snapshot of its state."""
+    if plan.is_preview:
+        return
     events: list[dict[str, Any]] = []
     snapshots, after = [], {}
     snapshot = {"kind": EventKind.SNAPSHOT, "at": now, "day": policy.day(now)}
-    for card_id, (reviews, state, logged, gaps, keeps_state) in additions.items():
-        origin, last_day = {"user_id": user_id, "card_id": card_id, "import_id": import_id}, None
+    for card_id, addition in additions.items():
+        reviews, state, logged, gaps, _ = addition
+        origin, last_day = {"user_id": plan.owner_id, "card_id": card_id, "import_id": plan.import_id}, None
         for seq, review in enumerate(reviews, logged + 1):
             day, kind = policy.day(review.at), review.kind
             events.append(
@@ -71,13 +70,25 @@ def add(
             if kind != EventKind.CRAM:
                 last_day = day if kind == EventKind.REVIEW else None
         seq, stored = logged + len(reviews), {"state": log.as_stored(state)}
-        if keeps_state and all(review.kind == EventKind.CRAM for review in reviews):
+        if not addition.has_snapshot:
             snapshots.append(events.pop() | stored)  # A card's last event always holds its state.
         else:
             snapshots.append(origin | snapshot | {"seq": (seq := seq + 1)} | stored)
         after[card_id] = seq, state
     # Rows with the same columns go in one statement.
-    log.write(session, user_id, events + sorted(snapshots, key=len), after)
+    plan.add(EventRow.__table__, events + sorted(snapshots, key=len))
+    plan.add(StateRow.__table__, log.state_rows(plan.owner_id, after))
+
+
+def planned_entries(addition: Addition, now: datetime) -> list[Entry]:
+    """What `entries` will give for these events, once they are saved."""
+    found = [
+        Entry(each.kind, each.at, each.rating, each.duration_ms, None, False, each.at == now, IMPORT_ID)
+        for each in addition.reviews
+    ]
+    if addition.has_snapshot:
+        found.append(Entry(EventKind.SNAPSHOT, now, was_ahead=True, import_id=IMPORT_ID))
+    return [*found[:-1], found[-1]._replace(state=addition.state)]
 
 
 def entries(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, list[Entry]]:

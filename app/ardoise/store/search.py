@@ -11,11 +11,9 @@ from sqlalchemy import (
     Select,
     Text,
     and_,
-    bindparam,
     cast,
     column,
     false,
-    literal,
     or_,
     select,
     table,
@@ -67,27 +65,17 @@ def create(connection: Connection) -> None:
         connection.exec_driver_sql(statement)
 
 
-def index(connection: Connection, wordings: Sequence[Wording]) -> None:
-    rows = [{"id": _row_id(each)} for each in wordings]
-    connection.execute(INDEX.delete().where(INDEX.c.rowid == bindparam("id")), rows)
-    add(connection, wordings)
-
-
-def add(connection: Connection, wordings: Sequence[Wording], texts: Sequence[str] | None = None) -> None:
+def index(connection: Connection, wordings: Sequence[Wording], texts: Sequence[str] | None = None) -> None:
     """`texts` holds the `text_of` each wording, if that was worked out before the write."""
-    pairs = zip(wordings, texts or map(text_of, wordings), strict=True)
-    bulk.insert(connection, INDEX, ({"rowid": _row_id(each), "words": text} for each, text in pairs))
+    keys = (row_id(each.user_id, each.note_id) for each in wordings)
+    # FTS5 writes fastest in the order of its ids.
+    by_id = dict(sorted(zip(keys, texts or map(text_of, wordings), strict=True)))
+    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(by_id)))
+    bulk.insert(connection, INDEX, ({"rowid": key, "words": text} for key, text in by_id.items()))
 
 
-def replace_shared(connection: Connection, texts: Mapping[int, str]) -> None:
-    """Gives shared notes a new `text_of`, by their id. FTS5 writes fastest in the order of its ids."""
-    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(sorted(texts))))
-    bulk.insert(connection, INDEX, ({"rowid": key, "words": texts[key]} for key in sorted(texts)))
-
-
-def unindex(connection: Connection, user_id: int, note_ids: Select[int]) -> None:
-    first = literal(user_id * _PER_USER, BigInteger)
-    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_(select(first + note_ids.subquery().c[0]))))
+def unindex(connection: Connection, user_id: int, note_ids: Sequence[int]) -> None:
+    connection.execute(INDEX.delete().where(INDEX.c.rowid.in_([row_id(user_id, key) for key in note_ids])))
 
 
 def rows_of(note_ids: Select[int], user_id: int | None) -> ColumnElement[bool]:
@@ -195,8 +183,8 @@ def _postgresql_condition(terms: Sequence[_Term]) -> ColumnElement[bool]:
     return and_(*map(found, terms))
 
 
-def _row_id(wording: Wording) -> int:
-    return (wording.user_id or 0) * _PER_USER + wording.note_id
+def row_id(user_id: int | None, note_id: int) -> int:
+    return (user_id or 0) * _PER_USER + note_id
 
 
 def text_of(wording: Wording) -> str:

@@ -2,12 +2,13 @@
 
 import sqlite3
 import time
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 from sqlalchemy.engine import ExceptionContext
 
 from ardoise.errors import RefusalError, StorageError
@@ -26,6 +27,10 @@ _PRAGMAS = (
     "secure_delete = ON",
     "cache_size = -16000",  # In KiB: the indexes that the queue reads, for 100,000 cards.
 )
+# An import writes all over the indexes, which outgrow the usual cache. A large statement also journals the
+# pages that it changes, by default in a temporary file.
+_LONG_WRITE_PRAGMAS = {"cache_size": -64_000, "temp_store": "MEMORY"}
+_RETRY_SECONDS = 0.002
 
 
 def require_recent() -> None:
@@ -57,7 +62,7 @@ def engine(path: Path, lock_wait_seconds: float) -> Engine:
         pool_use_lifo=True,  # The connection used last has the warmest cache.
     )
     event.listen(made, "connect", partial(_configure, lock_wait_seconds))
-    event.listen(made, "begin", _begin)
+    event.listen(made, "begin", partial(_begin, lock_wait_seconds))
     event.listen(made, "handle_error", partial(_raise_if_corrupt, path))
     return made
 
@@ -82,8 +87,25 @@ def empty_log(path: Path) -> None:
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
+@contextmanager
+def with_more_memory(connection: Connection) -> Iterator[None]:
+    """Lets SQLite use more memory during the block. A commit is as durable as usual."""
+    driver = _driver(connection)
+    usual = {name: driver.execute(f"PRAGMA {name}").fetchone()[0] for name in _LONG_WRITE_PRAGMAS}
+    try:
+        _set_pragmas(driver, _LONG_WRITE_PRAGMAS)
+        yield
+    finally:
+        _set_pragmas(driver, usual)
+
+
+def data_version(connection: Connection) -> int:
+    """A number that changes whenever another connection commits."""
+    return int(_driver(connection).execute("PRAGMA data_version").fetchone()[0])
+
+
 def is_busy(error: sqlite3.Error) -> bool:
-    return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return error.sqlite_errorname.startswith("SQLITE_BUSY")
 
 
 class _Connection(sqlite3.Connection):
@@ -105,26 +127,47 @@ def _raise_if_corrupt(path: Path, context: ExceptionContext) -> None:
 
 def _configure(wait_seconds: float, connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # _begin opens transactions, not the driver.
-    _use_write_ahead_log(connection, wait_seconds)
+    # All the workers want this lock at once on a new file.
+    _retrying(partial(connection.execute, "PRAGMA journal_mode = WAL"), wait_seconds)
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _use_write_ahead_log(connection: sqlite3.Connection, wait_seconds: float) -> None:
-    """Retries, since SQLite does not wait for this lock and all workers want it at once on a new file."""
+def _begin(wait_seconds: float, connection: Connection) -> None:
+    if not connection.get_execution_options().get("writes"):
+        connection.exec_driver_sql("BEGIN")
+        return
+    # A plain BEGIN that later writes fails at once if another writer came first; IMMEDIATE waits its turn.
+    driver = _driver(connection)
+    driver.execute("PRAGMA busy_timeout = 0")
+    try:
+        _retrying(partial(connection.exec_driver_sql, "BEGIN IMMEDIATE"), wait_seconds)
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {round(1000 * wait_seconds)}")
+
+
+def _retrying(take_lock: Callable[[], object], wait_seconds: float) -> None:
+    """SQLite's own wait sleeps ever longer, and misses the short gaps between another process's writes."""
     deadline = time.monotonic() + wait_seconds
     while True:
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
+            take_lock()
             return
-        except sqlite3.OperationalError as error:
-            if not is_busy(error) or time.monotonic() > deadline:
+        except (sqlite3.OperationalError, exc.OperationalError) as error:
+            if (
+                not is_busy(cast(sqlite3.Error, getattr(error, "orig", None) or error))
+                or time.monotonic() > deadline
+            ):
                 raise
-        time.sleep(0.01)
+        time.sleep(_RETRY_SECONDS)
 
 
-def _begin(connection: Connection) -> None:
-    # A plain BEGIN that later writes fails at once if another writer came first; IMMEDIATE waits its turn.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
+
+
+def _set_pragmas(driver: sqlite3.Connection, values: Mapping[str, object]) -> None:
+    for name, value in values.items():
+        # SQLite refuses `temp_store` once a connection has altered or checked a table. Only speed suffers.
+        with suppress(sqlite3.OperationalError):
+            driver.execute(f"PRAGMA {name} = {value}")

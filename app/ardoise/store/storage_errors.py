@@ -32,19 +32,11 @@ def explained(error: exc.DBAPIError | exc.TimeoutError, name: str, is_writing: b
             details=details,
         )
     if code.startswith(_LOCKED):
-        return StorageError(
-            "The database is locked by an import or another program, so nothing was saved. "
-            "Try again in a moment. Details: %(details)s",
-            details=details,
-        )
+        return locked(details)
     if code.startswith(_FULL):
         return disk_full(details)
     if code.startswith(_FORBIDDEN) and (is_writing or code != _READ_ONLY_TRANSACTION):
-        return StorageError(
-            "The database is read-only or cannot be opened, so nothing was saved. Let Ardoise write to it, "
-            "or name another in ARDOISE_DATA or ARDOISE_DATABASE_URL. Details: %(details)s",
-            details=details,
-        )
+        return forbidden(details)
     if code.startswith(_UNREACHABLE) or error.connection_invalidated:
         return StorageError(
             "The database cannot be reached. Try again in a moment; if this lasts, check PostgreSQL and "
@@ -57,6 +49,22 @@ def explained(error: exc.DBAPIError | exc.TimeoutError, name: str, is_writing: b
             details=details,
         )
     return None
+
+
+def locked(details: str) -> StorageError:
+    return StorageError(
+        "The database is locked by an import or another program, so nothing was saved. "
+        "Try again in a moment. Details: %(details)s",
+        details=details,
+    )
+
+
+def forbidden(details: str) -> StorageError:
+    return StorageError(
+        "The database is read-only or cannot be opened, so nothing was saved. Let Ardoise write to it, "
+        "or name another in ARDOISE_DATA or ARDOISE_DATABASE_URL. Details: %(details)s",
+        details=details,
+    )
 
 
 def _code(error: exc.DBAPIError) -> str:

@@ -1,9 +1,11 @@
 """Finding cards by tag. The index is in lower case, so that tags that differ only by case are one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, union_all
+from sqlalchemy import ColumnElement, Connection, delete, select, union_all
 from sqlalchemy.orm import Session
 
 from ardoise.store import bulk, overlays, visibility
@@ -49,32 +51,23 @@ def in_use(session: Session, user_id: int, limit: int) -> list[str]:
 
 
 def index(connection: Connection, wordings: Sequence[Wording]) -> None:
-    connection.execute(
-        delete(TagRow).where(
-            TagRow.note_id == bindparam("note"), TagRow.user_id.is_not_distinct_from(bindparam("user"))
-        ),
-        [{"note": each.note_id, "user": each.user_id} for each in wordings],
-    )
-    add(connection, wordings)
+    for user_id in {each.user_id for each in wordings}:
+        note_ids = [each.note_id for each in wordings if each.user_id == user_id]
+        # "+ 0" keeps SQLite from reading all of the user's tags through the index by user.
+        connection.execute(delete(TagRow).where(TagRow.user_id + 0 == user_id, TagRow.note_id.in_(note_ids)))
+    bulk.insert(connection, TagRow.__table__, rows_of(wordings))
 
 
-def replace_shared(connection: Connection, wordings: Sequence[Wording]) -> None:
-    # "+ 0" keeps SQLite from reading every shared tag through the index by user.
-    is_shared = (TagRow.user_id + 0).is_(None)
-    connection.execute(delete(TagRow).where(is_shared, TagRow.note_id.in_([w.note_id for w in wordings])))
-    add(connection, wordings)
-
-
-def add(connection: Connection, wordings: Sequence[Wording]) -> None:
-    rows = (
+def rows_of(wordings: Sequence[Wording]) -> list[dict[str, Any]]:
+    return [
         {"note_id": each.note_id, "user_id": each.user_id, "tag": level}
         for each in wordings
-        for level in _with_levels(each.tags)
-    )
-    bulk.insert(connection, TagRow.__table__, rows)
+        for level in _with_levels(tuple(each.tags))
+    ]
 
 
-def _with_levels(tags: Iterable[str]) -> list[str]:
+@lru_cache(maxsize=1024)
+def _with_levels(tags: tuple[str, ...]) -> list[str]:
     keys = (tag.lower()[:MAX_KEY_CHARACTERS] for tag in tags)  # Anki sets no limit.
     return sorted({tag[: end.start()] for tag in keys for end in _LEVEL_END.finditer(tag)} - {""})
 

@@ -112,6 +112,8 @@ def _identify() -> ResponseReturnValue | None:
     found = _signed_in_learner() if context.config().has_accounts else learners.solo(context.database())
     if found is None:
         return _ask_to_sign_in() if request.endpoint else None
+    if found.has_unfinished_import:
+        context.database().settle(found.id)
     if context.is_api_client():
         chosen = request.args.get("lang")
     elif chosen := None if found.has_language else context.browser_language():

@@ -56,6 +56,8 @@ class Learner:
     is_course_away: bool
     additions: WaitingAdditions | None = None
     may_teach: bool = False
+    has_unfinished_import: bool = False
+    """If so, none of their data may be read until `Database.settle` has returned."""
     is_in_class: bool = False
     """Known only for a learner who was identified by a session or a token."""
 
@@ -102,6 +104,7 @@ def from_row(user: UserRow) -> Learner:
         is_course_away=user.is_course_away,
         additions=WaitingAdditions(after, until) if after and until else None,
         may_teach=user.may_teach,
+        has_unfinished_import=user.unfinished_import_id is not None,
     )
 
 

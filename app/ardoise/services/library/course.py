@@ -10,8 +10,9 @@ from sqlalchemy import select
 from ardoise.config import bundled
 from ardoise.errors import RefusalError
 from ardoise.services.core import course_additions
-from ardoise.services.library import exercise_files, exercise_resolver, new_decks
+from ardoise.services.library import exercise_files, exercise_resolver, new_decks, own_copies
 from ardoise.services.library.deck_sync import DeckSync
+from ardoise.store import saving
 from ardoise.store.database import Database
 from ardoise.store.tables import MetadataRow
 from ardoise_cards.notes.course import COURSE_NAMESPACE, read_course
@@ -59,9 +60,11 @@ def load(database: Database, folder: Path, now: datetime) -> None:
     with database.writing() as session:
         session.merge(loaded)
         new_decks.note_course_before_upgrade(session)
-        sync = DeckSync(session, None, COURSE_NAMESPACE, now)
         last_card_id = course_additions.last_card_id(session)
-        sync.store(decks, first_position=0)
-        sync.retire_all_but({note.id for deck in decks for note in deck.notes})
+        with saving.at_once(session, None) as plan:
+            sync = DeckSync(plan, COURSE_NAMESPACE, now)
+            sync.store(decks, first_position=0)
+            sync.retire_all_but({note.id for deck in decks for note in deck.notes})
+        own_copies.preserve_edits(session, sync.former_kinds, now)
         if course_additions.last_card_id(session) > last_card_id:
             course_additions.hold_back(session, last_card_id, now)

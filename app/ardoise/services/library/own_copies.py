@@ -71,14 +71,11 @@ def _keep_in_goal(session: Session, user_id: int, shared: DeckRow, copy: NoteRow
         exams.cover_too(session, user_id, shared, own)
 
 
-def preserve_edits(session: Session, note: NoteRow, former_kind: str, now: datetime) -> None:
-    """After a shared note changes, turns each learner's edit that no longer fits it into their own note."""
-    session.flush()
-    preserve_all_edits(session, {note.id: former_kind}, now)
+def preserve_edits(session: Session, former_kinds: Mapping[int, str], now: datetime) -> None:
+    """After shared notes change, turns each learner's edit that no longer fits into their own note.
 
-
-def preserve_all_edits(session: Session, former_kinds: Mapping[int, str], now: datetime) -> None:
-    """The same for many notes, given by their id."""
+    `former_kinds` holds the kind that each changed note had, by its id.
+    """
     query = select(NoteRow, OverlayRow).join_from(OverlayRow, NoteRow).where(NoteRow.id.in_(former_kinds))
     wordings = []
     for note, overlay in session.execute(query.order_by(NoteRow.id, OverlayRow.user_id)).all():

@@ -115,12 +115,16 @@ def rename(database: Database, learner: Learner, old: str, new: str, now: dateti
         names = {row.id: valid_deck_name(new + row.name.removeprefix(old)) for row in rows}
         moved = (level for level in levels_of(row.name for row in rows) if decks.is_under(level, old))
         new_levels = {level: new + level.removeprefix(old) for level in moved}
-        stored_decks.forget_former_settings(session, learner.id, names.values())
+        reused = stored_decks.deleted_with_settings(session, learner.id) & stored_decks.levels_of(
+            names.values()
+        )
+        stored_decks.delete_settings(session, learner.id, reused)
+        titles = stored_decks.shared_titles(session, learner.id)
         # This order frees each name before it is taken, whether the decks move up or down the tree.
         for row in sorted(rows, key=lambda row: len(row.name), reverse=len(new) > len(old)):
             _free_name(session, learner, names[row.id], row)
             if row.name == old:  # Pages show a title in place of the name.
-                row.title = stored_decks.shared_title(session, learner.id, new)
+                row.title = titles.get(new, {})
             row.name = names[row.id]
             session.flush()
         deck_settings.follow_renaming(session, learner.id, new_levels, learner.policy.day(now))

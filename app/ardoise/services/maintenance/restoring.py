@@ -90,6 +90,8 @@ def _upgraded(file: Path, origin: Path) -> Iterator[Database]:
     with closing(Database(file.parent)) as copy:
         copy.name = str(origin)
         migrate.migrate(copy)
+        with copy.writing():  # A write for everyone first undoes any import that the copy caught half done.
+            pass
         yield copy
 
 

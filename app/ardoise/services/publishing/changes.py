@@ -137,7 +137,7 @@ def _change_note(
     former_kind, has_new_tags = row.kind, row.tags != content["tags"]
     if note_type and row.note_type_id not in (None, content["note_type_id"]):
         new_type = schema_11.to_note_type(note_type)
-        anki_update.follow_templates(session, row, anki_notes.note_type(session, row), new_type)
+        anki_update.follow_templates(row, anki_notes.note_type(session, row), new_type)
     if not read_alike(row.fields, content["fields"]):
         row.reworded_at = now
     row.revised_at = notes.next_revision_time(row.revised_at, now)

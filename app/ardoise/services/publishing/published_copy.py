@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from ardoise.services.library import own_copies
 from ardoise.services.publishing import audiences, editions, renamed_decks
 from ardoise.services.publishing.changes import ChangedNote, Changes
-from ardoise.store import bulk, new_notes, search, tags
+from ardoise.store import bulk, new_notes, saving, search, tags
 from ardoise.store.database import join_write
 from ardoise.store.decks import delete_lessons
 from ardoise.store.tables import (
@@ -45,7 +45,7 @@ def write(
     # On PostgreSQL, someone else may have saved an edit before the notes were written.
     edits = _edits(session, changed)
     join_write(session, {user_id for user_id, _ in edits})
-    own_copies.preserve_all_edits(session, {key: changed[key].former_kind for _, key in edits}, now)
+    own_copies.preserve_edits(session, {key: changed[key].former_kind for _, key in edits}, now)
     sources = select(DeckRow.publication_id).where(DeckRow.id.in_(changes.former_deck_ids))
     others = select(PublicationRow).where(PublicationRow.id.in_(sources), PublicationRow.id != publication.id)
     for other in session.scalars(others).all():
@@ -74,8 +74,8 @@ def _change_notes(session: Session, changes: Changes) -> None:
     bulk.update(connection, NoteRow.__table__, [note.columns for note in changed])
     restored = update(NoteRow).where(NoteRow.id.in_(changes.restored_note_ids))
     connection.execute(restored.values(retired_at=None))
-    search.replace_shared(connection, {note.wording.note_id: note.words for note in changed})
-    tags.replace_shared(connection, [note.wording for note in changed if note.has_new_tags])
+    search.index(connection, [note.wording for note in changed], [note.words for note in changed])
+    tags.index(connection, [note.wording for note in changed if note.has_new_tags])
 
 
 def _change_cards(session: Session, changes: Changes, real_deck_ids: Mapping[int, int]) -> None:
@@ -93,15 +93,14 @@ def _change_cards(session: Session, changes: Changes, real_deck_ids: Mapping[int
 
 def _add_notes(session: Session, changes: Changes, deck_ids: Mapping[str, int]) -> None:
     added = changes.added_notes
-    ids = new_notes.add_rows(
-        session, None, None, [each.columns for each in added], [each.words for each in added]
-    )
-    places = {
-        (note_id, card.slot): (deck_ids[card.deck], card.position)
-        for note_id, each in zip(ids, added, strict=True)
-        for card in each.note.cards
-    }
-    new_notes.add_cards(session, None, places)
+    with saving.at_once(session, None) as plan:
+        ids = new_notes.add_rows(plan, [each.columns for each in added], [each.words for each in added])
+        places = {
+            (note_id, card.slot): new_notes.Place(deck_ids[card.deck], card.position)
+            for note_id, each in zip(ids, added, strict=True)
+            for card in each.note.cards
+        }
+        new_notes.add_cards(plan, places)
 
 
 def _retire_emptied_notes(session: Session, publication: PublicationRow, now: datetime) -> None:

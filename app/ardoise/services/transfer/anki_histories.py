@@ -1,17 +1,15 @@
 """Storing the reviews and schedules of a package's cards, whether the cards are new here or not."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from ardoise.services.transfer import anki_update
 from ardoise.services.transfer.import_job import Job
 from ardoise.store import log, review_history
 from ardoise.store.review_history import Addition
-from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
 from ardoise_cards.exchange.messages import Skipped
-from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling import merging
 from ardoise_cards.scheduling.state import EventKind, State
 from ardoise_messages import Message
@@ -24,20 +22,6 @@ _UNRELATED = Message(
 )
 
 
-@dataclass
-class Evidence:
-    """Whose progress a package holds. It names nobody, and the course's guids are the same for everyone."""
-
-    has_own_answer: bool = False
-    """Whether the package holds an answer that the learner gave here."""
-    unrelated: dict[int, Skipped] = field(default_factory=dict)
-    """By id, the cards with a history here that the package would change, and shares no answer with."""
-
-    @property
-    def is_doubtful(self) -> bool:
-        return bool(self.unrelated) and not self.has_own_answer
-
-
 class Match(NamedTuple):
     """A card of the package, and the stored card that it stands for."""
 
@@ -47,67 +31,92 @@ class Match(NamedTuple):
     card: AnkiCard
 
 
-def matches(note: AnkiNote, row: NoteRow) -> list[Match]:
-    """Pairs each of the note's cards that has progress with the stored card in the same slot."""
-    ids = {card.slot: card.id for card in row.cards}
+def matches(note: AnkiNote, card_ids: Mapping[str, int], is_exercise: bool = False) -> list[Match]:
+    """Pairs each of the note's cards that has progress with the card that has its slot here."""
     return [
-        Match(ids[card.slot], row.kind == Kind.EXERCISE, note, card)
+        Match(card_ids[card.slot], is_exercise, note, card)
         for card in note.cards
-        if card.slot in ids and (card.state or card.reviews)
+        if card.slot in card_ids and (card.state or card.reviews)
     ]
 
 
-def add(job: Job, cards: Mapping[int, AnkiCard]) -> None:
-    """Gives the cards that the import has just added their history in Anki."""
-    studied = {key: card for key, card in cards.items() if card.state or card.reviews}
-    _store(job, {key: Addition(card.reviews, card.state or State()) for key, card in studied.items()})
+class Histories:
+    """Whose progress a package holds shows only at its end, so its merges wait until then.
+
+    A package names nobody, and the course's guids are the same for everyone.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._planned: dict[int, list[Addition]] = defaultdict(list)
+        self._merges: list[dict[int, Addition]] = []
+        self._remarks: list[Skipped] = []
+        self._has_own_answer = False
+        self._unrelated: dict[int, Skipped] = {}
+
+    def add(self, cards: Mapping[int, AnkiCard], may_repeat: Container[int]) -> None:
+        """Gives new cards their history. It is remembered for those that may be in the package again."""
+        studied = {key: card for key, card in cards.items() if card.state or card.reviews}
+        additions = {key: Addition(card.reviews, card.state or State()) for key, card in studied.items()}
+        self._store(additions)
+        self._planned.update({key: [each] for key, each in additions.items() if key in may_repeat})
+
+    def merge(self, found: Sequence[Match]) -> None:
+        """A card that is in the package twice, once in each language, is merged once with each."""
+        while found:
+            firsts = {match.card_id: match for match in reversed(found)}
+            found = [match for match in found if firsts[match.card_id] is not match]
+            self._merge_distinct(list(reversed(firsts.values())))
+
+    def finish(self) -> None:
+        """Keeps the merges, unless they change a history with which the package shares no answer."""
+        report = self._job.report
+        if self._unrelated and not self._has_own_answer:
+            report.unrelated_cards = len(self._unrelated)
+            if not self._job.request.merge_histories:
+                report.skipped[:0] = self._unrelated.values()
+                return
+        report.skipped += self._remarks
+        for additions in self._merges:
+            report.merged_cards.update(additions)
+            self._store(additions)
+
+    def _merge_distinct(self, found: Sequence[Match]) -> None:
+        session, learner, ids = self._job.session, self._job.learner, [match.card_id for match in found]
+        logs = review_history.entries(session, learner.id, ids)
+        states = log.states(session, learner.id, ids)
+        replaced = review_history.replaced_by_copies(session, learner.id, ids)
+        self._merges.append(additions := {})
+        for card_id, is_exercise, note, card in found:
+            stored, before = logs.get(card_id, []), states[card_id]
+            entries = list(stored)
+            for earlier in self._planned.get(card_id, ()):
+                entries += review_history.planned_entries(earlier, self._job.request.now)
+                before = earlier.state
+            incoming = merging.Incoming(card.reviews, card.state or State(), card.has_memory)
+            merged = merging.merge(entries, before, incoming, learner.policy, card_id, is_exercise)
+            self._has_own_answer |= any(entry.import_id is None for entry in merged.shared)
+            if merged.reviews and before.suspended:
+                reason = _REPLACED if card_id in replaced else _SUSPENDED
+                self._remarks.append(Skipped(anki_update.first_words(note), reason))
+                if card_id in replaced:
+                    continue
+            if merged.reviews or merged.state != before:
+                if not merged.shared and _was_studied(stored):
+                    self._unrelated[card_id] = Skipped(anki_update.first_words(note), _UNRELATED)
+                is_same = bool(entries) and merged.state == before
+                addition = Addition(merged.reviews, merged.state, len(entries), merged.elapsed_days, is_same)
+                additions[card_id] = addition
+                self._planned[card_id].append(addition)
+
+    def _store(self, additions: Mapping[int, Addition]) -> None:
+        job = self._job
+        review_history.add(job.plan, additions, job.learner.policy, job.request.now)
+        job.report.schedules_added += len(additions)
+        job.report.reviews_added += sum(
+            bool(one.rating) for each in additions.values() for one in each.reviews
+        )
 
 
-def merge(job: Job, found: Sequence[Match], evidence: Evidence) -> None:
-    """A card that is in the package twice, once in each language, is merged once with each."""
-    while found:
-        firsts = {match.card_id: match for match in reversed(found)}
-        found = [match for match in found if firsts[match.card_id] is not match]
-        _merge_distinct(job, list(reversed(firsts.values())), evidence)
-
-
-def _merge_distinct(job: Job, found: Sequence[Match], evidence: Evidence) -> None:
-    learner, ids = job.learner, [match.card_id for match in found]
-    logs = review_history.entries(job.session, learner.id, ids)
-    states = log.states(job.session, learner.id, ids)
-    replaced = review_history.replaced_by_copies(job.session, learner.id, ids)
-    additions = {}
-    for card_id, is_exercise, note, card in found:
-        entries, before = logs.get(card_id, []), states[card_id]
-        incoming = merging.Incoming(card.reviews, card.state or State(), card.has_memory)
-        merged = merging.merge(entries, before, incoming, learner.policy, card_id, is_exercise)
-        evidence.has_own_answer |= any(entry.import_id is None for entry in merged.shared)
-        if merged.reviews and before.suspended:
-            reason = _REPLACED if card_id in replaced else _SUSPENDED
-            job.report.skipped.append(Skipped(anki_update.first_words(note), reason))
-            if card_id in replaced:
-                continue
-        if merged.reviews or merged.state != before:
-            if not merged.shared and _was_studied(entries, job):
-                evidence.unrelated[card_id] = Skipped(anki_update.first_words(note), _UNRELATED)
-            is_same = bool(entries) and merged.state == before
-            addition = Addition(merged.reviews, merged.state, len(entries), merged.elapsed_days, is_same)
-            additions[card_id] = addition
-    job.report.merged_cards.update(additions)
-    _store(job, additions)
-
-
-def _was_studied(entries: Sequence[merging.Entry], job: Job) -> bool:
-    """Whether the card was answered, or marked as known, before this import."""
-    return any(
-        entry.kind in (EventKind.REVIEW, EventKind.KNOWN)
-        and not entry.is_undone
-        and entry.import_id != job.id
-        for entry in entries
-    )
-
-
-def _store(job: Job, additions: Mapping[int, Addition]) -> None:
-    review_history.add(job.session, job.learner.id, job.id, additions, job.learner.policy, job.request.now)
-    job.report.schedules_added += len(additions)
-    job.report.reviews_added += sum(bool(one.rating) for each in additions.values() for one in each.reviews)
+def _was_studied(entries: Sequence[merging.Entry]) -> bool:
+    return any(entry.kind in (EventKind.REVIEW, EventKind.KNOWN) and not entry.is_undone for entry in entries)

@@ -1,7 +1,7 @@
 """Importing an Anki package. A note is known by its guid, and replaced only by a newer version."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -13,20 +13,19 @@ from sqlalchemy.orm import selectinload
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import deck_tree
 from ardoise.services.transfer import anki_histories, anki_update, import_job
-from ardoise.services.transfer.anki_histories import Evidence
+from ardoise.services.transfer.anki_histories import Histories
 from ardoise.services.transfer.anki_media import IncomingMedia
 from ardoise.services.transfer.duplicate_guids import DuplicateGuids
 from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.store import (
     anki_notes,
-    imports,
     new_notes,
     note_copies,
-    notes,
     overlays,
     visibility,
 )
 from ardoise.store.database import Database
+from ardoise.store.new_notes import Place
 from ardoise.store.note_copies import Identity
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import display, hiding, templates
@@ -34,11 +33,11 @@ from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType, orig
 from ardoise_cards.exchange.anki.reader import Package, open_package
 from ardoise_cards.exchange.messages import DELETED, Skipped
 from ardoise_cards.notes.deck_file import nearest_deck_name
+from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import State
 from ardoise_messages import Message
 
 _NOTES_AT_ONCE = 500
-_GROWTH_TO_ANALYZE = 8
 # Rendering a card reads its whole note, so the work grows with the note's length times its cards.
 _MAX_CHARACTERS_TIMES_CARDS = 20_000_000
 _TOO_LONG = Message("This note is too long for so many cards. Split it in Anki.")
@@ -57,31 +56,17 @@ _HIDES = Message(
 )
 
 
-class _DoubtfulHistoryError(Exception):
-    """Rolls back an import that has merged what may be someone else's progress."""
-
-
 def import_package(database: Database, learner: Learner, path: Path, request: Request) -> Report:
-    """Whose progress it is shows only at the package's end. In doubt, it is read again without merging."""
-    evidence = Evidence()
-    with open_package(path) as package:
-        total = package.counts["notes"]
-        try:
-            with import_job.running(database, learner, request) as job:
-                import_notes(job, _with_unique_guids(job, package), total, package, evidence)
-                if evidence.is_doubtful and not request.merge_histories:
-                    raise _DoubtfulHistoryError
-        except _DoubtfulHistoryError:
-            with import_job.running(database, learner, request) as job:
-                job.report.skipped += evidence.unrelated.values()
-                import_notes(job, _with_unique_guids(job, package), total, package)
-    job.report.unrelated_cards = len(evidence.unrelated) if evidence.is_doubtful else 0
+    with open_package(path) as package, import_job.running(database, learner, request) as job:
+        duplicates = DuplicateGuids(job)
+        incoming = _with_unique_guids(job, package, duplicates)
+        import_notes(job, incoming, package.counts["notes"], package, duplicates.given)
     return job.report
 
 
-def _with_unique_guids(job: Job, package: Package) -> Iterator[AnkiNote]:
+def _with_unique_guids(job: Job, package: Package, duplicates: DuplicateGuids) -> Iterator[AnkiNote]:
     """Yields the package's notes. Those that share a guid come last, since they are compared as a group."""
-    duplicates, waiting = DuplicateGuids(job), defaultdict(list)
+    waiting = defaultdict(list)
     shared = package.shared_guids() | duplicates.shared_guids
     for note in package.notes(job.learner.policy, job.request.now, job.request.with_history):
         # A guid that Ardoise made always stands for one note, so it is never renamed.
@@ -99,16 +84,17 @@ def import_notes(
     incoming: Iterator[AnkiNote],
     total: int,
     package: Package | None = None,
-    evidence: Evidence | None = None,
+    shared_guids: Container[str] = (),
 ) -> None:
     """Adds or updates the notes. Without a package, they bring no media files.
 
-    Progress is merged into the cards that are already here only if there is `evidence` to fill in.
+    Only a note that Ardoise exported, or that has one of `shared_guids`, may come twice.
     """
-    importer, done = _Importer(job, package, evidence), 0
+    importer, done = _Importer(job, package, shared_guids), 0
     while batch := list(islice(incoming, _NOTES_AT_ONCE)):
         importer.import_batch(batch)
-        job.request.advance(done := done + len(batch), total)
+        job.advance(done := done + len(batch), total)
+    importer.histories.finish()
 
 
 def why_unusable(note: AnkiNote, card: AnkiCard) -> Message | None:
@@ -126,14 +112,15 @@ def _is_own_import(row: NoteRow, note: AnkiNote) -> bool:
 
 
 class _Importer:
-    def __init__(self, job: Job, package: Package | None, evidence: Evidence | None) -> None:
-        self._evidence = evidence
+    def __init__(self, job: Job, package: Package | None, shared_guids: Container[str]) -> None:
         self._job, self._session, self._report = job, job.session, job.report
-        self._media = IncomingMedia(job, package)
-        self._first_position = notes.next_position(job.session)
+        self._media, self.histories = IncomingMedia(job, package), Histories(job)
+        self._shared_guids = shared_guids
+        self._first_position = job.plan.next_position()
         self._swaps = note_copies.identity_swaps(job.session, job.learner.id)
-        self._analyzed_at = _NOTES_AT_ONCE // 2
         self._seen: set[Identity] = set()
+        # For each note that may come twice, the ids of the cards that this import adds, by slot.
+        self._new_cards: dict[Identity, dict[str, int]] = defaultdict(dict)
         self._respell = deck_tree.respelling(job.session, job.learner)
         self._type_id, self._deck_id = cache(self._store_type), cache(self._store_deck)
 
@@ -156,26 +143,22 @@ class _Importer:
             elif row.retired_at and not self._job.restore(row):
                 self._skip(note, DELETED)
             elif self._update(row, note):
-                found += anki_histories.matches(note, row)
+                found += self._matches(note, row)
                 cards[row.id] = note, self._missing_cards(row, note)
             self._seen.add(identity)
-        ids = anki_notes.add(self._session, self._job.learner.id, self._job.id, added)
+        ids = anki_notes.add(self._job.plan, added)
         self._report.notes_added += len(ids)
-        cards |= {ids[note.guid]: (note, note.cards) for note, _ in added}
-        anki_histories.add(self._job, self._add_cards(cards))
-        if self._evidence:
-            found += self._matches_of_repeated(repeated) if repeated else []
-            anki_histories.merge(self._job, found, self._evidence)
-        if self._report.notes_added >= _GROWTH_TO_ANALYZE * self._analyzed_at:
-            self._analyzed_at = self._report.notes_added
-            imports.analyze(self._session)
+        self._add_cards(cards | {ids[note.guid]: (note, note.cards) for note, _ in added})
+        # A note exported in both languages comes twice, and both may have been studied.
+        for note in repeated:
+            found += self._matches(note, known.get(anki_notes.identity(note.guid)))
+        self.histories.merge(found)
 
-    def _matches_of_repeated(self, repeated: Sequence[AnkiNote]) -> list[anki_histories.Match]:
-        """A note exported in both languages comes twice, and both may have been studied."""
-        known = self._stored_notes(repeated)
-        rows = ((note, known.get(anki_notes.identity(note.guid))) for note in repeated)
-        live = ((note, row) for note, row in rows if row and not row.retired_at)
-        return [match for note, row in live for match in anki_histories.matches(note, row)]
+    def _matches(self, note: AnkiNote, row: NoteRow | None) -> list[anki_histories.Match]:
+        card_ids = self._new_cards.get(anki_notes.identity(note.guid), {})
+        if row and not row.retired_at:
+            card_ids = {card.slot: card.id for card in row.cards} | card_ids
+        return anki_histories.matches(note, card_ids, bool(row and row.kind == Kind.EXERCISE))
 
     def _stored_notes(self, batch: Sequence[AnkiNote]) -> dict[Identity, NoteRow]:
         """The batch's notes that are already stored, keyed by the identity that they have in Anki."""
@@ -217,16 +200,26 @@ class _Importer:
         asked = templates.slots(note.note_type, anki_notes.texts(note.note_type, row.fields))
         return [card for card in missing if card.slot in asked]
 
-    def _add_cards(self, by_note: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]]) -> dict[int, AnkiCard]:
+    def _add_cards(self, by_note: dict[int, tuple[AnkiNote, Sequence[AnkiCard]]]) -> None:
         cards = {
             (key, card.slot): self._suspended_if_unusable(note, card)
             for key, (note, own) in by_note.items()
             for card in own
         }
-        places = {key: (self._deck_id(c.deck), self._first_position + c.position) for key, c in cards.items()}
-        ids = new_notes.add_cards(self._session, self._job.id, places)
+        places = {
+            key: Place(
+                self._deck_id(c.deck), self._first_position + c.position, bool(c.state and c.state.is_started)
+            )
+            for key, c in cards.items()
+        }
+        ids, may_repeat = new_notes.add_cards(self._job.plan, places), set()
         self._report.cards_added += len(ids)
-        return {ids[key]: card for key, card in cards.items()}
+        for (note_id, slot), card_id in ids.items():
+            guid = by_note[note_id][0].guid
+            if guid in self._shared_guids or origin(guid):
+                self._new_cards[anki_notes.identity(guid)][slot] = card_id
+                may_repeat.add(card_id)
+        self.histories.add({ids[key]: card for key, card in cards.items()}, may_repeat)
 
     def _suspended_if_unusable(self, note: AnkiNote, card: AnkiCard) -> AnkiCard:
         """A card that cannot be studied is kept all the same, so that an export gives everything back."""
@@ -240,11 +233,10 @@ class _Importer:
             self._report.skipped.append(Skipped(note_type.name[:80], _SCRIPT))
         if not all(hiding.styling(note_type.css, each.front).is_understood for each in note_type.templates):
             self._report.skipped.append(Skipped(note_type.name[:80], _HIDES))
-        return anki_notes.type_id(self._session, self._job.learner.id, note_type, self._job.id)
+        return anki_notes.type_id(self._job.plan, note_type)
 
     def _store_deck(self, name: str) -> int:
-        name = self._respell(nearest_deck_name(name) or "Anki")
-        return notes.deck_named(self._session, self._job.learner.id, name, self._job.id).id
+        return self._job.deck_id(self._respell(nearest_deck_name(name) or "Anki"))
 
     def _skip(self, note: AnkiNote, reason: Message) -> None:
         self._report.skipped.append(Skipped(anki_update.first_words(note), reason))

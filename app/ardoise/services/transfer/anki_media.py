@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.services.core.learners import Learner
@@ -33,7 +33,7 @@ class IncomingMedia:
 
     def __init__(self, job: Job, package: Package | None) -> None:
         self._job, self._package = job, package
-        self._stored_names = anki_notes.stored_names(job.session, job.learner.id)
+        self._stored_names = job.media_names
         self._in_package = set(filter(is_indexable, package.media_names if package else ()))
         self._handled: set[str] = set()
         self._new_names: dict[str, str] = {}
@@ -53,7 +53,7 @@ class IncomingMedia:
         return replace(note, fields=[media.renamed(text, self._new_names) for text in note.fields])
 
     def _store(self, name: str) -> Message | None:
-        session, learner, suffix = self._job.session, self._job.learner, PurePosixPath(name).suffix.lower()
+        plan, learner, suffix = self._job.plan, self._job.learner, PurePosixPath(name).suffix.lower()
         if self._package is None or name not in self._in_package:
             # LaTeX without its image is typeset, or shows its source.
             return None if name.startswith("latex-") else _REMOTE if "//" in name else _MISSING
@@ -62,15 +62,15 @@ class IncomingMedia:
         if (content := self._package.media(name)) is None:
             return _TOO_LARGE
         stored = images.stored_name(content, suffix)
-        origin = {"owner_id": learner.id, "import_id": self._job.id}
         # A publication's copy does not count, since it may be withdrawn.
         lasting = select(MediaRow.id).filter_by(name=stored, publication_id=None)
-        if not session.scalar(lasting.where(visibility.of_media(learner.id))):
-            session.execute(insert(MediaRow).values(name=stored, content=content, **origin))
+        if not plan.session.scalar(lasting.where(visibility.of_media(learner.id))):
+            plan.add_file(stored, content)
         if self._stored_names.get(name, stored) != stored:
             self._new_names[name], name = stored, stored
         if name not in self._stored_names:
-            session.execute(insert(MediaNameRow).values(name=name, stored_name=stored, **origin))
+            row = {"owner_id": learner.id, "name": name, "stored_name": stored, "import_id": plan.import_id}
+            plan.add(MediaNameRow.__table__, [row])
             self._stored_names[name] = stored
             self._job.report.media_added += suffix != _UNKNOWN_SUFFIX
         return _UNKNOWN_KIND if suffix == _UNKNOWN_SUFFIX else None

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy.orm import Session
-
 from ardoise.services.transfer import learner_edits
 from ardoise.services.transfer.import_job import Job
-from ardoise.store import anki_notes, merge_bases, notes, overlays
+from ardoise.store import anki_notes, merge_bases, notes
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.anki import templates
 from ardoise_cards.exchange.anki.model import AnkiNote, Field, NoteType, Template, ordinal
@@ -57,7 +55,6 @@ def update_note(job: Job, row: NoteRow, note: AnkiNote, type_id: int) -> None:
         setattr(row, name, value)
     if anki_notes.digest(texts) != anki_notes.digest(ours):
         row.reworded_at = job.request.now
-    notes.index(job.session, [overlays.wording(row)])
     job.report.notes_updated += 1
 
 
@@ -103,13 +100,13 @@ def _update_cards(job: Job, row: NoteRow, before: templates.Card, note: AnkiNote
             card.retired_at = None
         elif not has_question and all(slot != each.slot for each in note.cards):
             card.retired_at = card.retired_at or job.request.now
-    follow_templates(job.session, row, before.note_type, note.note_type)
+    follow_templates(row, before.note_type, note.note_type)
 
 
-def follow_templates(session: Session, row: NoteRow, former: NoteType, new: NoteType) -> None:
+def follow_templates(row: NoteRow, former: NoteType, new: NoteType) -> None:
     """Moves each card to the slot that its template has in the new note type."""
-    slots = (_new_slot(card.slot, former, new) or f"t{_FIRST_SPARE_SLOT + card.id}" for card in row.cards)
-    notes.change_slots(session, list(zip(row.cards, slots, strict=True)))
+    for card in row.cards:
+        card.slot = _new_slot(card.slot, former, new) or f"t{_FIRST_SPARE_SLOT + card.id}"
 
 
 def _new_slot(slot: str, former: NoteType, new: NoteType) -> str | None:

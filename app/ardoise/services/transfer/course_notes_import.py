@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, count
 from pathlib import Path, PurePath
 
 from sqlalchemy import select
@@ -16,6 +17,7 @@ from ardoise.services.transfer.course_notes_history import REJECTED, DraftStatus
 from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.store import new_notes, notes
 from ardoise.store.database import Database
+from ardoise.store.new_notes import NewNote
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.course_notes import lines, pdf
 from ardoise_cards.exchange.course_notes.matching import Origin
@@ -159,7 +161,8 @@ def confirm(
         )
     if any(item.choice.is_kept and item.preview.faults for item in found.items):
         raise RefusalError("A draft that you kept has a fault, so nothing was saved. Correct it or skip it.")
-    return _save(database, learner, found, request, import_job.typed_deck(database, learner, deck))
+    deck = import_job.typed_deck(database, learner, deck)
+    return import_job.until_current(database, learner, lambda: _save(database, learner, found, request, deck))
 
 
 def _typed_draft(gist: Gist, choice: Choice) -> Draft:
@@ -181,7 +184,7 @@ def _reason_to_skip(item: Item) -> Message | None:
 def _save(database: Database, learner: Learner, found: Review, request: Request, deck: str) -> Report:
     deck = valid_deck_name(deck)
     with import_job.running(database, learner, request) as job:
-        # Earlier imports are read again under the lock, since the same form may have been sent twice.
+        # Earlier imports are read again, since the same form may have been sent twice.
         earlier = earlier_imports(job.session, learner, found.notes, found.deck)
         for item in found.items:
             gist = item.proposal.gist
@@ -207,9 +210,8 @@ def _save(database: Database, learner: Learner, found: Review, request: Request,
                         learner_edits.conflict(row, merged.draft, place, learner_edits.REPLACED)
                     )
                 _update(job, row, merged.draft)
-            else:
-                row = _add(job, gist.key, item.draft, deck)
-            job.origins[row.permanent_id] = origin
+            name = row.permanent_id if row else _add(job, gist.key, item.draft, deck)
+            job.origins[name] = origin
     return job.report
 
 
@@ -218,14 +220,16 @@ def _place(request: Request, item: Item) -> str:
     return f"{request.file_name}:{item.proposal.lines[0]}: {words[:70]}{'…' if words[70:] else ''}"
 
 
-def _add(job: Job, key: str, draft: Draft, deck: str) -> NoteRow:
+def _add(job: Job, key: str, draft: Draft, deck: str) -> str:
+    """Returns the new note's permanent id."""
     # A note keeps the id made from its first wording, so an older note may already have this draft's id.
-    namesakes = select(NoteRow.id).filter_by(owner_id=job.learner.id, permanent_id=f"notes.{key}")
-    name = f"notes.{key}.{job.id}" if job.session.scalar(namesakes) else f"notes.{key}"
-    row = new_notes.add_one(job.session, job.learner.id, name, draft, deck, job.request.now, job.id)
+    own = select(NoteRow.id).filter_by(owner_id=job.learner.id, namespace=job.learner.namespace)
+    names = chain([f"notes.{key}"], (f"notes.{key}.{number}" for number in count(2)))
+    name = next(name for name in names if not job.session.scalar(own.filter_by(permanent_id=name)))
+    added = NewNote(job.learner.namespace, name, draft, job.deck_id(deck))
     job.report.notes_added += 1
-    job.report.cards_added += len(row.cards)
-    return row
+    job.report.cards_added += new_notes.add(job.plan, [added], job.request.now)
+    return name
 
 
 def _update(job: Job, row: NoteRow, draft: Draft) -> None:
@@ -233,8 +237,8 @@ def _update(job: Job, row: NoteRow, draft: Draft) -> None:
     now = job.request.now
     if row.retired_at and not job.restore(row):
         notes.restore(row)
-    notes.index(job.session, [notes.reword(job.session, job.learner.id, row, draft.fields, row.tags, now)])
+    notes.reword(job.session, job.learner.id, row, draft.fields, row.tags, now)
     row.kind = draft.kind
     first = notes.first_card(row)
-    job.report.cards_added += notes.sync_cards(row, first.deck_id, first.position, now, job.id)
+    job.report.cards_added += notes.sync_cards(row, first.deck_id, first.position, now)
     job.report.notes_updated += 1

@@ -13,7 +13,6 @@ from ardoise.services.transfer import import_job, learner_edits
 from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.store import merge_bases, notes
 from ardoise.store.database import Database
-from ardoise.store.decks import passages_in
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange import archive
 from ardoise_cards.exchange.merging import Base, merge
@@ -22,7 +21,7 @@ from ardoise_cards.notes import definitions
 from ardoise_cards.notes.course import COURSE_NAMESPACE, read_course
 from ardoise_cards.notes.deck_file import DeckFile
 from ardoise_cards.notes.draft import Draft
-from ardoise_cards.notes.note import Fields, Kind, Note, Passage, field_text, read_alike
+from ardoise_cards.notes.note import Fields, Kind, Note, field_text, read_alike
 from ardoise_messages import Message
 
 SOURCE = "deck file"
@@ -58,6 +57,7 @@ def import_archive(database: Database, learner: Learner, path: Path, request: Re
 
 def checked(database: Database, learner: Learner, decks: list[DeckFile], request: Request) -> list[DeckFile]:
     """Refuses flawed notes or, if the request asks, moves them to `invalid`. Call this before the job."""
+    import_job.require_few_decks(len({deck.name for deck in decks}))
     namespaces = {deck.namespace for deck in decks if any(s.definition for s in deck.sections.values())}
     with database.reading() as session:
         own_ids = {
@@ -77,13 +77,13 @@ def store(job: Job, decks: Sequence[DeckFile], kind_of_file: str = SOURCE) -> li
             problem = Message("The namespace %(name)s is reserved. Choose another.", name=namespace)
             raise RefusalError(problem.at(file=files[0].path))
         namespace = namespace or job.learner.namespace
-        sync = DeckSync(job.session, job.learner.id, namespace, job.request.now, job.id, job.report)
+        sync = DeckSync(job.plan, namespace, job.request.now, job.report)
         ids = notes.live_ids(job.session, None, COURSE_NAMESPACE).union(*(deck.sections for deck in files))
         linked = {name: name for name in ids}
         files = [_with_learner_edits(job, sync, deck, linked, kind_of_file) for deck in files]
         stored += files
         files = [_with_former_passages(job, deck) for deck in files if deck.sections or not deck.invalid]
-        sync.store(files, sync.place_for(files), job.request.advance)
+        sync.store(files, sync.place_for(files), job.advance)
     return stored
 
 
@@ -91,13 +91,9 @@ def _with_former_passages(job: Job, deck: DeckFile) -> DeckFile:
     """A file's lesson replaces the deck's, so a passage that is left out must keep its stored text."""
     if not (deck.lesson and deck.invalid):
         return deck
-    deck_id = notes.deck_named(job.session, job.learner.id, deck.name, job.id).id
+    stored = job.plan.lesson(job.deck_id(deck.name))
     lines = {section.id: section.line for section in (*deck.invalid, *deck.sections.values())}
-    former = [
-        Passage(row.anchor, row.fields, tuple(row.tags))
-        for row in passages_in(job.session, [deck_id])
-        if row.anchor in lines and row.anchor not in deck.sections
-    ]
+    former = [each for each in stored if each.id in lines and each.id not in deck.sections]
     return replace(deck, lesson=tuple(sorted([*deck.lesson, *former], key=lambda each: lines[each.id])))
 
 

@@ -28,6 +28,8 @@ class DuplicateGuids:
             self._known[str(row.anki_guid).rpartition(_MARK)[0]].append(row)
         self.shared_guids = set(self._known)
         """The guids that several notes shared in an earlier import."""
+        self.given: set[str] = set()
+        """The guids that `guids` has handed out."""
 
     def guids(self, guid: str, incoming: Sequence[Sequence[str]]) -> list[str]:
         """Gives each note that shares `guid` its own, from its fields. Equal notes get the same one."""
@@ -40,6 +42,7 @@ class DuplicateGuids:
         names = (f"{guid}{_MARK}{number}" if number > 1 else guid for number in count(1))
         unused = (name for name in names if name not in known)
         given = pairing.pairs | dict(zip(pairing.left, unused, strict=False))
+        self.given.update(given.values())
         return [given[text] for text in texts]
 
     def _texts(self, row: NoteRow) -> list[str]:

@@ -1,38 +1,41 @@
-"""What imports of every format share: one transaction, a report, and a record that can be undone."""
+"""What imports of every format share: a plan that writes nothing, a report, and an all-or-nothing save."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from math import ceil
 from pathlib import Path
+from typing import TypeVar
 
-from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from ardoise.errors import RefusalError
+from ardoise.errors import ConflictError, RefusalError
 from ardoise.services.core.learners import Learner
 from ardoise.services.core.names import tidy_name
-from ardoise.services.library import deck_tree, rendering
+from ardoise.services.library import deck_tree
 from ardoise.services.library.deck_sync import Changes
 from ardoise.services.questions.samples import PrintedQuestion
-from ardoise.services.transfer import bad_formulas, exercise_samples
-from ardoise.store import imports, notes
+from ardoise.services.transfer.findings import Findings
+from ardoise.store import anki_notes, bulk, imports, notes
 from ardoise.store.database import Database
-from ardoise.store.tables import CardRow, DeckRow, ImportRow, NoteRow
+from ardoise.store.plan import IMPORT_ID, Columns, Plan
+from ardoise.store.tables import ImportRow, NoteRow
 from ardoise_cards.exchange.messages import Conflict, Skipped
 from ardoise_cards.exchange.tables.choices import NO_CHOICES, Choices
 from ardoise_cards.exchange.tables.reading import Reading
 from ardoise_cards.notes.deck_file import DeckFile, deck_name
 from ardoise_cards.notes.faces import Faces
-from ardoise_cards.notes.note import Kind
 from ardoise_messages import Message
 
 # Some queries list all of a learner's decks. SQLite accepts 32,766 values, and PostgreSQL 65,535.
 MAX_DECKS = 10_000
-_SAMPLES = 3
-_MANY_ROWS = 1000
+_MOST_TRIES = 5
+_SHARE_OF_PLANNING = 0.6
 _RESTORED = Message("You had deleted this file’s deck. Its cards come back, with their history.")
 
+T = TypeVar("T")
 Advance = Callable[[int, int], None]
 """A progress callback, which is given the amount done and the total."""
 
@@ -127,19 +130,44 @@ class Report(Changes):
         }
 
 
-@dataclass(frozen=True)
+class OutdatedPlanError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Your cards kept changing meanwhile, so nothing was saved. Stop studying, and try again."
+        )
+
+
+@dataclass
 class Job:
-    session: Session
+    plan: Plan
     learner: Learner
     request: Request
-    id: int
-    """The import's id, which every added row must carry."""
     report: Report
     restorable: frozenset[int]
     """The notes that were deleted with their deck. Importing their file again brings them back."""
     restored: set[int] = field(default_factory=set)
     origins: dict[str, object] = field(default_factory=dict)
     """What each note was made from, by its id, for a later import to compare with."""
+
+    @property
+    def session(self) -> Session:
+        """It reads the data as it was before the import, except for the objects that were changed."""
+        return self.plan.session
+
+    @cached_property
+    def media_names(self) -> dict[str, str]:
+        """The stored name of each file of the learner's Anki notes. An importer adds those that it brings."""
+        return anki_notes.stored_names(self.session, self.learner.id)
+
+    def advance(self, done: int, total: int) -> None:
+        """Reports the progress of the planning."""
+        self.request.advance(done, total if self.request.dry_run else ceil(total / _SHARE_OF_PLANNING))
+
+    def deck_id(self, name: str) -> int:
+        deck = self.plan.deck(name)
+        if deck.id < 0:
+            require_few_decks(len(self.plan.decks))
+        return deck.id
 
     def restore(self, note: NoteRow) -> bool:
         """Restores a deleted note and returns True, unless the learner deleted that very note."""
@@ -157,81 +185,92 @@ def typed_deck(database: Database, learner: Learner, typed: str) -> str:
         return deck_tree.resolve_name(session, learner, name)
 
 
-@contextmanager
-def running(database: Database, learner: Learner, request: Request) -> Iterator[Job]:
-    """Runs an import in one transaction. A dry run does the same work and rolls it back.
-
-    Existing rows must be changed through the session's objects, for an undo to find their former values.
-    """
-    with database.writing(learner.id) as session:
-        record = ImportRow(user_id=learner.id, file_name=request.file_name, created_at=request.now)
-        session.add(record)
-        session.flush()
-        restorable = imports.deleted_with_their_deck(session, learner.id)
-        job = Job(session, learner, request, record.id, Report(), restorable)
-        with imports.with_more_memory(session), imports.recording(session, record):
-            yield job
-        _refuse_too_many_decks(job)
-        _report_restored(job, record)
-        if job.report.cards_added + job.report.reviews_added >= _MANY_ROWS:
-            imports.analyze(session)
-        record.counts, record.origins = job.report.counts, job.origins or None
-        _complete_report(job, record)
-        if job.report.changes_anything and not request.dry_run:
-            job.report.import_id = record.id
-        else:
-            session.rollback()
-
-
-def _refuse_too_many_decks(job: Job) -> None:
-    counts = select(func.count(), func.count().filter(DeckRow.import_id == job.id))
-    total, added = job.session.execute(counts.where(DeckRow.owner_id == job.learner.id)).one()
-    if added and total > MAX_DECKS:
+def require_few_decks(count: int) -> None:
+    if count > MAX_DECKS:
         raise RefusalError(
             "This file would bring you to over %(most)s decks. Put its cards in fewer decks.", most=MAX_DECKS
         )
 
 
-def _report_restored(job: Job, record: ImportRow) -> None:
+def until_current(database: Database, learner: Learner, work: Callable[[], T]) -> T:
+    """Starts the work again if the learner's data changes between its plan and its save."""
+    for _ in range(_MOST_TRIES - 1):
+        with suppress(OutdatedPlanError):
+            return work()
+        if database.path:
+            database.settle(learner.id)
+    return work()
+
+
+@contextmanager
+def running(database: Database, learner: Learner, request: Request) -> Iterator[Job]:
+    """The block plans an import, with no lock. Unless it is a dry run, the plan is then saved."""
+    with ExitStack() as stack:
+        with database.reading() as session, session.no_autoflush:
+            planned_on = imports.version(session, learner.id)
+            if planned_on.unfinished_import_id:
+                raise OutdatedPlanError
+            plan = stack.enter_context(closing(Plan(session, learner.id, IMPORT_ID, request.dry_run)))
+            job = Job(plan, learner, request, Report(), imports.deleted_with_their_deck(session, learner.id))
+            findings = Findings(plan, learner, lambda: job.media_names)
+            yield job
+            record = _finish(job, findings)
+            session.expunge_all()
+        if job.report.changes_anything and not request.dry_run:
+            job.report.import_id = _save(database, job, record, planned_on)
+
+
+def _finish(job: Job, findings: Findings) -> Columns:
+    """Completes the plan and the report, and returns the import's record."""
+    plan, report = job.plan, job.report
+    plan.finish()
+    require_few_decks(len(plan.decks) if plan.new_decks else 0)
+    _report_restored(job)
+    former = plan.former.get(NoteRow.__tablename__, {})
+    # A note whose merge base alone has changed does not count as changed.
+    changed = [job.session.get_one(NoteRow, key) for key, row in former.items() if row.keys() != {"bases"}]
+    for note in changed:
+        findings.formulas.look_at(note.kind, note.fields, note.note_type_id)
+    report.decks, report.added, report.changed = findings.decks(), findings.added(), findings.changed(changed)
+    report.skipped += findings.formulas.found.values()
+    replaced = imports.replaced_by(plan)
+    added = (report.cards_added, report.reviews_added, report.media_added, report.schedules_added)
+    report.changes_anything |= bool(changed or replaced.keys() - {"notes"} or plan.new_decks or any(added))
+    if job.request.dry_run:
+        report.exercises = findings.exercises(changed)
+        return {}
+    return {
+        "user_id": job.learner.id,
+        "file_name": job.request.file_name,
+        "created_at": job.request.now,
+        "revised_until": imports.last_revision(plan, findings.last_revision),
+        "counts": report.counts,
+        "replaced": replaced,
+        "origins": job.origins or None,
+    }
+
+
+def _save(database: Database, job: Job, record: Columns, planned_on: imports.Version) -> int:
+    def advance(done: int, total: int) -> None:
+        share = _SHARE_OF_PLANNING + (1 - _SHARE_OF_PLANNING) * done / total
+        job.request.advance(round(1000 * share), 1000)
+
+    [converted] = bulk.batches(database.engine.dialect, ImportRow.__table__, [record])
+    with database.writing_long(job.learner.id) as write:
+        now = imports.version(write.session, job.learner.id)
+        # An answer given meanwhile matters only to an import that adds to the history of existing cards.
+        if now.content != planned_on.content or (job.report.merged_cards and now != planned_on):
+            raise OutdatedPlanError
+        return imports.save(write, job.plan, converted, advance)
+
+
+def _report_restored(job: Job) -> None:
     """A restored note counts as updated, even if its importer found its text unchanged."""
     if not job.restored:
         return
-    report, former = job.report, (record.replaced or {})["notes"]
-    unchanged = {key for key in job.restored if former[str(key)].keys() <= {"retired_at", "bases"}}
+    report, former = job.report, job.plan.former[NoteRow.__tablename__]
+    unchanged = {key for key in job.restored if former[key].keys() <= {"retired_at", "bases"}}
     count = min(len(unchanged - {each.note_id for each in report.conflicts}), report.notes_unchanged)
     report.notes_unchanged -= count
     report.notes_updated += count
     report.skipped.append(Skipped(job.request.file_name, _RESTORED))
-
-
-def _complete_report(job: Job, record: ImportRow) -> None:
-    report, replaced = job.report, dict(record.replaced or {})
-    # A note whose merge base alone has changed does not count as changed.
-    changed = [int(key) for key, former in replaced.pop("notes", {}).items() if set(former) != {"bases"}]
-    by_deck = select(DeckRow.name, func.count()).join(CardRow).where(CardRow.import_id == job.id)
-    report.decks = dict(sorted(job.session.execute(by_deck.group_by(DeckRow.name))))
-    report.added = _samples(job, CardRow.import_id == job.id)
-    report.changed = _samples(job, CardRow.note_id.in_(changed[:_SAMPLES]))
-    report.skipped += bad_formulas.of_import(job.session, job.learner.id, job.id, changed)
-    if job.request.dry_run:
-        report.exercises = exercise_samples.drawn(job.session, job.id, changed, job.learner.language)
-    has_own_deck = job.session.scalar(select(DeckRow.id).filter_by(import_id=job.id).limit(1))
-    added = (report.cards_added, report.reviews_added, report.media_added, report.schedules_added)
-    report.changes_anything |= bool(changed or replaced or has_own_deck or any(added))
-
-
-def _samples(job: Job, condition: ColumnElement[bool]) -> list[Faces]:
-    firsts = (
-        select(func.min(CardRow.id)).where(condition, CardRow.retired_at.is_(None)).group_by(CardRow.note_id)
-    )
-    query = (
-        select(CardRow)
-        .where(CardRow.id.in_(firsts), CardRow.note.has(NoteRow.kind != Kind.EXERCISE))
-        .order_by(CardRow.position, CardRow.id)
-    )
-    samples = []
-    for card in job.session.scalars(query.limit(_SAMPLES)).all():
-        faces = rendering.card_faces(job.session, job.learner, card)
-        # The back of these kinds would repeat the front.
-        samples.append(Faces(faces.front, "") if card.note.kind in (Kind.ANKI, Kind.CLOZE) else faces)
-    return samples

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services.core.learners import Learner
@@ -17,9 +18,9 @@ from ardoise.services.transfer import (
     table_import,
     text_formats,
 )
-from ardoise.services.transfer.import_job import Advance, Report, Request
+from ardoise.services.transfer.import_job import Advance, OutdatedPlanError, Report, Request
 from ardoise.services.transfer.text_formats import TextFormat
-from ardoise.store import imports
+from ardoise.store import imports, undoing
 from ardoise.store.database import Database
 from ardoise.store.tables import ImportRow
 from ardoise_cards.exchange.text import NOT_TEXT, read_text
@@ -64,6 +65,10 @@ class History:
 
 def import_file(database: Database, learner: Learner, path: Path, request: Request) -> Report:
     """`path` may also be a folder of deck files."""
+    return import_job.until_current(database, learner, lambda: _import(database, learner, path, request))
+
+
+def _import(database: Database, learner: Learner, path: Path, request: Request) -> Report:
     if request.deck:
         request = replace(request, deck=import_job.typed_deck(database, learner, request.deck))
     if path.is_dir():
@@ -134,21 +139,37 @@ def history(database: Database, learner: Learner, limit: int, offset: int = 0) -
 def undo(
     database: Database, learner: Learner, import_id: int, advance: Advance = import_job.ignore_progress
 ) -> None:
-    with database.writing(learner.id) as session:
-        own = select(ImportRow).filter_by(user_id=learner.id)
-        record = session.scalar(own.filter_by(id=import_id))
-        if record is None or record.replaced is None:
-            raise NotFoundError("There is no import %(id)s to undo.", id=import_id)
-        if session.scalar(own.where(ImportRow.id > import_id).limit(1)):
-            raise ConflictError("A later import may rest on this one. Undo that first.")
-        if imports.was_studied(session, record) or imports.was_edited(session, record):
-            if imports.has_merged(session, record):  # Its decks hold the learner's own work too.
-                raise ConflictError(
-                    "You have studied or edited cards of this import, and undoing it would erase that work. "
-                    "To correct a card’s schedule, set its due date or reset it."
-                )
+    import_job.until_current(database, learner, lambda: _undo(database, learner, import_id, advance))
+
+
+def _undo(database: Database, learner: Learner, import_id: int, advance: Advance) -> None:
+    with database.reading() as session:
+        planned_on = imports.version(session, learner.id)
+        if planned_on.unfinished_import_id:
+            raise OutdatedPlanError
+        record = _undoable(session, learner, import_id)
+        prepared = undoing.prepare(session, record)
+    with database.writing_long(learner.id) as write:
+        has_changed = imports.version(write.session, learner.id) != planned_on
+        if has_changed or imports.was_opened(write.session, record):  # An opened question changes no version.
+            raise OutdatedPlanError
+        undoing.run(write, prepared, advance)
+
+
+def _undoable(session: Session, learner: Learner, import_id: int) -> ImportRow:
+    record = session.scalar(select(ImportRow).filter_by(user_id=learner.id, id=import_id))
+    if record is None or record.replaced is None:
+        raise NotFoundError("There is no import %(id)s to undo.", id=import_id)
+    if session.scalar(select(func.max(ImportRow.id)).filter_by(user_id=learner.id)) != import_id:
+        raise ConflictError("A later import may rest on this one. Undo that first.")
+    if imports.was_studied(session, record) or imports.was_edited(session, record):
+        if imports.has_merged(session, record):  # Its decks hold the learner's own work too.
             raise ConflictError(
                 "You have studied or edited cards of this import, and undoing it would erase that work. "
-                "Delete its decks instead."
+                "To correct a card’s schedule, set its due date or reset it."
             )
-        imports.undo(session, record)
+        raise ConflictError(
+            "You have studied or edited cards of this import, and undoing it would erase that work. "
+            "Delete its decks instead."
+        )
+    return record

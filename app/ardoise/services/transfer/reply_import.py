@@ -15,7 +15,7 @@ from ardoise.services.transfer import deck_import, import_job, learner_edits
 from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.store import notes
 from ardoise.store.database import Database
-from ardoise.store.decks import notes_in, passages_in
+from ardoise.store.decks import notes_in
 from ardoise.store.tables import DeckRow, NoteRow
 from ardoise_cards.exchange.assistant import matching
 from ardoise_cards.exchange.assistant.matching import Match, Written
@@ -117,8 +117,7 @@ def _as_stored(
 
 def _extended_lesson(job: Job, deck: DeckFile, home: DeckRow | None) -> tuple[Passage, ...]:
     """The stored passages followed by the new ones, or nothing if none is new."""
-    rows = passages_in(job.session, [home.id]) if home else []
-    former = {matching.digest(row.fields): Passage(row.anchor, row.fields, tuple(row.tags)) for row in rows}
+    former = {matching.digest(each.fields): each for each in (job.plan.lesson(home.id) if home else ())}
     written = {matching.digest(passage.fields): passage for passage in deck.lesson}
     new = [
         replace(passage, id=f"{passage.id}.{key}") for key, passage in written.items() if key not in former

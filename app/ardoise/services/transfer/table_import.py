@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -22,7 +22,7 @@ from ardoise.services.transfer.import_job import Job, Report, Request
 from ardoise.services.transfer.row_matching import TableRow
 from ardoise.services.transfer.table_export import anki_cells, draft_seen
 from ardoise.services.transfer.table_matching import Match
-from ardoise.store import merge_bases, new_notes, notes, overlays
+from ardoise.store import merge_bases, new_notes, notes
 from ardoise.store.database import Database
 from ardoise.store.new_notes import NewNote
 from ardoise.store.tables import NoteRow
@@ -79,6 +79,7 @@ def import_sheets(database: Database, learner: Learner, sheets: Sequence[Sheet],
         read += (each for each in found if isinstance(each, ParsedRow))
     with database.reading() as session:
         rows = list(table_decks.with_decks(session, learner, read, request))
+        import_job.require_few_decks(len({row.deck for row in rows}))
         if not anki_rows.is_from_anki(sheets[0]):
             reading = _with_earlier_columns(session, learner, request, rows, layouts, reading)
     with import_job.running(database, learner, request) as job:
@@ -134,10 +135,8 @@ class _Importer:
         self._job, self._session, self._report = job, job.session, job.report
         self._known = Known(figures=figures())
         self._find_image = partial(drafts.find_image, job.session, job.learner)
-        self._deck_id = cache(lambda name: notes.deck_named(job.session, job.learner.id, name, job.id).id)
         self._seen: set[object] = set()
         self._added: list[NewNote] = []
-        self._reworded: list[NoteRow] = []
 
     def import_rows(self, rows: Sequence[TableRow]) -> None:
         matches = table_matching.match(self._session, self._job.learner, rows)
@@ -145,18 +144,13 @@ class _Importer:
             if reason := self._import_row(row, match):
                 self._report.skipped.append(row.entry.skipped(reason))
             if done % _ROWS_AT_ONCE == 0 or done == len(rows):
-                self._save()
-                self._job.request.advance(done, len(rows))
+                self._add_notes()
+                self._job.advance(done, len(rows))
 
-    def _save(self) -> None:
-        job = self._job
-        job.session.flush()
-        notes.index(job.session, list(map(overlays.wording, self._reworded)))
-        job.report.cards_added += new_notes.add(
-            job.session, job.learner.id, job.id, self._added, job.request.now
-        )
-        job.report.notes_added += len(self._added)
-        self._added, self._reworded = [], []
+    def _add_notes(self) -> None:
+        self._report.cards_added += new_notes.add(self._job.plan, self._added, self._job.request.now)
+        self._report.notes_added += len(self._added)
+        self._added = []
 
     def _import_row(self, row: TableRow, match: Match) -> Message | None:
         note = match.note
@@ -187,7 +181,7 @@ class _Importer:
         elif fault := self._fault(draft):
             return fault
         else:
-            self._added.append(NewNote(*match.identity, draft, self._deck_id(match.deck or row.deck)))
+            self._added.append(NewNote(*match.identity, draft, self._job.deck_id(match.deck or row.deck)))
         self._seen.add(match.identity)
         return None
 
@@ -239,15 +233,12 @@ class _Importer:
         if not (draft or moves):
             self._report.notes_unchanged += 1
             return
-        deck_id, slots = self._deck_id(deck) if moves else first.deck_id, slots_of(note.kind, note.fields)
+        deck_id, slots = self._job.deck_id(deck) if moves else first.deck_id, slots_of(note.kind, note.fields)
         if draft:
             notes.reword(self._session, job.learner.id, note, draft.fields, draft.tags, job.request.now)
             note.kind = draft.kind
-            self._reworded.append(note)
         if moves or slots != slots_of(note.kind, note.fields):
-            self._report.cards_added += notes.sync_cards(
-                note, deck_id, first.position, job.request.now, job.id
-            )
+            self._report.cards_added += notes.sync_cards(note, deck_id, first.position, job.request.now)
         self._report.notes_updated += 1
 
 

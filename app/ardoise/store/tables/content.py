@@ -72,6 +72,7 @@ class MediaRow(Base):
         UniqueConstraint("name", "owner_id"),
         UniqueConstraint("publication_id", "name"),
         index_where(_BUNDLED, "uq_media_bundled", "name", unique=True),
+        index_where("import_id IS NOT NULL", "ix_media_imported", "import_id"),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -19,6 +19,7 @@ class EventRow(Base):
     __tablename__ = "events"
     __table_args__ = (
         UniqueConstraint("card_id", "user_id", "seq"),
+        index_where("import_id IS NOT NULL", "ix_events_imported", "import_id"),
         # These partial indexes leave out imported history, which may be most of the log.
         index_where("import_id IS NULL", "ix_events_own", "user_id", "id"),
         index_where("request_id IS NOT NULL", "uq_events_request", "request_id", "user_id", unique=True),

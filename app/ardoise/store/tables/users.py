@@ -48,6 +48,8 @@ class UserRow(Base):
     # The course's cards with a greater id came after the learner had set a date, and wait through that day.
     additions_after_card_id: Mapped[int | None]
     additions_wait_until: Mapped[date | None]
+    # The import that is being saved or undone in turns, or that a crash left half done. See `store/turns.py`.
+    unfinished_import_id: Mapped[int | None]
 
     @property
     def may_teach(self) -> bool:
