@@ -163,7 +163,7 @@ def _retrying(take_lock: Callable[[], object], wait_seconds: float) -> None:
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.driver_connection)
+    return cast(sqlite3.Connection, connection.connection.dbapi_connection)
 
 
 def _set_pragmas(driver: sqlite3.Connection, values: Mapping[str, object]) -> None:
