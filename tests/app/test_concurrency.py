@@ -114,7 +114,7 @@ def test_a_start_gives_up_on_another_that_never_lets_go(impatient, first_worker,
 
 
 @pytest.mark.postgresql
-def test_an_import_holds_up_its_own_learner_and_nobody_else(impatient, admin):
+def test_saving_an_import_holds_up_its_own_learner_and_nobody_else(impatient, admin):
     student, seen = admin.invited("student"), []
     file = admin.folder / "words.csv"
     file.write_text("question;answer\n" + "".join(f"okapi {n};a\n" for n in range(1000)))

@@ -33,6 +33,7 @@ from ardoise_messages import Message
 MAX_DECKS = 10_000
 _MOST_TRIES = 5
 _SHARE_OF_PLANNING = 0.6
+OUTDATED = Message("Your cards kept changing meanwhile, so nothing was saved. Stop studying, and try again.")
 _RESTORED = Message("You had deleted this file’s deck. Its cards come back, with their history.")
 
 T = TypeVar("T")
@@ -131,10 +132,7 @@ class Report(Changes):
 
 
 class OutdatedPlanError(ConflictError):
-    def __init__(self) -> None:
-        super().__init__(
-            "Your cards kept changing meanwhile, so nothing was saved. Stop studying, and try again."
-        )
+    """The learner's data has changed since an import or an undo was worked out."""
 
 
 @dataclass
@@ -209,7 +207,7 @@ def running(database: Database, learner: Learner, request: Request) -> Iterator[
         with database.reading() as session, session.no_autoflush:
             planned_on = imports.version(session, learner.id)
             if planned_on.unfinished_import_id:
-                raise OutdatedPlanError
+                raise OutdatedPlanError(OUTDATED)
             plan = stack.enter_context(closing(Plan(session, learner.id, IMPORT_ID, request.dry_run)))
             job = Job(plan, learner, request, Report(), imports.deleted_with_their_deck(session, learner.id))
             findings = Findings(plan, learner, lambda: job.media_names)
@@ -260,7 +258,7 @@ def _save(database: Database, job: Job, record: Columns, planned_on: imports.Ver
         now = imports.version(write.session, job.learner.id)
         # An answer given meanwhile matters only to an import that adds to the history of existing cards.
         if now.content != planned_on.content or (job.report.merged_cards and now != planned_on):
-            raise OutdatedPlanError
+            raise OutdatedPlanError(OUTDATED)
         return imports.save(write, job.plan, converted, advance)
 
 

@@ -146,13 +146,13 @@ def _undo(database: Database, learner: Learner, import_id: int, advance: Advance
     with database.reading() as session:
         planned_on = imports.version(session, learner.id)
         if planned_on.unfinished_import_id:
-            raise OutdatedPlanError
+            raise OutdatedPlanError(import_job.OUTDATED)
         record = _undoable(session, learner, import_id)
         prepared = undoing.prepare(session, record)
     with database.writing_long(learner.id) as write:
         has_changed = imports.version(write.session, learner.id) != planned_on
         if has_changed or imports.was_opened(write.session, record):  # An opened question changes no version.
-            raise OutdatedPlanError
+            raise OutdatedPlanError(import_job.OUTDATED)
         undoing.run(write, prepared, advance)
 
 
