@@ -175,9 +175,7 @@ def test_an_answer_given_meanwhile_does_not_hold_up_an_import(ardoise):
 def test_an_import_gives_up_if_the_cards_never_stop_changing(ardoise):
     numbers = count()
     with pytest.raises(ConflictError, match="kept changing"):
-        ardoise.bring(
-            table(ardoise, 3), advance=lambda *_: add(ardoise, basic(f"zebra {next(numbers)}", "a"))
-        )
+        ardoise.bring(table(ardoise, 3), advance=lambda *_: add(ardoise, basic(f"zebra {next(numbers)}")))
     assert find(ardoise, "okapi") == []
 
 
