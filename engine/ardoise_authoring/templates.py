@@ -9,6 +9,7 @@ from ardoise_authoring import displays, printing
 from ardoise_authoring.displays import DISPLAYS
 from ardoise_authoring.printing import Form
 from ardoise_authoring.scope import Scope, at_line
+from ardoise_authoring.values import Values
 from ardoise_cards.notes.note import LANGUAGES
 from ardoise_cards.notes.spans import find_spans
 from ardoise_engine.answers.display import bracketed
@@ -54,11 +55,15 @@ class Slot:
         return self.display is not None and self.display.function != "table"
 
     def value(self, names: Names) -> Data:
-        with at_line(self.line):
-            value = evaluate(self.formula, names, _FUNCTIONS)
-            if self.display and isinstance(value, tuple):
-                displays.check(self.display, value)
-            return value
+        """A draw works it out once, though it checks it first and then prints it in each language."""
+        shown = names.shown if isinstance(names, Values) else {}
+        if id(self.formula) not in shown:
+            with at_line(self.line):
+                value = evaluate(self.formula, names, _FUNCTIONS)
+                if self.display and isinstance(value, tuple):
+                    displays.check(self.display, value)
+            shown[id(self.formula)] = value
+        return shown[id(self.formula)]
 
     def printed(self, names: Names, language: str) -> str:
         value = self.value(names)

@@ -14,6 +14,7 @@ from ardoise_authoring.draws import Choose
 from ardoise_authoring.expectations import Expectation, UnfairError
 from ardoise_authoring.givens import Given
 from ardoise_authoring.scope import at_line
+from ardoise_authoring.values import Values
 from ardoise_engine.answers.tree import Variable
 from ardoise_engine.formulas import keys, work
 from ardoise_engine.formulas.evaluation import evaluate, holds
@@ -37,19 +38,6 @@ class Variant:
     """By the name of the box."""
 
 
-class _Values(dict[str, Data]):
-    """A name whose formula failed raises that failure when it is used."""
-
-    def __init__(self) -> None:
-        self.failures: dict[str, UndefinedError] = {}
-
-    def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or name in self.failures
-
-    def __missing__(self, name: str) -> Data:
-        raise self.failures[name]
-
-
 def draw(definition: Definition, choose: Choose, rejections: Counter[Message]) -> Variant:
     """`rejections` counts the reasons for which numbers were thrown away."""
     try:
@@ -70,7 +58,7 @@ def attempt(definition: Definition, choose: Choose) -> Variant | Message:
     guards `1 / (a - b)` wherever it is written.
     """
     work.spend(5 + 3 * len(definition.steps))
-    values = _Values()
+    values = Values()
     values.update({name: Expression(Variable(letter)) for name, letter in definition.variables.items()})
     failures = []
     for step in definition.steps:

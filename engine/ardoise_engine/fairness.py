@@ -1,7 +1,8 @@
 """Whether a draw is fair: a learner who makes a known mistake must not be marked right by chance."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
+from functools import lru_cache
 
 from ardoise_engine.answers.specification import Specification, read_key, rounded
 from ardoise_engine.answers.verdict import Status, compare
@@ -20,6 +21,8 @@ def are_told_apart(expected: Specification, values: Sequence[str]) -> bool:
     )
 
 
-def _marks_as(expected: Specification, value: str) -> set[Status]:
+# A draw asks about the same pair more than once, and small numbers come back from draw to draw.
+@lru_cache(maxsize=4096)
+def _marks_as(expected: Specification, value: str) -> Set[Status]:
     """How the value would be marked, typed exactly or rounded as the question asks."""
     return {compare(expected, typed) for typed in {read_key(value), rounded(replace(expected, key=value))}}

@@ -1,6 +1,6 @@
 """Follow-through: carrying a learner's own values into later parts, so that an error costs only once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import cast
@@ -104,6 +104,15 @@ def compare_cells(part: Part, cells: Sequence[Cell], answer: Grid) -> Status:
 def used_later(parts: Sequence[Part]) -> set[str]:
     """The ids of the parts that a later part is computed from."""
     return {name for part in parts for name in part.follows_from}
+
+
+def leading_to(ids: Set[str], parts: Sequence[Part]) -> set[str]:
+    """The ids of the parts that these are computed from, directly or not."""
+    found: set[str] = set()
+    for part in reversed(parts):
+        if part.id in ids or part.id in found:
+            found |= part.follows_from
+    return found
 
 
 def cells_of(key: str) -> Cells:

@@ -83,18 +83,24 @@ def mark_part(part: Part, typed: Typed, language: str) -> Mark:
 
 
 def _mark_parts(parts: Sequence[Part], typed: Mapping[str, Typed], language: str) -> Marks:
-    marks: dict[str, Mark] = {}
+    """A part that matches its key is right whatever came before, so only the others need follow-through."""
+    alone = {
+        part.id: _read_and_mark(part, typed[part.id], language, None) for part in parts if part.id in typed
+    }
+    marks = {name: mark for name, (_, mark) in alone.items()}
+    doubtful = {name for name, mark in marks.items() if mark.status is not Status.CORRECT}
+    if not doubtful:
+        return marks
     evidence: dict[str, Evidence] = {}
     earlier: dict[str, Working] = {}
-    used = follow_through.used_later(parts)
+    used = follow_through.leading_to(doubtful, parts)
     for part in parts:
-        carried = follow_through.carried(part, earlier)
-        credited = carried if carried and follow_through.earns_credit(part, carried, earlier) else None
-        boxes: Boxes = ()
-        if part.id in typed:
-            boxes, marks[part.id] = _read_and_mark(part, typed[part.id], language, credited)
-            if seen := _evidence(part, boxes, marks[part.id], carried):
-                evidence[part.id] = seen
+        carried = follow_through.carried(part, earlier) if part.id in doubtful | used else None
+        boxes: Boxes = alone[part.id][0] if part.id in alone else ()
+        if part.id in doubtful and carried and follow_through.earns_credit(part, carried, earlier):
+            boxes, marks[part.id] = _read_and_mark(part, typed[part.id], language, carried)
+        if part.id in marks and (seen := _evidence(part, boxes, marks[part.id], carried)):
+            evidence[part.id] = seen
         if part.id in used and any(boxes):
             mark = marks[part.id]
             is_wrong = any(box.status in (Status.INCORRECT, Status.IMPRECISE) for box in (mark, *mark.boxes))

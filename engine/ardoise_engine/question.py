@@ -58,7 +58,7 @@ class Part:
 
     @cached_property
     def follows_from(self) -> set[str]:
-        return rules.names(self.follows).difference(self.given or ()) if self.follows else set()
+        return set(rules.names(self.follows)).difference(self.given or ()) if self.follows else set()
 
     @cached_property
     def boxes(self) -> tuple["Part", ...]:

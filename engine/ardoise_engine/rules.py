@@ -6,7 +6,7 @@ Python's habits: indices start at 0, a matrix or a list of lists is the flat lis
 option.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
 
 from ardoise_engine.answers.arithmetic import Value
@@ -51,7 +51,8 @@ def as_key(cells: Sequence[Cell]) -> str:
     return keys.plain(_shaped(cells, (len(cells),)))
 
 
-def names(formula: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def names(formula: str) -> Set[str]:
     return names_in(parse(formula.replace(",", ", ")))
 
 

@@ -1,7 +1,7 @@
 """A question as the JSON that the database keeps. Every version that was ever written is still read."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 from ardoise_engine.answers.specification import Specification
@@ -11,6 +11,10 @@ from ardoise_messages import RefusalError
 
 # When a stored field is added or changes meaning, raise this and add a step to `_UPGRADES`.
 FORMAT_VERSION = 4
+
+_FIELDS: dict[type, list[str]] = {
+    kind: [each.name for each in fields(kind)] for kind in (Question, Part, Mistake, Specification, Text)
+}
 
 # In version 1, the explanations of these mistakes give an answer away.
 _REVEALING_MISTAKES = frozenset(
@@ -34,7 +38,16 @@ _REVEALING_MISTAKES = frozenset(
 
 
 def to_stored(question: Question) -> dict[str, Any]:
-    return {"version": FORMAT_VERSION, **asdict(question)}
+    return {"version": FORMAT_VERSION, **_as_json(question)}
+
+
+def _as_json(value: Any) -> Any:
+    """Like `asdict`, without its slow deep copy of every value."""
+    if type(value) is tuple:
+        return tuple(map(_as_json, value))
+    if names := _FIELDS.get(type(value)):
+        return {name: _as_json(getattr(value, name)) for name in names}
+    return value
 
 
 def from_stored(stored: Mapping[str, Any]) -> Question:

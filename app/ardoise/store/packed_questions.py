@@ -1,8 +1,8 @@
-"""The column that holds a drawn question, compressed against a sample question of its family.
+"""The column that holds a drawn question, compressed against a sample question of the same exercise.
 
-Two questions of a family differ in little but their numbers, so zlib, given the sample as its dictionary,
+Two draws of an exercise differ in little but their numbers, so zlib, given the sample as its dictionary,
 stores only the difference. The samples are part of the format: the file may gain lines, but a line must never
-change or go. A family that changes still has its questions stored exactly, in a little more room.
+change or go. An exercise that changes still has its questions stored exactly, in a little more room.
 """
 
 import gzip
@@ -20,14 +20,14 @@ from ardoise.store.base import as_json
 from ardoise_cards.notes.images import STORED_NAME
 
 SAMPLES = Path(__file__).with_name("question_samples.jsonl.gz")
-# Any other question still shares the field names with this family's, and the markup of a figure.
-_GENERAL_SAMPLE = "ridge-line"
+# Any other question still shares the field names with this one, and the markup of a figure.
+_GENERAL_SAMPLE = "Gradient descent by hand"
 
 
 def packed(content: dict[str, Any]) -> dict[str, Any]:
     """The images that the question shows stay readable, so that SQL can search the column for them."""
-    text, samples = as_json(content), _samples_by_family()
-    compressor = zlib.compressobj(zdict=samples.get(content["family"]) or samples[_GENERAL_SAMPLE])
+    text, samples = as_json(content), _samples_by_title()
+    compressor = zlib.compressobj(zdict=samples.get(content["title"]["en"]) or samples[_GENERAL_SAMPLE])
     stored = {"zlib": b64encode(compressor.compress(text.encode()) + compressor.flush()).decode()}
     if "![" in text:
         stored["images"] = "".join(f"![]({name})" for name in sorted(set(STORED_NAME.findall(text))))
@@ -68,6 +68,6 @@ def _samples_by_checksum() -> dict[int, bytes]:
 
 
 @cache
-def _samples_by_family() -> dict[str, bytes]:
-    """If a family has several samples, the latest is used."""
-    return {json.loads(line)["family"]: line for line in _samples_by_checksum().values()}
+def _samples_by_title() -> dict[str, bytes]:
+    """The key of a course's exercise differs between installations, unlike its title. The latest is used."""
+    return {json.loads(line)["title"]["en"]: line for line in _samples_by_checksum().values()}

@@ -19,8 +19,8 @@ from ardoise_engine.answers.canonical import Form, bits
 from ardoise_messages import Message, RefusalError
 
 _MAX_POWER_BITS = 4096
-_LARGEST = Fraction(10**100)
-_SMALLEST = 1 / _LARGEST
+_LARGEST = 10**100
+_SMALLEST = Fraction(1, _LARGEST)
 _PRECISION_BITS = 1280
 _MAX_EXPONENTIAL = 231  # e^231 is just over 1e100
 _MAX_FACTORIAL = 500  # 500! has 3,768 bits
@@ -55,7 +55,9 @@ def approximate(value: Value) -> Fraction:
 def is_within_limits(value: Value) -> bool:
     if isinstance(value, Real):
         return bool(1e-100 <= abs(libmp.to_float(value.interval[0])) <= 1e100)
-    return not value or (_SMALLEST <= abs(value) <= _LARGEST and bits(value) <= 2 * _MAX_POWER_BITS)
+    if max(abs(value.numerator), value.denominator) <= _LARGEST:  # Whole numbers compare far faster.
+        return True
+    return _SMALLEST <= abs(value) <= _LARGEST and bits(value) <= 2 * _MAX_POWER_BITS
 
 
 def add(left: Value, right: Value) -> Value:

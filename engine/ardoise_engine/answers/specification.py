@@ -55,7 +55,7 @@ AnswerForm = Literal["any", "number", "count"]
 class Specification:
     key: str
     form: AnswerForm = "any"
-    domains: Mapping[str, str] = field(default_factory=dict)
+    domains: Mapping[str, str] = field(default_factory=dict, hash=False)
     log_base: str | None = None
     is_approximate: bool = False
     """The key is a value with no short exact form, rounded to 20 significant digits."""
@@ -101,12 +101,12 @@ def read_key(key: str) -> Grid:
     return read_key_grid(key.strip(), parse_key)
 
 
-@lru_cache(maxsize=1024)
 def rounded_key(key: str) -> Grid:
     """The key in the shortest decimals that are accepted when the question states no rounding."""
     return rounded(Specification(key))
 
 
+@lru_cache(maxsize=1024)
 def rounded(expected: Specification) -> Grid:
     """The key as a learner who obeys the question would type it. Expressions in variables are kept."""
     key = read_key(expected.key)

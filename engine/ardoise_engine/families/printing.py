@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from sympy import Expr, MatrixBase, S, sstr
+from sympy import Expr, MatrixBase, Rational, S, sstr
 
 from ardoise_engine.answers import display
 from ardoise_engine.answers.arithmetic import approximate
@@ -27,6 +27,8 @@ def plain(value: Exact) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain_scalar(value: Expr | int) -> str:
+    if isinstance(value, Rational):  # Most values are, and need none of sympy's printer.
+        return str(Fraction(value.numerator, value.denominator))
     text: str = sstr(value, order="rev-lex")
     return text.replace("**", "^").replace("log(", "ln(").replace("E", "exp(1)")
 

@@ -153,15 +153,19 @@ def find(session: Session, learner: Learner, key: str) -> Exercise:
 def available(session: Session, learner: Learner, keys: Collection[str]) -> dict[str, Exercise]:
     """Those of these exercises that the learner can still be asked, by key."""
     of_notes = [key for key in keys if note_id_in(key) is not None]
-    named = _cards_of(session, learner, of_notes) if of_notes else []
-    found = [_of_card(session, learner, card) for card in named]
+    found = [_of_card(session, learner, card) for card in cards_of(session, learner, of_notes)]
     families = {key: installed()[key] for key in keys if key not in of_notes and key in installed()}
     return families | {each.key: each for each in found if isinstance(each, Exercise)}
 
 
 def card_of(session: Session, learner: Learner, key: str) -> CardRow | None:
     """The learner's card for an exercise. If several notes name one family, this is the first."""
-    return next(iter(_cards_of(session, learner, [key])), None)
+    return cards_by_key(session, learner, [key]).get(key)
+
+
+def cards_by_key(session: Session, learner: Learner, keys: Collection[str]) -> dict[str, CardRow]:
+    """Like `card_of`, for several exercises at once."""
+    return {key_of(card.note): card for card in reversed(cards_of(session, learner, keys))}
 
 
 def cards(session: Session, learner: Learner, deck: str | None = None) -> list[CardRow]:
@@ -195,7 +199,10 @@ def _of_card(session: Session, learner: Learner, card: CardRow) -> Exercise | Mi
     return of_choice_card(session, learner, card) if card.note.kind == Kind.CHOICE else resolve(card.note)
 
 
-def _cards_of(session: Session, learner: Learner, keys: Collection[str]) -> list[CardRow]:
+def cards_of(session: Session, learner: Learner, keys: Collection[str]) -> list[CardRow]:
+    """All the learner's cards for these exercises."""
+    if not keys:
+        return []
     note_ids = [note_id for key in keys if (note_id := note_id_in(key)) is not None]
     is_named = NoteRow.id.in_(note_ids) | NoteRow.fields[("family", ANY_LANGUAGE)].as_string().in_(keys)
     found = _cards(session, learner, None, is_named)

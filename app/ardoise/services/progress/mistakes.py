@@ -14,7 +14,6 @@ from ardoise.services.questions.wording import Writer
 from ardoise.store import log
 from ardoise.store.tables import AttemptRow, EventRow, QuestionRow
 from ardoise.store.tables.exercises import PLACEMENT
-from ardoise_engine.stored_question import from_stored
 
 _MOST_SHOWN = 5
 
@@ -72,7 +71,7 @@ def _frequent_mistake(
 ) -> FrequentMistake:
     attempt = session.get_one(AttemptRow, attempt_id)
     # The stored question has the wording, so no family is imported, nor sympy with it.
-    question = from_stored(session.get_one(QuestionRow, attempt.question_id).content)
+    question = session.get_one(QuestionRow, attempt.question_id).question
     [part] = [part for part in question.parts if part.id == attempt.part_id]
     mistake = next(mistake for mistake in part.mistakes if mistake.name == attempt.mistake)
     writer = Writer.of(question, language)

@@ -18,7 +18,6 @@ from ardoise_engine.answers.specification import Typed
 from ardoise_engine.answers.verdict import Status
 from ardoise_engine.marking import Mark, Marks, is_readable, mark_handed_in
 from ardoise_engine.standing import Standing, credit
-from ardoise_engine.stored_question import from_stored
 
 Submission = Mapping[str, AttemptRow]
 
@@ -48,9 +47,7 @@ def draft_of(row: QuestionRow) -> Answers | None:
 def mark_draft(row: QuestionRow) -> MarkedDraft:
     """This is the slow part of closing a question, so call it before taking the write lock."""
     draft = draft_of(row) or _BLANK
-    return MarkedDraft(
-        draft, mark_handed_in(from_stored(row.content), draft.by_part, draft.language), row.content
-    )
+    return MarkedDraft(draft, mark_handed_in(row.question, draft.by_part, draft.language), row.content)
 
 
 def up_to_date(row: QuestionRow, marked: MarkedDraft) -> MarkedDraft:
@@ -62,7 +59,7 @@ def up_to_date(row: QuestionRow, marked: MarkedDraft) -> MarkedDraft:
 def record_draft(row: QuestionRow, marked: MarkedDraft, now: datetime) -> list[Marks]:
     """Records the draft as a last try, unless it repeats the previous try. Returns the tries that count."""
     draft = up_to_date(row, marked)
-    question = from_stored(row.content)
+    question = row.question
     counted = [tried for tried in submissions(row) if is_readable(question, marks(tried))]
     before = {name: attempt.typed for name, attempt in counted[-1].items()} if counted else {}
     if all(draft.answers.by_part[name] == before.get(name) for name in draft.marks):
@@ -120,12 +117,22 @@ def close(
     action: Action,
 ) -> EventRow | None:
     """Returns the event that changed the exercise's schedule, if there is one."""
-    row.note_opening(action.now)
-    row.outcome, row.closed_at = outcome, action.now
-    row.credit = credit(from_stored(row.content), history(row), row.tries_before_hint)
-    if row.quiz and row.quiz.kind == HOMEWORK:
-        homework.record_mark(session, row, history(row))
-    still_open = select(QuestionRow.id).filter_by(quiz_id=row.quiz_id, outcome=None).limit(1)
-    if row.quiz and session.scalar(still_open) is None:
-        row.quiz.finished_at = min(action.now, row.quiz.deadline or action.now)
-    return exercise_schedule.update(session, learner, row, outcome, action)
+    return close_together(session, learner, {row: outcome}, action)[0]
+
+
+def close_together(
+    session: Session, learner: Learner, outcomes: Mapping[QuestionRow, Standing], action: Action
+) -> list[EventRow | None]:
+    """Closes one question, or several of the same quiz. Returns the event of each, in order."""
+    tries = {row: history(row) for row in outcomes}
+    for row, outcome in outcomes.items():
+        row.note_opening(action.now)
+        row.outcome, row.closed_at = outcome, action.now
+        row.credit = credit(row.question, tries[row], row.tries_before_hint)
+    if quiz := next((row.quiz for row in outcomes), None):
+        if quiz.kind == HOMEWORK:
+            homework.record_marks(session, tries)
+        still_open = select(QuestionRow.id).filter_by(quiz_id=quiz.id, outcome=None).limit(1)
+        if session.scalar(still_open) is None:
+            quiz.finished_at = min(action.now, quiz.deadline or action.now)
+    return exercise_schedule.update(session, learner, outcomes, action)

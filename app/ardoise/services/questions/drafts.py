@@ -16,7 +16,6 @@ from ardoise.store.tables import QuestionRow
 from ardoise_engine.answers.specification import Typed
 from ardoise_engine.marking import is_filled
 from ardoise_engine.question import Question
-from ardoise_engine.stored_question import from_stored
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Draft:
 
 
 def view(row: QuestionRow) -> Draft:
-    question, draft = from_stored(row.content), attempts.draft_of(row)
+    question, draft = row.question, attempts.draft_of(row)
     typed = _saved_answers(row)
     filled = [part for part in question.required if is_filled(typed.get(part.id, ""))]
     if row.outcome:
@@ -74,7 +73,7 @@ def require_parts(question: Question, names: Iterable[str]) -> None:
 
 def unsaved_boxes(row: QuestionRow, boxes: Iterable[Box], is_over: bool) -> list[Box]:
     """The boxes that are newer than the draft, oldest first. If `is_over`, unchanged boxes are left out."""
-    question = from_stored(row.content)
+    question = row.question
     sizes, found = _box_counts(question), []
     for box in sorted(boxes, key=lambda box: box.typed_at):
         require_parts(question, [box.part])
@@ -93,7 +92,7 @@ def unsaved_boxes(row: QuestionRow, boxes: Iterable[Box], is_over: bool) -> list
 
 def fill(row: QuestionRow, boxes: Iterable[Box], language: str, arrived_at: datetime) -> None:
     """Saves these boxes only. Times are capped at `arrived_at`, or a fast clock would block later changes."""
-    sizes, by_part = _box_counts(from_stored(row.content)), _saved_answers(row)
+    sizes, by_part = _box_counts(row.question), _saved_answers(row)
     for box in boxes:
         size = sizes[box.part]
         cells, times = _cells(by_part.get(box.part, ""), size), _typing_times(row, box.part, size)
@@ -106,7 +105,7 @@ def fill(row: QuestionRow, boxes: Iterable[Box], language: str, arrived_at: date
 def replace(row: QuestionRow, answers: Answers, at: datetime) -> None:
     """Replaces the draft, emptying any part not given. A part that was typed after `at` is kept."""
     saved, by_part, times = _saved_answers(row), dict(answers.by_part), dict(row.typed_at or {})
-    for name, size in _box_counts(from_stored(row.content)).items():
+    for name, size in _box_counts(row.question).items():
         if max(_typing_times(row, name, size)) > at.timestamp():
             by_part[name] = saved.get(name, "")
         else:

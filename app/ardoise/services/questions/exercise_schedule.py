@@ -1,5 +1,6 @@
 """How a question's outcome changes the schedule. These steps run inside the caller's transaction."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -30,21 +31,31 @@ _SHARE_OF_LINKS_FOR_HARD = 0.8
 
 
 def update(
-    session: Session, learner: Learner, row: QuestionRow, outcome: Standing, action: Action
-) -> EventRow | None:
-    rating = _RATINGS.get(outcome)
-    if rating is None:  # Running out of time, or an unreadable answer, says nothing of memory.
-        return None
+    session: Session, learner: Learner, outcomes: Mapping[QuestionRow, Standing], action: Action
+) -> list[EventRow | None]:
+    """Returns the event that each question caused, in order."""
+    ratings = {row: rating for row, outcome in outcomes.items() if (rating := _rating(row, outcome))}
+    of_quiz = {row.family for row in ratings if row.quiz_id is not None}
+    cards, events = exercise_resolver.cards_by_key(session, learner, of_quiz), {}
+    for row, rating in ratings.items():
+        event = None
+        if row.card_id is not None:
+            scheduled = session.get_one(CardRow, row.card_id, options=[joinedload(CardRow.note)])
+            event = card_events.review(session, learner, scheduled, rating, action, row.id)
+        elif card := cards.get(row.family):
+            event = _after_quiz_question(session, learner, card, row, rating, action)
+        events[row] = event
+    return list(map(events.get, outcomes))
+
+
+def _rating(row: QuestionRow, outcome: Standing) -> Rating | None:
+    """Running out of time, or an unreadable answer, says nothing of memory, and has no rating."""
     # What was missed in homework joins the daily review when the attempt is released.
-    if row.quiz and row.quiz.kind in (PLACEMENT, HOMEWORK):
+    if outcome not in _RATINGS or (row.quiz and row.quiz.kind in (PLACEMENT, HOMEWORK)):
         return None
     if spoken_cards.is_key(row.family) and _SHARE_OF_LINKS_FOR_HARD <= (row.credit or 0) < 1:
-        rating = Rating.HARD
-    if row.card_id is not None:
-        scheduled = session.get_one(CardRow, row.card_id, options=[joinedload(CardRow.note)])
-        return card_events.review(session, learner, scheduled, rating, action, row.id)
-    card = exercise_resolver.card_of(session, learner, row.family) if row.quiz_id is not None else None
-    return _after_quiz_question(session, learner, card, row, rating, action) if card else None
+        return Rating.HARD
+    return _RATINGS[outcome]
 
 
 def put_off(session: Session, learner: Learner, card_id: int, question_id: int, action: Action) -> EventRow:
@@ -85,7 +96,7 @@ def _after_quiz_question(
 
     Otherwise an exercise that was missed or never studied is brought forward to tomorrow.
     """
-    _, state = log.current(session, learner.id, card.id)
+    _, state = before = log.current(session, learner.id, card.id)
     today = learner.policy.day(action.now)
     tomorrow = today + timedelta(days=1)
     if state.suspended:
@@ -94,9 +105,9 @@ def _after_quiz_question(
     is_far = state.comes_after(tomorrow)
     is_unstudied = state.stability is None
     if is_due or (is_far and is_unstudied and rating is Rating.GOOD):
-        return card_events.review(session, learner, card, rating, action, row.id)
+        return card_events.review(session, learner, card, rating, action, row.id, before)
     if is_far and (is_unstudied or rating is Rating.AGAIN):
         event = card_events.new_event(learner, card.id, EventKind.RESCHEDULE, action.request_id, action.now)
         event.question_id = row.id
-        return log.append(session, event, replace(state, due_day=tomorrow))
+        return log.append(session, event, replace(state, due_day=tomorrow), before)
     return None

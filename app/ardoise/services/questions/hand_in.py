@@ -17,7 +17,6 @@ from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
 from ardoise.store.tables.exercises import HOMEWORK
 from ardoise_engine.standing import Standing, final_standing, standing
-from ardoise_engine.stored_question import from_stored
 
 GRACE = timedelta(seconds=5)
 """The time allowed after the deadline, so that an answer typed in time can still cross the network."""
@@ -43,8 +42,7 @@ def hand_in(database: Database, learner: Learner, quiz_id: int, now: datetime) -
         quiz = find_quiz(session, learner, quiz_id)
         ended_at = min(now, quiz.deadline + GRACE) if quiz.deadline else now
         if not homework.withholds(session, quiz):
-            for row in _open_questions(quiz):
-                _close(session, learner, row, drafts[row.id], ended_at)
+            _close(session, learner, {row: drafts[row.id] for row in _open_questions(quiz)}, ended_at)
         elif quiz.finished_at is None:
             # Until its release this may lie in the grace period, since it tells which saves came in time.
             quiz.finished_at = ended_at
@@ -63,8 +61,7 @@ def close_locked(session: Session, learner: Learner, quiz_id: int, drafts: Mappi
     """Closes the questions of a locked attempt, as of the time when it was handed in."""
     quiz = find_quiz(session, learner, quiz_id)
     if ended_at := quiz.finished_at:
-        for row in _open_questions(quiz):
-            _close(session, learner, row, drafts[row.id], ended_at)
+        _close(session, learner, {row: drafts[row.id] for row in _open_questions(quiz)}, ended_at)
 
 
 def end_overdue(database: Database, learner: Learner, now: datetime, grace: timedelta = GRACE) -> None:
@@ -107,9 +104,8 @@ def as_on_arrival(
     for each in reversed(same_family):
         _reopen(session, learner, each, ended_at)
     yield
-    for each in same_family:
-        if each.outcome is None:
-            _close(session, learner, each, attempts.mark_draft(each), ended_at)
+    drafts = {each: attempts.mark_draft(each) for each in same_family if each.outcome is None}
+    _close(session, learner, drafts, ended_at)
     quiz.finished_at = finished_at
 
 
@@ -129,16 +125,20 @@ def _marked(quiz: QuizRow) -> dict[int, MarkedDraft]:
     return {row.id: attempts.mark_draft(row) for row in _open_questions(quiz)}
 
 
-def _close(session: Session, learner: Learner, row: QuestionRow, draft: MarkedDraft, at: datetime) -> None:
-    tries = attempts.record_draft(row, draft, at)
-    outcome = final_standing(from_stored(row.content), tries, row.hints_used > 0)
-    attempts.close(session, learner, row, outcome, Action(None, at))
+def _close(
+    session: Session, learner: Learner, drafts: Mapping[QuestionRow, MarkedDraft], at: datetime
+) -> None:
+    outcomes = {
+        row: final_standing(row.question, attempts.record_draft(row, draft, at), row.hints_used > 0)
+        for row, draft in drafts.items()
+    }
+    attempts.close_together(session, learner, outcomes, Action(None, at))
 
 
 def _was_handed_in(row: QuestionRow) -> bool:
     """Whether the hand-in closed this question, and not the learner's tries or a look at the solution."""
     own = [tried for tried in attempts.submissions(row) if all(part.request_id for part in tried.values())]
-    reached = standing(from_stored(row.content), list(map(attempts.marks, own)), row.hints_used > 0)
+    reached = standing(row.question, list(map(attempts.marks, own)), row.hints_used > 0)
     return row.outcome != Standing.SHOWN and not reached.is_closed
 
 

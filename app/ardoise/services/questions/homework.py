@@ -25,7 +25,6 @@ from ardoise.store.tables import (
 from ardoise.store.tables.exercises import HOMEWORK
 from ardoise_engine.marking import Marks
 from ardoise_engine.standing import credit
-from ardoise_engine.stored_question import from_stored
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def record_marks(session: Session, tries_by_question: Mapping[QuestionRow, Seque
         row = rows[mark.question_id]
         tries = tries_by_question[row]
         made = [(part, each.mistake) for tried in tries for part, each in tried.items() if each.mistake]
-        question = from_stored(row.content)
+        question = row.question
         if row.family.startswith(choice_cards.KEY_PREFIX):
             [part] = question.parts
             typed = [each.typed for each in row.attempts] or (row.draft or {}).get("by_part", {}).values()

@@ -37,7 +37,6 @@ from ardoise_engine.answers.specification import Typed
 from ardoise_engine.marking import Mark, is_begun, is_readable, mark_handed_in
 from ardoise_engine.question import Question
 from ardoise_engine.standing import Standing, final_standing
-from ardoise_engine.stored_question import from_stored
 from ardoise_engine.symbols import Symbols, symbols_for
 from ardoise_messages import Message
 
@@ -89,7 +88,7 @@ def commit(
     The receipt is None if the answer could not be read: the card stays due, and gets new numbers.
     """
     with database.reading() as session:
-        question = from_stored(_find(session, learner, question_id).content)
+        question = _find(session, learner, question_id).question
     drafts.require_parts(question, answers)
     blank = {part.id: Mark(None) for part in question.required}
     marked = MarkedDraft(Answers(answers, language), {**blank, **mark_handed_in(question, answers, language)})
@@ -113,7 +112,7 @@ def commit(
 
 
 def _with_solution(row: QuestionRow, language: str) -> QuestionInAdvance:
-    question = from_stored(row.content)
+    question = row.question
     writer = Writer.of(question, language)
     return QuestionInAdvance(
         id=row.id,

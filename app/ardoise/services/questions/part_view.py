@@ -1,8 +1,9 @@
 """One part of a question as a page shows it: its boxes, what was typed in them, and its mark."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html import escape
 
 from ardoise.errors import RefusalError
@@ -12,7 +13,8 @@ from ardoise.services.questions.wording import Writer
 from ardoise.store.tables import AttemptRow
 from ardoise_cards.exchange.anki.templates import plain_text
 from ardoise_cards.notes.linear import formulas_in_line
-from ardoise_cards.notes.markup import render
+from ardoise_cards.notes.markup import as_mathml
+from ardoise_cards.notes.spans import Span
 from ardoise_engine import choices
 from ardoise_engine.answers import instructions, messages
 from ardoise_engine.answers.display import grid_tex
@@ -57,15 +59,20 @@ class PartView:
     instruction: str
     requires_unit: bool
     states_precision: bool
+    _write_key: Callable[[], Sequence[str]] = field(compare=False)
     typed: Typed = ""
     status: Status | None = None
     followed: bool = False
     has_wrong_unit: bool = False
     message: str = ""
     reading: str = ""
-    key: Sequence[str] = ()
     boxes: Sequence[BoxView] = ()
     """The mark of each box, given only when the boxes do not all have the same mark."""
+
+    @cached_property
+    def key(self) -> Sequence[str]:
+        """It is empty while the question is open. A page shows none beside a right answer, so it waits."""
+        return self._write_key()
 
     @property
     def option_names(self) -> list[str]:
@@ -102,14 +109,14 @@ def blank(part: Part, with_key: bool, writer: Writer) -> PartView:
         instruction=instructions.instruction(part.expected, writer.language),
         requires_unit=part.expected.requires_unit,
         states_precision=part.expected.states_precision,
-        key=_shown_key(part, writer) if with_key else (),
+        _write_key=lambda: _shown_key(part, writer) if with_key else (),
     )
 
 
 def _shown_key(part: Part, writer: Writer) -> list[str]:
     if part.options:
         return [_listed(part, choices.right_options(part), writer)]
-    return [render(form, inline=True) for form in written_key(part, writer.language)]
+    return list(map(_typeset, _key_forms(part, writer.language)))
 
 
 def _listed(part: Part, indices: Sequence[int], writer: Writer) -> str:
@@ -117,13 +124,22 @@ def _listed(part: Part, indices: Sequence[int], writer: Writer) -> str:
 
 
 def written_key(part: Part, language: str) -> list[str]:
-    """The key as Markdown, in each useful form. An example stays exact, as rounding may spoil it."""
+    """The key as Markdown, in each useful form."""
     if part.options:
         right = (part.options[index][language] for index in choices.right_options(part))
         return [_SEMICOLON[language].join(right)]
+    return [rf"\({form}\)" for form in _key_forms(part, language)]
+
+
+def _key_forms(part: Part, language: str) -> list[str]:
+    """An example stays exact, as rounding may spoil it."""
     if part.is_constructed:
-        return [rf"\({grid_tex(read_key(part.expected.key), language)}\)"]
-    return [rf"\({form}\)" for form in instructions.key_forms(part.expected, language)]
+        return [grid_tex(read_key(part.expected.key), language)]
+    return instructions.key_forms(part.expected, language)
+
+
+def _typeset(tex: str) -> str:
+    return as_mathml(Span("inline", 0, len(tex), tex))
 
 
 def can_be_read(part: Part, typed: Typed, language: str) -> bool:
@@ -143,7 +159,7 @@ def reading_of(part: Part, typed: Typed, language: str, writer: Writer) -> Readi
     except RefusalError as error:
         return Reading(message=error.text(writer.language))
     formula = instructions.answer_tex(part.expected, answer, writer.language)
-    return Reading(reading=render(rf"\({formula}\)", inline=True))
+    return Reading(reading=_typeset(formula))
 
 
 def with_answer(

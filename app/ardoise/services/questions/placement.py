@@ -37,7 +37,6 @@ from ardoise_engine.answers.specification import Typed
 from ardoise_engine.marking import is_readable, mark_submission
 from ardoise_engine.question import Question
 from ardoise_engine.standing import Standing, final_standing
-from ardoise_engine.stored_question import from_stored
 
 # The question that is open when the test is stopped ends with none of these, unless it was answered.
 _RESULTS: Mapping[str | None, Result] = {
@@ -137,7 +136,7 @@ def answer(
         quiz = find(session, learner, quiz_id)
     if (row := _still_open(quiz, question_id, typed, action)) is None:
         return
-    question = from_stored(row.content)
+    question = row.question
     drafts.require_parts(question, typed or ())
     marks = {} if typed is None else mark_submission(question, typed, learner.language)
     outcome = None
@@ -177,7 +176,7 @@ def find(session: Session, learner: Learner, quiz_id: int) -> QuizRow:
 
 def asked_in(quiz: QuizRow) -> list[Asked]:
     return [
-        (row.family, placement_stock.probe_of(from_stored(row.content)), _RESULTS[row.outcome])
+        (row.family, placement_stock.probe_of(row.question), _RESULTS[row.outcome])
         for row in quiz.questions
         if row.outcome in _RESULTS
     ]

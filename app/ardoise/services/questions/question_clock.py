@@ -7,7 +7,6 @@ from math import ceil
 from ardoise.store.tables import QuestionRow
 from ardoise_cards.notes.note import LANGUAGES
 from ardoise_engine.question import Question
-from ardoise_engine.stored_question import from_stored
 
 _SECONDS_TO_THINK = 20
 _SECONDS_PER_LINK = 10
@@ -56,4 +55,4 @@ def read(row: QuestionRow, now: datetime) -> Clock | None:
         return None
     stopped_at = row.revealed_at or row.closed_at
     spent = max(0.0, ((stopped_at or now) - row.opened_at).total_seconds())
-    return Clock(allowed_seconds(from_stored(row.content)), spent, stopped_at is None)
+    return Clock(allowed_seconds(row.question), spent, stopped_at is None)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ardoise.services.questions import attempts, part_view, question_clock, spoken
-from ardoise.services.questions.attempts import Submission
+from ardoise.services.questions.attempts import Answers, Submission
 from ardoise.services.questions.part_view import PartView
 from ardoise.services.questions.wording import Writer
 from ardoise.store.tables import AttemptRow, QuestionRow
@@ -13,7 +14,6 @@ from ardoise_engine.answers.verdict import Status
 from ardoise_engine.marking import is_readable
 from ardoise_engine.question import Mistake, Part, Question
 from ardoise_engine.standing import Standing, standing, until_closed
-from ardoise_engine.stored_question import from_stored
 from ardoise_engine.symbols import Symbols, symbols_for
 from ardoise_engine.text import Text
 
@@ -32,20 +32,17 @@ class Diagnosis:
     """The wrong option that the explanation is about, if it does not name it itself."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class QuestionView:
+    """Few callers need all of a question, so whatever takes time is worked out when it is asked for."""
+
     id: int
     family: str
     title: str
     heading: str
-    statement: str
-    parts: list[PartView]
-    symbols: Symbols
-    hints: list[str]
     hints_left: int
     standing: Standing
     credit: float | None
-    solution: str | None
     mistakes: list[Diagnosis]
     """The mistakes of all tries or, while the question is open, of the last try that counted."""
     quiz_id: int | None
@@ -53,19 +50,52 @@ class QuestionView:
     is_fixed: bool
     is_spoken: bool
     """The parts of a spoken question are its links. It shows none until the learner has answered aloud."""
-    seconds: int
-    """The time that an interview round allows."""
+    _question: Question
+    _writer: Writer
+    _answered: Sequence[tuple[Part, AttemptRow | None]]
+    _draft: Answers | None
+    _hints_used: int
+
+    @cached_property
+    def statement(self) -> str:
+        return self._writer.block(self._question.statement, self._question.figure)
+
+    @cached_property
+    def parts(self) -> list[PartView]:
+        return [
+            part_view.with_answer(part, self.standing.is_closed, attempt, self._draft, self._writer)
+            for part, attempt in self._answered
+        ]
+
+    @cached_property
+    def hints(self) -> list[str]:
+        return [self._writer.block(hint) for hint in self._question.hints[: self._hints_used]]
+
+    @cached_property
+    def solution(self) -> str | None:
+        if not self.standing.is_closed:
+            return None
+        return self._writer.block(self._question.solution, self._question.solution_figure)
+
+    @property
+    def symbols(self) -> Symbols:
+        return symbols_for(self._question)
+
+    @property
+    def seconds(self) -> int:
+        """The time that an interview round allows."""
+        return question_clock.allowed_seconds(self._question)
 
     @property
     def missed_links(self) -> list[PartView]:
         """A question that was never reached has missed nothing."""
         is_missed = self.is_spoken and self.standing in (Standing.MISSED, Standing.SHOWN)
-        return [part for part in self.parts if is_missed and part.status is not Status.CORRECT]
+        return [part for part in self.parts if part.status is not Status.CORRECT] if is_missed else []
 
 
 def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> QuestionView:
     """`as_of_request` shows the question as that submission left it, so that a retry gets the same reply."""
-    question, history = from_stored(row.content), attempts.submissions(row)
+    question, history = row.question, attempts.submissions(row)
     requests = [next(iter(submission.values())).request_id for submission in history]
     if as_of_request:
         history = history[: requests.index(as_of_request) + 1]
@@ -91,20 +121,19 @@ def view(row: QuestionRow, language: str, as_of_request: str | None = None) -> Q
         family=row.family,
         title=question.title[language],
         heading=question.heading(language),
-        statement=writer.block(question.statement, question.figure),
-        parts=[part_view.with_answer(part, closed, latest.get(part.id), draft, writer) for part in parts],
-        symbols=symbols_for(question),
-        hints=[writer.block(hint) for hint in question.hints[: row.hints_used]],
         hints_left=len(question.hints) - row.hints_used,
         standing=reached,
         credit=row.credit if closed else None,
-        solution=writer.block(question.solution, question.solution_figure) if closed else None,
         mistakes=diagnoses(question, counted if closed else counted[-1:], closed, writer),
         quiz_id=row.quiz_id,
         card_id=row.card_id,
         is_fixed=question.is_fixed,
         is_spoken=question.is_spoken,
-        seconds=question_clock.allowed_seconds(question),
+        _question=question,
+        _writer=writer,
+        _answered=[(part, latest.get(part.id)) for part in parts],
+        _draft=draft,
+        _hints_used=row.hints_used,
     )
 
 

@@ -29,7 +29,6 @@ from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
 from ardoise.store.tables.exercises import HOMEWORK, PLACEMENT
 from ardoise_engine.question import Question
-from ardoise_engine.stored_question import from_stored
 
 MAX_MINUTES = 600
 
@@ -87,7 +86,7 @@ class QuizItem:
 
     @property
     def title(self) -> str:
-        return from_stored(self._row.content).title[self._language]
+        return self._row.question.title[self._language]
 
     @cached_property
     def readiness(self) -> Readiness:

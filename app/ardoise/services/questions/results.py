@@ -153,8 +153,9 @@ def lessons_for(
     """The passage that explains each question, with its text, by question id. A deleted card has none."""
     found = {}
     with database.reading() as session:
+        cards = exercise_resolver.cards_by_key(session, learner, {each.family for each in questions})
         for question in questions:
-            card = exercise_resolver.card_of(session, learner, question.family)
+            card = cards.get(question.family)
             if card and (passage := lessons.passage_with_text(session, card, learner.language)):
                 found[question.id] = passage
     return found

@@ -18,7 +18,6 @@ from ardoise.services.teaching.class_work import Answer, Work
 from ardoise.store.tables import MarkRow, QuestionRow
 from ardoise_cards.notes import lists
 from ardoise_cards.notes.note import Kind, field_text
-from ardoise_engine.stored_question import from_stored
 from ardoise_engine.text import Text
 
 _MOST_SHOWN, _MOST_EXAMPLES = 8, 3
@@ -126,7 +125,7 @@ def _mistake(
 def _example(session: Session, student: Student, occurrence: _Occurrence, language: str) -> Example | None:
     """None if the question no longer has this mistake, which a correction may have removed."""
     row = session.get_one(QuestionRow, student.question_id)
-    question = from_stored(row.content)
+    question = row.question
     part = next((part for part in question.parts if part.id == occurrence.part_id), None)
     mistake = next((each for each in part.mistakes if each.name == occurrence.name), None) if part else None
     if part is None or mistake is None:

@@ -5,7 +5,7 @@ These steps run inside the caller's transaction.
 """
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -59,8 +59,11 @@ def add_to_review(session: Session, learner: Learner, submission: SubmissionRow,
     day = max(today, learner.policy.day(finished_at or now) + timedelta(days=1))
     settings = deck_settings.load(session, learner, today)
     studied = set(deck_settings.studied_ids(session, learner, settings, None))
+    of_families = _cards_by_family(session, learner, missed)
     for item in missed:
-        if card := _card_for(session, learner, item, studied, submission.released_at, now):
+        held = of_families[item.key] if item.key in of_families else _cards_of_note(session, learner, item)
+        in_use = (card for card in held if card.deck_id in studied)
+        if card := _card_for(session, learner, item, in_use, submission.released_at, now):
             _bring_forward(session, learner, card, day, submission.released_at, now)
 
 
@@ -101,17 +104,15 @@ def _card_for(
     session: Session,
     learner: Learner,
     item: ItemRow,
-    studied: Collection[int],
+    in_use: Iterator[CardRow],
     released_at: datetime,
     now: datetime,
 ) -> CardRow | None:
     """None if the student has deleted the card since this very submission gave it to them."""
     query = notes.in_namespace(learner.id, learner.namespace).filter_by(permanent_id=_permanent_id(item))
     note = session.scalar(query)
-    if note is None or note.retired_at:
-        held = (card for card in _cards_held(session, learner, item) if card.deck_id in studied)
-        if card := next(held, None):
-            return card
+    if (note is None or note.retired_at) and (card := next(in_use, None)):
+        return card
     if note is None:
         draft, deck = Draft(Kind(item.kind), _fields_for_student(item)), _deck_name(session, learner, item)
         note = new_notes.add_one(session, learner.id, _permanent_id(item), draft, deck, now)
@@ -124,14 +125,18 @@ def _card_for(
     return notes.first_card(note)
 
 
-def _cards_held(session: Session, learner: Learner, item: ItemRow) -> Iterator[CardRow]:
+def _cards_by_family(
+    session: Session, learner: Learner, items: Iterable[ItemRow]
+) -> dict[str, list[CardRow]]:
+    """The student's cards of each built-in family among the items."""
+    keys = {item.key for item in items if exercise_resolver.note_id_in(item.key) is None}
+    found = exercise_resolver.cards_of(session, learner, keys)
+    return {key: [card for card in found if exercise_resolver.key_of(card.note) == key] for key in keys}
+
+
+def _cards_of_note(session: Session, learner: Learner, item: ItemRow) -> Iterator[CardRow]:
     """The student's cards of the item's own note and of its published copy, an edited version first."""
-    note_id = exercise_resolver.note_id_in(item.key)
-    if note_id is None:
-        found = exercise_resolver.cards(session, learner)
-        yield from (card for card in found if exercise_resolver.key_of(card.note) == item.key)
-        return
-    source = session.get(NoteRow, note_id)
+    source = session.get(NoteRow, exercise_resolver.note_id_in(item.key))
     if source is None or exercise_resolver.key_of(source) != item.key:
         return
     namespace, permanent_id = source.namespace, source.permanent_id
@@ -148,13 +153,13 @@ def _bring_forward(
     session: Session, learner: Learner, card: CardRow, day: date, released_at: datetime, now: datetime
 ) -> None:
     """The card is left alone if it is suspended, or was studied since the marks were released."""
-    _, state = log.current(session, learner.id, card.id)
+    _, state = before = log.current(session, learner.id, card.id)
     since = (
         select(EventRow.id).filter_by(user_id=learner.id, card_id=card.id).where(EventRow.at > released_at)
     )
     if state.comes_after(day) and not state.suspended and session.scalar(since.limit(1)) is None:
         event = card_events.new_event(learner, card.id, EventKind.RESCHEDULE, None, now)
-        log.append(session, event, replace(state, due_day=day))
+        log.append(session, event, replace(state, due_day=day), before)
 
 
 def _permanent_id(item: ItemRow) -> str:

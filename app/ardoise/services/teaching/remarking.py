@@ -14,7 +14,6 @@ from ardoise.store.tables import ItemRow, QuestionRow
 from ardoise_engine.marking import Marks, is_readable, mark_handed_in, mark_submission
 from ardoise_engine.question import Question
 from ardoise_engine.standing import Standing, credit, final_standing, standing, until_closed
-from ardoise_engine.stored_question import from_stored
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Remarker:
 
     def _question(self, row: QuestionRow) -> Question:
         if row.id not in self._questions:
-            self._questions[row.id] = _rebuilt(self._item, from_stored(row.content))
+            self._questions[row.id] = _rebuilt(self._item, row.question)
         return self._questions[row.id]
 
     def _marked(self, question: Question, answers: Answers, is_draft: bool) -> Marks:

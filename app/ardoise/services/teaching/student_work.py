@@ -28,7 +28,6 @@ from ardoise.store.tables import (
 )
 from ardoise_engine.marking import is_begun
 from ardoise_engine.question import Question
-from ardoise_engine.stored_question import from_stored
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def show(database: Database, teacher: Learner, assignment_id: int, question_id: 
         changes, sent = mark_changes.of_question(session, question_id), attempts.submissions(row)
         names = roster.student_names(session, assignment.class_id)
     [attempt] = [each for each in own if each.quiz_id == mark.quiz_id]
-    question = from_stored(row.content)
+    question = row.question
     writer = Writer.of(question, teacher.language)
     tries = [_try(question, tried, next(iter(tried.values())).at, writer) for tried in sent]
     if (draft := attempts.draft_of(row)) and row.outcome is None and _is_unsent(draft, sent):

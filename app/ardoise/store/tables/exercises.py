@@ -8,6 +8,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from ardoise.store.base import Base, index_where
 from ardoise.store.packed_questions import PackedQuestion
+from ardoise_engine.question import Question
+from ardoise_engine.stored_question import from_stored
 
 PLACEMENT = "placement"
 """The kind of a quiz that only measures: its answers change no schedule, weak point or count of mistakes."""
@@ -79,6 +81,14 @@ class QuestionRow(Base):
     attempts: Mapped[list["AttemptRow"]] = relationship(
         order_by="AttemptRow.id", cascade="all, delete-orphan"
     )
+
+    @property
+    def question(self) -> Question:
+        """The content, which is read once for as long as it is not replaced."""
+        read: tuple[object, Question] | None = self.__dict__.get("_read")
+        if read is None or read[0] is not self.content:
+            read = self.__dict__["_read"] = self.content, from_stored(self.content)
+        return read[1]
 
     def note_opening(self, now: datetime) -> None:
         """From now on, a question that was drawn in advance is like any other."""
