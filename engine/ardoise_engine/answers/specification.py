@@ -101,11 +101,6 @@ def read_key(key: str) -> Grid:
     return read_key_grid(key.strip(), parse_key)
 
 
-def rounded_key(key: str) -> Grid:
-    """The key in the shortest decimals that are accepted when the question states no rounding."""
-    return rounded(Specification(key))
-
-
 @lru_cache(maxsize=1024)
 def rounded(expected: Specification) -> Grid:
     """The key as a learner who obeys the question would type it. Expressions in variables are kept."""

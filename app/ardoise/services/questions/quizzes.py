@@ -18,12 +18,14 @@ from ardoise.services.questions import (
     homework,
     interview,
     new_questions,
+    question_view,
     quiz_plan,
     results,
     weak_points,
 )
 from ardoise.services.questions.drafts import Readiness
 from ardoise.services.questions.homework import Homework
+from ardoise.services.questions.question_view import QuestionView
 from ardoise.services.questions.quiz_plan import Scope
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow, QuizRow
@@ -87,6 +89,10 @@ class QuizItem:
     @property
     def title(self) -> str:
         return self._row.question.title[self._language]
+
+    @property
+    def view(self) -> QuestionView:
+        return question_view.view(self._row, self._language)
 
     @cached_property
     def readiness(self) -> Readiness:

@@ -49,6 +49,8 @@ class Results(PastQuiz):
     questions: list[QuestionView]
     corrections: dict[int, float | None]
     """The marks of closed questions that a teacher overrode, by id. None stands for a dropped question."""
+    has_ended: bool
+    """Every question is closed, or the attempt is handed in and waits for its marks."""
 
     @cached_property
     def misses(self) -> list[QuestionView]:
@@ -138,7 +140,8 @@ def show(database: Database, learner: Learner, quiz_id: int, now: datetime) -> R
     questions = [replace(view, credit=corrections.get(view.id, view.credit)) for view in views]
     earned = [question.credit for question in questions if question.credit is not None]
     summary = _past_quiz(quiz, len(questions), sum(earned), len(earned), assigned)
-    return Results(**vars(summary), questions=questions, corrections=corrections)
+    has_ended = bool(assigned and assigned.marks_at) or all(row.outcome for row in quiz.questions)
+    return Results(**vars(summary), questions=questions, corrections=corrections, has_ended=has_ended)
 
 
 def repeatable(database: Database, learner: Learner, questions: Sequence[QuestionView]) -> set[str]:

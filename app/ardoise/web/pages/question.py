@@ -41,7 +41,7 @@ def show(question_id: int) -> ResponseReturnValue:
     if quiz and quiz.feedback_at_end:
         if not quiz.resume_at:
             return redirect(url_for("quiz.show", quiz_id=quiz_id))
-        questions = results.show(database(), learner(), quiz.id, asked_at).questions
+        questions = [item.view for item in quiz.items]
         return render_template(
             "exam_paper.html", quiz=quiz, questions=questions, shown_id=question_id, asked_at=asked_at
         )

@@ -90,9 +90,11 @@ def history() -> ResponseReturnValue:
 
 @blueprint.get("/<int:quiz_id>")
 def show(quiz_id: int) -> ResponseReturnValue:
-    if item := quizzes.outline(database(), learner(), quiz_id, now()).resume_at:
-        return redirect(url_for("question.show", question_id=item.question_id))
     quiz = results.show(database(), learner(), quiz_id, now())
+    if not quiz.has_ended:
+        if item := quizzes.outline(database(), learner(), quiz_id, now()).resume_at:
+            return redirect(url_for("question.show", question_id=item.question_id))
+        return _to_quiz(quiz_id)  # It ended between the two reads.
     if quiz.homework and quiz.homework.marks_at:
         return render_template("homework_handed_in.html", quiz=quiz)
     missed = [question for question in quiz.questions if question.missed_links]

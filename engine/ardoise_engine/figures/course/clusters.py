@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import RandomState
 
+from ardoise_engine.figures.course.curves import normal_density
 from ardoise_engine.figures.figure import Figure
 from ardoise_engine.figures.plot import Dots, Floats, Line, Mark, Plot, curve, paired
 from ardoise_engine.text import Text
@@ -85,10 +86,10 @@ def _merges(linkage: Callable[[Iterable[int]], int]) -> list[Line]:
 
 def mixture() -> Figure:
     def first(x: Floats) -> Floats:
-        return 0.6 * _gaussian(x, mean=3, sd=1)
+        return 0.6 * normal_density(x, mean=3, sd=1)
 
     def second(x: Floats) -> Floats:
-        return 0.4 * _gaussian(x, mean=7, sd=1.5)
+        return 0.4 * normal_density(x, mean=7, sd=1.5)
 
     def both(x: Floats) -> Floats:
         return first(x) + second(x)
@@ -118,7 +119,3 @@ def mixture() -> Figure:
             Plot("", responsibilities, (0, 11), (-0.05, 1.05), ("x", responsibility), height=150),
         ],
     )
-
-
-def _gaussian(x: Floats, mean: float, sd: float) -> Floats:
-    return np.asarray(np.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi)))

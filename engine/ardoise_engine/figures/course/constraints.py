@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ardoise_engine.figures.course.curves import contour
 from ardoise_engine.figures.figure import Figure
 from ardoise_engine.figures.plot import Dots, Floats, Line, Mark, Plot
 from ardoise_engine.text import Text
@@ -28,11 +29,12 @@ def diamond() -> Figure:
 
 def _panel(title: Text, power: int) -> Plot:
     best = min(_unit_circle(power, sides=1440), key=_excess_mse)
-    contour = Text(fr="courbes de niveau de la MSE", en="contours of the MSE")
+    excess = _excess_mse(best)
+    contours = Text(fr="courbes de niveau de la MSE", en="contours of the MSE")
     marks: list[Mark] = [
         Line(_unit_circle(power).tolist(), name=Text(fr="contrainte", en="constraint")),
-        Line(_contour(_excess_mse(best)).tolist(), "contrast", dashed=True, name=contour),
-        Line(_contour(_excess_mse(best) / 4).tolist(), "contrast", dashed=True),
+        Line(contour(LEAST_SQUARES, COVARIANCE, excess), "contrast", dashed=True, name=contours),
+        Line(contour(LEAST_SQUARES, COVARIANCE, excess / 4), "contrast", dashed=True),
         Dots([LEAST_SQUARES.tolist()], hollow=True, name=Text(fr="moindres carrés", en="least squares")),
         Dots([best.tolist()], radius=4.5, name="solution"),
     ]
@@ -48,9 +50,3 @@ def _unit_circle(power: int, sides: int = 72) -> Floats:
     angles = np.linspace(0, 2 * np.pi, sides + 1)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray(directions / np.linalg.norm(directions, power, axis=1, keepdims=True))
-
-
-def _contour(excess: float) -> Floats:
-    return np.array(
-        [LEAST_SQUARES + u * np.sqrt(excess / _excess_mse(LEAST_SQUARES + u)) for u in _unit_circle(2)]
-    )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ardoise_engine.figures.course import models
+from ardoise_engine.figures.course.curves import contour
 from ardoise_engine.figures.course.data import TOY
 from ardoise_engine.figures.figure import Experiment, Figure, Slider
 from ardoise_engine.figures.plot import Dots, Floats, Label, Line, Mark, Plot, Tone, curve, paired, tangent
@@ -36,7 +37,7 @@ def gradient() -> Figure:
     point = np.array([2.0, 1.0])
     slope = 2 * point
     marks: list[Mark] = [
-        *(_contour(np.zeros(2), np.eye(2), level) for level in (1, 5, 12, 22, 35, 51)),
+        *(Line(contour(np.zeros(2), np.eye(2), level), "faint") for level in (1, 5, 12, 22, 35, 51)),
         Line([point.tolist(), (point + slope).tolist()], "contrast", arrow=True, dashed=True),
         Line([point.tolist(), (point - slope).tolist()], arrow=True),
         Dots([point.tolist()]),
@@ -83,7 +84,10 @@ def descent(rate: float = 0.1) -> Figure:
     path = _path(rate)
     best = models.least_squares(TOY)
     marks: list[Mark] = [
-        *(_contour(best, _DESIGN.T @ _DESIGN / len(_DESIGN), level) for level in (0.05, 0.5, 2, 5, 12, 24)),
+        *(
+            Line(contour(best, _DESIGN.T @ _DESIGN / len(_DESIGN), level), "faint")
+            for level in (0.05, 0.5, 2, 5, 12, 24)
+        ),
         Dots([best.tolist()], hollow=True, radius=6, name="minimum"),
     ]
     moving = (
@@ -143,10 +147,3 @@ def _path(rate: float) -> Floats:
         slope = -2 / len(_DESIGN) * _DESIGN.T @ (TOY.y - _DESIGN @ path[-1])
         path.append(path[-1] - rate * slope)
     return np.array(path)
-
-
-def _contour(centre: Floats, form: Floats, level: float) -> Line:
-    """The ellipse on which a quadratic form, taken from its centre, reaches the level."""
-    angles = np.linspace(0, 2 * np.pi, 73)
-    circle = np.sqrt(level) * np.array([np.cos(angles), np.sin(angles)])
-    return Line((centre + np.linalg.solve(np.linalg.cholesky(form).T, circle).T).tolist(), "faint")

@@ -2,16 +2,13 @@
 
 import numpy as np
 
+from ardoise_engine.figures.course.curves import normal_density
 from ardoise_engine.figures.figure import Figure
 from ardoise_engine.figures.plot import Dots, Floats, Line, Mark, Plot, Point, curve
 from ardoise_engine.text import Text
 
 _COLUMNS, _ROWS = 40, 25
 _PREVALENCE, _SENSITIVITY, _SPECIFICITY = 0.01, 0.9, 0.9
-
-
-def _gaussian(x: Floats, mean: float, variance: float) -> Floats:
-    return np.asarray(np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance))
 
 
 def base_rate() -> Figure:
@@ -63,7 +60,7 @@ def posterior() -> Figure:
     peak = variance * estimate / estimate_variance
 
     def bell(mean: float, variance: float) -> list[Point]:
-        return curve(lambda w: _gaussian(w, mean, variance), -3, 5.5, 86)
+        return curve(lambda w: normal_density(w, mean, np.sqrt(variance)), -3, 5.5, 86)
 
     marks: list[Mark] = [
         Line(bell(0, prior_variance), "ink", name=Text(fr="a priori", en="prior")),
@@ -87,10 +84,10 @@ def posterior() -> Figure:
 
 def generative() -> Figure:
     def negative(x: Floats) -> Floats:
-        return 0.7 * _gaussian(x, -1, 1)
+        return 0.7 * normal_density(x, -1, 1)
 
     def positive(x: Floats) -> Floats:
-        return 0.3 * _gaussian(x, 1, 1)
+        return 0.3 * normal_density(x, 1, 1)
 
     crossing = np.log(0.7 / 0.3) / 2
     boundary = Line([(crossing, 0), (crossing, 1)], "faint", name=Text(fr="frontière", en="boundary"))
