@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from ardoise.store.packed_questions import unpacked
+
 WRONG = {"mse": "1000"}
 
 
@@ -11,7 +13,7 @@ def test_an_open_exercise_keeps_its_numbers_and_gives_nothing_away(ardoise):
     card = ardoise.reach_exercise()
     assert ardoise.next() == card
     [(content,)] = ardoise.sql("SELECT content FROM questions")
-    stored = json.loads(content)
+    stored = unpacked(json.loads(content))
     missed = ardoise.answer(card, answers={"mse": stored["parts"][-1]["mistakes"][0]["value"]})
     page = ardoise.client.get(f"/questions/{card['question']['id']}").text
     for shown in (json.dumps(card), json.dumps(missed), page):

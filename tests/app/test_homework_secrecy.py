@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.app import authored, stuck
+from tests.app import authored, downloads, stuck
 from tests.app.furnished import routes
 from tests.app.sitting import MARKERS, assign, hand_in, right, slip, start, sum_and_choice
 
@@ -17,6 +17,8 @@ DEFINITION = ("secretvalue",)
 
 
 def unpacked(data):
+    if downloads.is_download(data):
+        return downloads.all_text(data)
     if not zipfile.is_zipfile(io.BytesIO(data)):
         return data.decode(errors="ignore")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -11,7 +11,7 @@ import pytest
 from ardoise.services.teaching import missed
 from ardoise.store.database import FILE_NAME
 from ardoise.store.tables import ItemRow, SubmissionRow
-from tests.app import authored, own_notes, publishing
+from tests.app import authored, downloads, own_notes, publishing
 from tests.app.classroom import new_class
 from tests.app.furnished import routes
 from tests.app.installation import Installation
@@ -177,7 +177,7 @@ def test_a_download_holds_no_definition_and_says_so_elsewhere_with_its_history(c
     student.grade(card, 1)
     with student.client.get("/account/data") as reply:
         assert reply.status_code == 200
-        assert SECRET.encode() not in reply.data
+        assert SECRET not in downloads.all_text(reply.data)
         (tmp_path / "elsewhere").mkdir()
         (tmp_path / "elsewhere" / FILE_NAME).write_bytes(reply.data)
     elsewhere = Installation(tmp_path / "elsewhere")

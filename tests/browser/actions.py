@@ -11,6 +11,7 @@ import numpy as np
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from ardoise.store.packed_questions import unpacked
 from tests.app.own_notes import basic
 from tests.engine.reading import floats
 
@@ -74,7 +75,7 @@ def required_parts(page, service):
 
 def stored_parts(service, question_id):
     [content] = column(service, "SELECT content FROM questions WHERE id = ?", question_id)
-    return [part for part in json.loads(content)["parts"] if not part["step"]]
+    return [part for part in unpacked(json.loads(content))["parts"] if not part["step"]]
 
 
 def type_values(page, part_id, key):

@@ -9,6 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from ardoise.store.packed_questions import unpacked
 from tests.app.own_notes import basic
 from tests.browser.actions import column, logged
 from tests.engine.reading import floats
@@ -68,7 +69,7 @@ def test_an_exercise_is_read_as_it_is_typed_then_marked(browser, service):
     quiz = service.api("/quizzes", {"request_id": "quiz", "families": ["ols-line"], "length": 1})
     browser.get(f"{service.url}/quiz/{quiz['id']}")
     [content] = column(service, "SELECT content FROM questions")
-    for part in json.loads(content)["parts"]:
+    for part in unpacked(json.loads(content))["parts"]:
         for index, value in enumerate([] if part["step"] else np.ravel(floats(part["expected"]["key"]))):
             box = shown(browser, f"#{part['id']}-{index}")
             box.send_keys(f"{value:#.6g}")
