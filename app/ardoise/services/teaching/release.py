@@ -39,4 +39,5 @@ def release_due(database: Database, learner: Learner, now: datetime) -> None:
             hand_in.close_locked(session, learner, quiz_id, drafts)
             submission = session.get_one(SubmissionRow, quiz_id)
             submission.released_at = now
-            missed.add_to_review(session, learner, submission, now)
+            if not submission.is_trial:
+                missed.add_to_review(session, learner, submission, now)
