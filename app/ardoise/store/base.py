@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -51,6 +52,12 @@ class Moment(TypeDecorator[datetime]):
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         value = value and value.astimezone(UTC)
         return value and datetime.combine(value, value.time())
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[datetime | None], Any] | None:
+        """SQLite gets the same text as SQLAlchemy would write, in a third of the time."""
+        if dialect.name != "sqlite":
+            return super().bind_processor(dialect)
+        return lambda value: value and value.astimezone(UTC).isoformat(" ", "microseconds")[:-6]
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         # `combine` is several times as fast as `replace`.

@@ -17,7 +17,7 @@ from ardoise.store.turns import LongWrite
 
 FILE_NAME = "ardoise.sqlite3"
 ACCOUNTS = 0
-"""Passed to `writing` in place of a user's id, for a write that concerns who may sign in."""
+"""Passed to `writing` in place of a user's id, for a write to accounts or classes. It waits for no import."""
 PUBLISHING = -2
 """The same, for a write to publications. It changes a user's rows only after `join_write`."""
 
@@ -133,10 +133,11 @@ class Database:
             folder.mkdir(exist_ok=True)
             return sqlite.lock(folder / f"import-{user_id}", is_shared=False, wait_seconds=wait_seconds)
         except (OSError, sqlite3.Error) as error:
-            is_busy = isinstance(error, sqlite3.Error) and sqlite.is_busy(error)
-            raise (
-                storage_errors.locked(self.name) if is_busy else storage_errors.forbidden(str(error))
-            ) from error
+            if isinstance(error, sqlite3.Error) and sqlite.is_busy(error):
+                raise StorageError(
+                    "An import is still being saved or undone. Try again in a moment."
+                ) from None
+            raise storage_errors.forbidden(f"{folder}, {error}") from error
 
     def _undo_unfinished(self, user_id: int) -> None:
         with self.reading() as session:

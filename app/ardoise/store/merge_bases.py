@@ -35,13 +35,17 @@ def has_base(note: NoteRow, source: str) -> bool:
 
 def keep_first(session: Session, note: NoteRow) -> None:
     """Stores the note's first text, unless it is already stored. Call this before the note changes."""
-    note.bases = note.bases or {_FIRST: _stored(*_first_base(session, note))}
+    if not note.bases:
+        note.bases = _bases(session, note)
 
 
 def record(session: Session, note: NoteRow, source: str, incoming: Draft, revised: datetime) -> None:
     """Makes the incoming text the base for this source. Call this before the note changes."""
-    keep_first(session, note)
-    note.bases = {**(note.bases or {}), source: _stored(Base.of(incoming), revised)}
+    note.bases = {**_bases(session, note), source: _stored(Base.of(incoming), revised)}
+
+
+def _bases(session: Session, note: NoteRow) -> dict[str, Any]:
+    return note.bases or {_FIRST: _stored(*_first_base(session, note))}
 
 
 def _stored(base: Base, revised: datetime) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -22,6 +23,7 @@ from ardoise_cards.notes.note import Passage
 IMPORT_ID = -1
 """The provisional id of the import that a plan belongs to."""
 CHANGEABLE = (DeckRow, NoteTypeRow, NoteRow, CardRow)
+_COLUMN_NAMES = {table: frozenset(table.__table__.c.keys()) for table in CHANGEABLE}
 # Learners' own new cards queue behind the course, however much it grows.
 _FIRST_OWN_POSITION = 1_000_000
 _BYTES_IN_MEMORY = 10**7
@@ -112,16 +114,14 @@ class Plan:
 
     def finish(self) -> None:
         """Moves the changes from the session's objects into the plan. The objects keep their new values."""
-        for row in sorted((row for row in self.session.dirty if isinstance(row, CHANGEABLE)), key=_id):
-            state = instance_state(row)
-            former = {
-                name: value
-                for name, value in state.committed_state.items()
-                if name in row.__table__.c and value != state.dict[name]
-            }
+        for row in sorted(
+            (row for row in self.session.dirty if isinstance(row, CHANGEABLE)), key=attrgetter("id")
+        ):
+            stored, now, names = instance_state(row).committed_state, vars(row), _COLUMN_NAMES[type(row)]
+            former = {name: value for name, value in stored.items() if name in names and value != now[name]}
             if former:
                 self.former.setdefault(row.__tablename__, {})[row.id] = former
-                self.changes.setdefault(row.__tablename__, {})[row.id] = {n: state.dict[n] for n in former}
+                self.changes.setdefault(row.__tablename__, {})[row.id] = {name: now[name] for name in former}
         origin = {"owner_id": self.owner_id, "import_id": self.import_id}
         self.add(DeckRow.__table__, [origin | _columns(row, "name", "title") for row in self.new_decks])
         self.add(NoteTypeRow.__table__, [origin | _columns(row, "definition") for row in self.new_types])
@@ -159,10 +159,6 @@ class Plan:
     @cached_property
     def _settings_of_deleted_decks(self) -> set[str]:
         return set() if self.owner_id is None else decks.deleted_with_settings(self.session, self.owner_id)
-
-
-def _id(row: Any) -> int:
-    return int(row.id)
 
 
 def _columns(row: object, *names: str) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from ardoise_cards.scheduling.state import EventKind, PastReview, Phase, Rating,
 _PHASES = {phase.value: phase for phase in Phase}
 _RATINGS = {rating.value: rating for rating in Rating}
 _KINDS = {kind.value: kind for kind in EventKind}
+_PLAIN: dict[object, object] = {None: None} | {each: each.value for each in (*Phase, *Rating, *EventKind)}
 
 
 class Addition(NamedTuple):
@@ -46,7 +47,7 @@ def add(plan: Plan, additions: Mapping[int, Addition], policy: Policy, now: date
         return
     events: list[dict[str, Any]] = []
     snapshots, after = [], {}
-    snapshot = {"kind": EventKind.SNAPSHOT, "at": now, "day": policy.day(now)}
+    snapshot = {"kind": _PLAIN[EventKind.SNAPSHOT], "at": now, "day": policy.day(now)}
     for card_id, addition in additions.items():
         reviews, state, logged, gaps, _ = addition
         origin, last_day = {"user_id": plan.owner_id, "card_id": card_id, "import_id": plan.import_id}, None
@@ -57,18 +58,18 @@ def add(plan: Plan, additions: Mapping[int, Addition], policy: Policy, now: date
                     **origin,
                     "seq": seq,
                     # SQLite's driver is much quicker with plain values than with enumerations.
-                    "kind": str(kind),
+                    "kind": _PLAIN[kind],
                     "at": review.at,
                     "day": day,
-                    "rating": review.rating and int(review.rating),
-                    "phase_before": review.phase_before and str(review.phase_before),
+                    "rating": _PLAIN[review.rating],
+                    "phase_before": _PLAIN[review.phase_before],
                     "duration_ms": review.duration_ms,
                     "elapsed_days": gaps[seq - logged - 1] if gaps else days_since(last_day, day),
                     "anki_figures": review.anki_figures,
                 }
             )
-            if kind != EventKind.CRAM:
-                last_day = day if kind == EventKind.REVIEW else None
+            if review.phase_before or not review.rating:  # It is a review or a reset, and not a cram.
+                last_day = day if review.phase_before else None
         seq, stored = logged + len(reviews), {"state": log.as_stored(state)}
         if not addition.has_snapshot:
             snapshots.append(events.pop() | stored)  # A card's last event always holds its state.

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import bulk, decks, log, overlays, search, tags
+from ardoise.store import bulk, decks, log, search, tags
+from ardoise.store.overlays import Wording
 from ardoise.store.plan import CHANGEABLE, Plan, Values
 from ardoise.store.tables import (
     CardRow,
@@ -22,6 +23,7 @@ from ardoise.store.tables import (
     StateRow,
     TagRow,
 )
+from ardoise_cards.notes.note import Kind
 
 Steps = Iterator[None]
 """Work that is done as it is iterated. Each step is short."""
@@ -39,6 +41,9 @@ _LINKS = {
     "card_id": "cards",
 }
 _INDEXED = {"fields", "tags", "kind"}
+_WORDINGS = select(
+    NoteRow.id, NoteRow.owner_id, NoteRow.fields, NoteRow.tags, NoteRow.revised_at, NoteRow.kind
+).where(NoteRow.id.in_(bindparam("ids")))
 _ROWS_TO_ANALYZE = 1000
 
 
@@ -130,9 +135,12 @@ def _with_real_ids(ids: Mapping[str, list[int]], row: dict[str, Any]) -> dict[st
 
 def _index_again(connection: Connection, changes: Mapping[int, Mapping[str, Any]]) -> None:
     if reworded := [key for key, row in changes.items() if not _INDEXED.isdisjoint(row)]:
-        query = select(NoteRow.id, NoteRow.owner_id, NoteRow.fields, NoteRow.tags, NoteRow.revised_at)
-        rows = connection.execute(query.add_columns(NoteRow.kind).where(NoteRow.id.in_(reworded)))
-        wordings = [overlays.wording(cast(NoteRow, row)) for row in rows]
+        wordings = [
+            Wording(key, owner_id, fields, tag_list, revised_at, is_html=kind == Kind.ANKI)
+            for key, owner_id, fields, tag_list, revised_at, kind in connection.execute(
+                _WORDINGS, {"ids": reworded}
+            )
+        ]
         search.index(connection, wordings)
         tags.index(connection, [each for each in wordings if "tags" in changes[each.note_id]])
 

@@ -32,7 +32,11 @@ def explained(error: exc.DBAPIError | exc.TimeoutError, name: str, is_writing: b
             details=details,
         )
     if code.startswith(_LOCKED):
-        return locked(details)
+        return StorageError(
+            "The database is locked by an import or another program, so nothing was saved. "
+            "Try again in a moment. Details: %(details)s",
+            details=details,
+        )
     if code.startswith(_FULL):
         return disk_full(details)
     if code.startswith(_FORBIDDEN) and (is_writing or code != _READ_ONLY_TRANSACTION):
@@ -49,14 +53,6 @@ def explained(error: exc.DBAPIError | exc.TimeoutError, name: str, is_writing: b
             details=details,
         )
     return None
-
-
-def locked(details: str) -> StorageError:
-    return StorageError(
-        "The database is locked by an import or another program, so nothing was saved. "
-        "Try again in a moment. Details: %(details)s",
-        details=details,
-    )
 
 
 def forbidden(details: str) -> StorageError:

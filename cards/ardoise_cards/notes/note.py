@@ -69,8 +69,12 @@ def field_text(fields: Fields, name: str, language: str) -> str:
 
 def read_alike(first: Fields, second: Fields) -> bool:
     """Whether the fields say the same in each language. A shared text equals that text written twice."""
-    names = {*first, *second}
-    return all(field_text(first, n, code) == field_text(second, n, code) for n in names for code in LANGUAGES)
+    if first == second:
+        return True
+    differing = (name for name in {*first, *second} if first.get(name) != second.get(name))
+    return all(
+        field_text(first, n, code) == field_text(second, n, code) for n in differing for code in LANGUAGES
+    )
 
 
 def slots(note: Note) -> list[str]:

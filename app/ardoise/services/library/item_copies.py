@@ -19,7 +19,7 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, pictures, skills
 from ardoise.services.library.exercise_resolver import Exercise
 from ardoise.store import note_copies, overlays
-from ardoise.store.database import Database
+from ardoise.store.database import ACCOUNTS, Database
 from ardoise.store.tables import AssignmentImageRow, AssignmentRow, CardRow, ItemRow, UserRow
 from ardoise_cards.notes import images
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind
@@ -78,7 +78,7 @@ def freeze_due(database: Database, now: datetime) -> None:
     with database.reading() as session:
         if session.scalar(_DUE, {"now": now}) is None:
             return
-    with database.writing(keep_queue_cache=True) as session:
+    with database.writing(ACCOUNTS) as session:
         for assignment in session.scalars(_DUE, {"now": now}).all():
             follow(session, assignment, now)
 

@@ -23,7 +23,7 @@ from ardoise.services.library.exercise_resolver import Exercise
 from ardoise.services.library.item_copies import Copy
 from ardoise.services.questions import quiz_plan
 from ardoise.services.questions.quiz_plan import Scope
-from ardoise.store.database import Database
+from ardoise.store.database import ACCOUNTS, Database
 from ardoise.store.tables import AssignmentRow, ItemRow
 from ardoise_cards.notes.note import LANGUAGES, Kind, field_text
 from ardoise_engine.question import Question
@@ -78,7 +78,7 @@ def refresh_copies(database: Database, assignment_id: int, now: datetime) -> Non
     with database.reading() as session:
         if session.scalar(unfrozen) is None:
             return
-    with database.writing(keep_queue_cache=True) as session:
+    with database.writing(ACCOUNTS) as session:
         if assignment := session.scalar(unfrozen):
             item_copies.follow(session, assignment, now)
 

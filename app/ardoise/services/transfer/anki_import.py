@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import selectinload
 
 from ardoise.services.core.learners import Learner
@@ -40,6 +40,15 @@ from ardoise_messages import Message
 _NOTES_AT_ONCE = 500
 # Rendering a card reads its whole note, so the work grows with the note's length times its cards.
 _MAX_CHARACTERS_TIMES_CARDS = 20_000_000
+_NAMED = (
+    select(NoteRow)
+    .where(NoteRow.namespace.in_(bindparam("namespaces")), NoteRow.permanent_id.in_(bindparam("ids")))
+    .options(selectinload(NoteRow.cards))
+)
+_STORED = (
+    _NAMED.where(NoteRow.owner_id.is_(None), visibility.of_note(bindparam("user"))),
+    _NAMED.where(NoteRow.owner_id == bindparam("user")),
+)
 _TOO_LONG = Message("This note is too long for so many cards. Split it in Anki.")
 _NO_CARD = Message("This note has no card.")
 _TWICE = Message("This note is in the file twice. The first is kept.")
@@ -164,15 +173,8 @@ class _Importer:
         """The batch's notes that are already stored, keyed by the identity that they have in Anki."""
         identities = {self._swapped(anki_notes.identity(note.guid)) for note in batch}
         namespaces, ids = map(set, zip(*identities, strict=True))
-        query = select(NoteRow).where(NoteRow.namespace.in_(namespaces), NoteRow.permanent_id.in_(ids))
-        query = query.where(visibility.of_note(self._job.learner.id))
-        rows = (
-            row
-            for owner_id in (None, self._job.learner.id)
-            for row in self._session.scalars(
-                query.filter_by(owner_id=owner_id).options(selectinload(NoteRow.cards))
-            )
-        )
+        asked = {"namespaces": list(namespaces), "ids": list(ids), "user": self._job.learner.id}
+        rows = (row for query in _STORED for row in self._session.scalars(query, asked))
         return {self._swapped((row.namespace, row.permanent_id)): row for row in rows}
 
     def _swapped(self, identity: Identity) -> Identity:

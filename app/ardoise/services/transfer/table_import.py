@@ -201,7 +201,8 @@ class _Importer:
         if is_changed and (fault := self._fault(merged.draft)):
             return fault
         self._seen.add(match.identity)
-        if not learner_edits.should_write(self._job, note, merged, entry.skipped(learner_edits.KEPT).what):
+        what = entry.skipped(learner_edits.KEPT).what if merged.is_conflict else ""
+        if not learner_edits.should_write(self._job, note, merged, what):
             return None
         if base.fields is not None:
             learner_edits.record_base(self._job, note, source, base, said)

@@ -52,14 +52,16 @@ def match(session: Session, learner: Learner, rows: Sequence[TableRow]) -> list[
     for place, found in row_matching.find(others, candidates, len(rows)).items():
         matches[place] = matcher.with_language(rows[place], found)
     matches |= matcher.misread(others, matches)
+    in_use = levels_of(deck.name for deck in live(session, learner.id))
     homes = (
         (row.deck, matcher.deck_of(note))
         for place, row in others.items()
-        if (note := matches[place].note) and not note.retired_at and note is matcher.made_by(row, []).note
+        if row.deck not in in_use and (note := matches[place].note) and not note.retired_at
+        if note is matcher.made_by(row, []).note
     )
-    in_use = levels_of(deck.name for deck in live(session, learner.id))
     present_name = cache(table_decks.following_renames(homes, in_use))
-    return [replace(matches[place], deck=present_name(row.deck)) for place, row in enumerate(rows)]
+    in_order = ((matches[place], row) for place, row in enumerate(rows))
+    return [each if each.note else replace(each, deck=present_name(row.deck)) for each, row in in_order]
 
 
 class _Matcher:
