@@ -7,6 +7,11 @@ from ardoise_messages import Message, RefusalError
 NOT_TEXT = Message("This file is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
 
 
+def with_plain_breaks(text: str) -> str:
+    """Word processors break a line inside a paragraph with a vertical tab or a Unicode separator."""
+    return text.replace("\v", "\n").replace("\u2028", "\n").replace("\u2029", "\n")
+
+
 def read_text(content: bytes) -> str:
     """Decode the bytes and drop any byte order mark. Line endings are left as they are."""
     # charset_normalizer takes formulas and signs such as √ for decoding errors. These settings turn off its

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from ardoise_cards.notes import images
@@ -110,7 +111,8 @@ def read_deck_file(path: Path, skip_invalid: bool = False) -> list[DeckFile]:
 
 def parse_deck_file(text: str, path: Path, skip_invalid: bool = False) -> list[DeckFile]:
     """With `skip_invalid`, only a fault outside every section is a refusal."""
-    lines = text.split("\n")
+    # A file copied from a document or a message may be indented as a whole.
+    lines = (dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text).split("\n")
     splitter = Splitter(lines, skip_invalid)
     decks, start = [], next((index for index, line in enumerate(lines) if line.strip()), 0)
     while start < len(lines):

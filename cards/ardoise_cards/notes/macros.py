@@ -10,7 +10,7 @@ _MAX_STEPS = 1000
 MAX_CHARACTERS = 20_000
 # Each step reads its arguments again, which may have grown.
 _MAX_CHARACTERS_MOVED = 200_000
-_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
+COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.)", re.DOTALL)
 _DEFINITION = re.compile(
     r"""\\(?P<command> (?:re)?newcommand | providecommand | DeclareMathOperator | def ) (?P<star>\*?) \s*+
@@ -53,7 +53,7 @@ def expand(tex: str, macros: dict[str, Macro]) -> str:
     tex, position, steps, moved = prose_in_tex.without_comments(tex), 0, 0, 0
     if not macros and not _MAY_DEFINE.search(tex):
         return tex
-    while found := _COMMAND.search(tex, position):
+    while found := COMMAND.search(tex, position):
         start, position = found.span()
         if definition := _DEFINITION.match(tex, start):
             body, end = argument(tex, definition.end())

@@ -9,6 +9,7 @@ from pathlib import Path
 from ardoise_cards.exchange.assistant.tidying import FIELD, is_fence, tidied, without_citations
 from ardoise_cards.exchange.fences import FENCE, split_reply
 from ardoise_cards.exchange.messages import Skipped
+from ardoise_cards.exchange.text import with_plain_breaks
 from ardoise_cards.notes.course import consistent
 from ardoise_cards.notes.deck_file import DeckFile, nearest_deck_name, parse_deck_file
 from ardoise_cards.notes.deck_writer import Part, write_deck_file
@@ -76,7 +77,7 @@ def read_reply(text: str, default_deck: str) -> Reply:
         r"^(?:The course notes|Les notes de cours)\s?:$", text, re.M
     ):
         raise RefusalError("This is the prompt. Paste it into your assistant, then paste its reply here.")
-    whole = [line.rstrip() for line in without_citations(text).split("\n")]
+    whole = [line.rstrip() for line in without_citations(with_plain_breaks(text)).split("\n")]
     lines, is_cut_short = _unwrapped(whole)
     remarks: list[Skipped] = []
     notes = list(_notes(lines, remarks))

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ardoise_cards.exchange.banks import model
 from ardoise_cards.exchange.banks.model import FULL_MARKS, Answer, Question, Text
+from ardoise_cards.exchange.text import with_plain_breaks
 from ardoise_messages import Message
 
 _OPTION = re.compile(r"(?:[-*•] +)?(?:\((?=.\)))?([A-Za-z])[.)]\s*(\S.*)")
@@ -61,7 +62,7 @@ def read(text: str) -> list[Question]:
 
 def _lines(text: str) -> list[_Line]:
     written = [""]
-    for line in map(str.strip, re.split(r"\r\n?|\n", text)):
+    for line in map(str.strip, re.split(r"\r\n?|\n", with_plain_breaks(text))):
         line = _BOLD.sub(r"\1\2\3\4", line[heading.end() :] if (heading := _HEADING.match(line)) else line)
         written.append("" if re.fullmatch("---+", line) else line.strip())
     lines, precedes_options, next_is_option = [], False, False

@@ -22,6 +22,8 @@ from ardoise_messages import Message
 MAX_CHATTER_LINES, MAX_CHATTER_CHARACTERS = 10, 1000
 _SAMPLE_CHARACTERS = 500_000
 _RULE = re.compile(r"^(?=.*\|)[ \t]*+\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE)
+# A table that went through a word processor has a blank line after each row.
+_SPACED_RULE = re.compile(r"\|\n\n\| ?:?--[-:| ]*+\n\n")
 _DECORATION = re.compile(r"\s*+(?:#{1,6} .*|```.*|~~~.*|[-*_=\s]*|\*\*[^*]*\*\*\s*)")
 _BRACKETED = re.compile(r"\((?=\S)[^()]*(?<=\S)\)")
 # A lone bar in brackets, as in P(A\|B), except in a Kullback-Leibler divergence.
@@ -55,7 +57,10 @@ def read_markdown(text: str) -> Sheet | None:
     """The first table, with the rows of any later one that has the same header. None if there is no table."""
     if "|" not in text:
         return None
-    lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if _SPACED_RULE.search(text):
+        text = text.replace("|\n\n|", "|\n|")
+    lines = text.split("\n")
     rules = [
         at
         for at, line in enumerate(lines)

@@ -1,8 +1,6 @@
 """Applying the rules to a formula, from left to right."""
 
-import re
-
-from ardoise_cards.notes.macros import MissingArgumentError
+from ardoise_cards.notes.macros import COMMAND, MissingArgumentError
 from ardoise_cards.notes.mathjax import aliases, chemistry, environments, operators, styles, words
 from ardoise_cards.notes.mathjax.source import Source
 from ardoise_messages import RefusalError
@@ -10,7 +8,6 @@ from ardoise_messages import RefusalError
 _MAX_STEPS = 1000
 # Each step reads its arguments again, and those of nested commands are read many times.
 _MAX_CHARACTERS_MOVED = 200_000
-_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
 RULES = {
     "\\" + name: rule
     for module in (aliases, chemistry, environments, operators, styles, words)
@@ -21,10 +18,10 @@ RULES = {
 def rewritten(tex: str, display: bool) -> tuple[str, dict[str, str]]:
     """The formula for the converter, and the marks with which `styles.applied` finishes its MathML."""
     tex = environments.in_rows(tex) if display else tex
-    if RULES.keys().isdisjoint(_COMMAND.findall(tex)):
+    if RULES.keys().isdisjoint(COMMAND.findall(tex)):
         return tex, {}
     source, steps, moved = Source(tex, display), 0, 0
-    while found := _COMMAND.search(source.tex, source.position):
+    while found := COMMAND.search(source.tex, source.position):
         source.command, source.position = found[0], found.end()
         if not (rule := RULES.get(found[0])):
             continue
@@ -40,6 +37,6 @@ def rewritten(tex: str, display: bool) -> tuple[str, dict[str, str]]:
             continue
         # The spaces keep a command's name apart from the letters next to it.
         source.tex = f"{source.tex[: found.start()]} {result} {source.tex[source.position :]}"
-        first = _COMMAND.match(result)
+        first = COMMAND.match(result)
         source.position = found.end() + 1 if first and first[0] == found[0] else found.start()
     return source.tex, source.marks
