@@ -211,7 +211,7 @@ def is_automatic_suspension() -> ColumnElement[bool]:
     return (EventRow.kind == EventKind.SUSPEND) & EventRow.request_id.is_(None) & EventRow.batch_id.is_(None)
 
 
-def undoable(user_id: int) -> Select[EventRow]:
+def undoable(user_id: UserId) -> Select[EventRow]:
     """Selects the learner's events that were neither imported nor undone, latest first.
 
     An automatic suspension is left out, and so is a check that an exam moved.

@@ -17,6 +17,7 @@ from ardoise.web import (
     deck_colours,
     deck_globals,
     error_pages,
+    fragments,
     guard,
     identity,
     languages,
@@ -59,6 +60,7 @@ def create_app(
     app.jinja_env.globals.update(deck_colour=deck_colours.deck_colour, deck_hues=deck_colours.deck_hues)
     app.jinja_env.globals.update(qr_image=qr_codes.image)
     deck_globals.install(app)
+    fragments.install(app)
     for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
         app.register_blueprint(import_module(module.name).blueprint)
     api.install(app)

@@ -14,7 +14,7 @@ from ardoise.errors import NotFoundError, RefusalError
 from ardoise.services.core import learners, names
 from ardoise.services.core.learners import Learner
 from ardoise.store.database import ACCOUNTS, Database
-from ardoise.store.tables import CredentialRow, MemberRow, MetadataRow, UserRow
+from ardoise.store.tables import CredentialRow, MemberRow, MetadataRow, QuizRow, SubmissionRow, UserRow
 from ardoise_cards.notes.characters import visible
 
 SESSION_IDLE_DAYS = 90
@@ -22,8 +22,13 @@ MOST_TOKENS = 50
 MAX_LABEL_CHARACTERS = 100
 _IS_LIVE = CredentialRow.expires_at.is_(None) | (CredentialRow.expires_at > bindparam("now"))
 _IS_IN_CLASS = exists().where(MemberRow.user_id == UserRow.id)
+_HAS_TIMED_QUIZ = exists().where(
+    QuizRow.user_id == UserRow.id, QuizRow.finished_at.is_(None), QuizRow.deadline.is_not(None)
+)
+_AWAITS_RELEASE = exists().where(SubmissionRow.user_id == UserRow.id, SubmissionRow.released_at.is_(None))
 _OWNER = (
-    select(UserRow, CredentialRow.created_at, CredentialRow.used_at, _IS_IN_CLASS)
+    select(UserRow, CredentialRow.created_at, CredentialRow.used_at)
+    .add_columns(_IS_IN_CLASS, _HAS_TIMED_QUIZ, _AWAITS_RELEASE)
     .join(CredentialRow)
     .filter_by(digest=bindparam("digest"), kind=bindparam("kind"))
     .where(_IS_LIVE)
@@ -100,14 +105,19 @@ def owner(database: Database, kind: Kind, secret: str, now: datetime) -> Learner
         found = session.execute(_OWNER, {"digest": digest(secret), "kind": kind, "now": now}).first()
     if found is None:
         return None
-    user, created_at, used_at, is_in_class = found
+    user, created_at, used_at, is_in_class, has_timed_quiz, awaits_release = found
     last_use = used_at or (created_at if kind is Kind.SESSION else None)
     if last_use is None or now - last_use > timedelta(days=1):
         expires_at = now + timedelta(SESSION_IDLE_DAYS) if kind is Kind.SESSION else None
         with database.writing(ACCOUNTS) as session:
             used = update(CredentialRow).filter_by(digest=digest(secret))
             session.execute(used.values(used_at=now, expires_at=expires_at))
-    return replace(learners.from_row(user), is_in_class=is_in_class)
+    return replace(
+        learners.from_row(user),
+        is_in_class=is_in_class,
+        may_have_timed_quiz=has_timed_quiz,
+        may_await_release=awaits_release,
+    )
 
 
 def close_session(database: Database, secret: str) -> None:

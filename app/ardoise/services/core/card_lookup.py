@@ -20,6 +20,16 @@ _VISIBLE = (
 )
 _CARD = _VISIBLE.where(CardRow.id == bindparam("card"))
 _CARDS = _VISIBLE.where(CardRow.id.in_(bindparam("cards")))
+_WHOLE = (
+    select(CardRow)
+    .options(joinedload(CardRow.note), joinedload(CardRow.deck))
+    .filter_by(id=bindparam("card"))
+)
+
+
+def with_note_and_deck(session: Session, card_id: int) -> CardRow:
+    """For an id that comes from one of the learner's own rows, so it checks nothing."""
+    return session.scalars(_WHOLE, {"card": card_id}).one()
 
 
 def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:

@@ -2,7 +2,7 @@
 
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -60,6 +60,9 @@ class Learner:
     """If so, none of their data may be read until `Database.settle` has returned."""
     is_in_class: bool = False
     """Known only for a learner who was identified by a session or a token."""
+    may_have_timed_quiz: bool = field(default=True, compare=False, repr=False)
+    may_await_release: bool = field(default=True, compare=False, repr=False)
+    """These two are false if identifying the learner showed that the request need not look for one."""
 
 
 def new_user(now: datetime, is_admin: bool) -> UserRow:

@@ -54,11 +54,6 @@ def lesson(database: Database, learner: Learner, name: str) -> Lesson:
     return Lesson(deck, passages, next((following for following, _ in lessons[places[0] + 1 :]), None))
 
 
-def for_card(database: Database, learner: Learner, card_id: int) -> PassageLink | None:
-    with database.reading() as session:
-        return passage_of(session, session.get_one(CardRow, card_id), learner.language)
-
-
 def passage_with_text(session: Session, card: CardRow, language: str) -> tuple[PassageLink, str] | None:
     row = explaining(passages_in(session, [card.deck_id]), card.note.tags)
     return (_link(card.deck.name, row, language), text_of(row, language)) if row else None

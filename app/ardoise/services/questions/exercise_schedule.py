@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import bindparam
+from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
-from ardoise.services.core import card_events
+from ardoise.services.core import card_events, card_lookup
 from ardoise.services.core.card_events import Action
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, spoken_cards
@@ -28,6 +29,7 @@ _RATINGS = {
 }
 _SHARE_OF_LINKS_FOR_HARD = 0.8
 """The review page proposes the same grade for a chain."""
+_UNDOABLE = log.undoable(bindparam("user")).where(EventRow.question_id == bindparam("question")).limit(1)
 
 
 def update(
@@ -40,7 +42,7 @@ def update(
     for row, rating in ratings.items():
         event = None
         if row.card_id is not None:
-            scheduled = session.get_one(CardRow, row.card_id, options=[joinedload(CardRow.note)])
+            scheduled = card_lookup.with_note_and_deck(session, row.card_id)
             event = card_events.review(session, learner, scheduled, rating, action, row.id)
         elif card := cards.get(row.family):
             event = _after_quiz_question(session, learner, card, row, rating, action)
@@ -67,7 +69,7 @@ def put_off(session: Session, learner: Learner, card_id: int, question_id: int, 
 
 
 def undoable_event(session: Session, row: QuestionRow) -> EventRow | None:
-    return session.scalar(log.undoable(row.user_id).where(EventRow.question_id == row.id).limit(1))
+    return session.scalar(_UNDOABLE, {"user": row.user_id, "question": row.id})
 
 
 def can_raise_to_easy(session: Session, event: EventRow | None) -> bool:

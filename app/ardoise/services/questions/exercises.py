@@ -9,6 +9,7 @@ from ardoise.errors import ConflictError, RefusalError, StorageError
 from ardoise.services.core import card_events, card_lookup
 from ardoise.services.core.card_events import Action, Receipt
 from ardoise.services.core.learners import Learner
+from ardoise.services.library import lessons
 from ardoise.services.questions import (
     attempts,
     drafts,
@@ -58,13 +59,16 @@ class QuestionPage:
     """The state of the card, for a question asked in review."""
     is_unopened: bool
     """The question was drawn in advance, and its exercise may have changed since."""
+    lesson: lessons.PassageLink | None
+    """The passage that explains the card, for a question asked in review."""
 
 
 def show(database: Database, learner: Learner, question_id: int, now: datetime) -> QuestionPage:
     hand_in.end_overdue(database, learner, now)
     with database.reading() as session:
         row = question_lookup.find(session, learner, question_id)
-        event = exercise_schedule.undoable_event(session, row)
+        event = exercise_schedule.undoable_event(session, row) if row.outcome else None
+        card = card_lookup.with_note_and_deck(session, row.card_id) if row.card_id else None
         return QuestionPage(
             question_view.view(row, learner.language),
             card_events.receipt(event) if event else None,
@@ -73,6 +77,7 @@ def show(database: Database, learner: Learner, question_id: int, now: datetime) 
             session.get_one(QuestionRow, row.origin_id or row.id).quiz_id,
             log.current(session, learner.id, row.card_id)[1] if row.card_id else None,
             row.drawn_from is not None,
+            lessons.passage_of(session, card, learner.language) if card else None,
         )
 
 
@@ -101,7 +106,7 @@ def reveal(database: Database, learner: Learner, question_id: int, now: datetime
 
 def read(database: Database, learner: Learner, question_id: int, part_id: str, typed: Typed) -> Reading:
     with database.reading() as session:
-        question = from_stored(question_lookup.find(session, learner, question_id).content)
+        question = from_stored(question_lookup.content(session, learner, question_id))
     drafts.require_parts(question, [part_id])
     [part] = [part for part in question.parts if part.id == part_id]
     return part_view.reading_of(part, typed, learner.language, Writer.of(question, learner.language))

@@ -21,7 +21,7 @@ from ardoise_engine.standing import Standing, final_standing, standing
 GRACE = timedelta(seconds=5)
 """The time allowed after the deadline, so that an answer typed in time can still cross the network."""
 
-# Every request runs this statement, so it is built once.
+# Every request of a learner who sits a timed quiz runs this statement, so it is built once.
 _OVERDUE = (
     select(QuizRow.id)
     .filter_by(user_id=bindparam("user"), finished_at=None)
@@ -69,6 +69,8 @@ def end_overdue(database: Database, learner: Learner, now: datetime, grace: time
 
     Homework always has its whole grace period, whatever `grace` is.
     """
+    if not learner.may_have_timed_quiz:
+        return
     whose = {"user": learner.id, "latest": now - grace, "latest_homework": now - GRACE}
     with database.reading() as session:
         overdue = session.connection().scalars(_OVERDUE, whose).all()

@@ -35,9 +35,15 @@ def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
 def question_for_card(
     database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
 ) -> QuestionView | Message:
-    """The card's open question, or else a new one, or else the reason why none can be drawn."""
-    row = rows_for_cards(database, learner, [card_id], now, rng, is_opening=True)[card_id]
+    row = open_for_card(database, learner, card_id, now, rng)
     return row if isinstance(row, Message) else question_view.view(row, learner.language)
+
+
+def open_for_card(
+    database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
+) -> QuestionRow | Message:
+    """The card's open question, or else a new one, or else the reason why none can be drawn."""
+    return rows_for_cards(database, learner, [card_id], now, rng, is_opening=True)[card_id]
 
 
 def rows_for_cards(

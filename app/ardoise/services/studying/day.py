@@ -74,7 +74,7 @@ def fetch(database: Database, learner: Learner, request: Request, now: datetime,
         raise RefusalError("The next days are given only for the review of every deck.")
     with database.reading() as session:
         version = _version(session, learner, now)
-        listed = _listings(database, session, learner, request, now)
+        listed, last = _listings(database, session, learner, request, now)
         seqs = log.seqs(session, learner.id, list(request.held)) if version == request.version else None
         kept = {key for key, seq in request.held.items() if seqs is not None and seqs.get(key, 0) == seq}
         lacking = [
@@ -86,12 +86,6 @@ def fetch(database: Database, learner: Learner, request: Request, now: datetime,
         cards = _cards(session, learner, _first_page(lacking, request.days), now)
     exercise_ids = [card.shown.id for card in cards if card.shown.kind == Kind.EXERCISE]
     drawn = in_advance.draw(database, learner, exercise_ids, now, rng) if exercise_ids else {}
-    # Only a review offers Undo, and it asks for one day.
-    last = (
-        last_action.find(database, learner, request.selection, now, request.cram_since)
-        if request.days == 1
-        else None
-    )
     return Day(
         version,
         listed,
@@ -111,13 +105,19 @@ def _version(session: Session, learner: Learner, now: datetime) -> str:
 
 def _listings(
     database: Database, session: Session, learner: Learner, request: Request, now: datetime
-) -> list[Listing]:
-    if request.cram_since is not None:
-        return [listings.of_cram(session, learner, request.selection, request.cram_since, now)]
-    listed = [listings.of_today(database, session, learner, request.selection, now)]
+) -> tuple[list[Listing], LastAction | None]:
+    """Only a review offers Undo, and it asks for one day, so the last action comes with one day only."""
+    selection, since = request.selection, request.cram_since
+    if since is not None:
+        last = last_action.in_log(session, learner, selection, now, since)
+        return [listings.of_cram(session, learner, selection, since, now)], last
+    cached = queue_cache.current(database, session, learner, selection, now)
+    listed = [listings.of_today(cached, learner, now)]
     while len(listed) < request.days:
         listed.append(listings.of_next_day(session, learner, listed))
-    return listed
+    return listed, last_action.of_queue(
+        session, learner, selection, now, cached
+    ) if request.days == 1 else None
 
 
 def _first_page(lacking: Sequence[tuple[date, QueuedCard]], days: int) -> Sequence[tuple[date, QueuedCard]]:

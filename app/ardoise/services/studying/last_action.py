@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, bindparam, exists, select
+from sqlalchemy.orm import Session
 
-from ardoise.services.core import deck_settings, decks
+from ardoise.services.core import card_lookup, deck_settings, decks
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import rendering
 from ardoise.services.studying.queue import Selection
+from ardoise.services.studying.queue_cache import CachedQueue
 from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.tables import CardRow, EventRow
@@ -29,28 +31,50 @@ def find(
     database: Database, learner: Learner, selection: Selection, now: datetime, cram_since: int | None = None
 ) -> LastAction | None:
     """The last action of today's review, or of the cram that started after the event `cram_since`."""
-    day = learner.policy.day(now)
     with database.reading() as session:
-        if cram_since is None:
-            settings = deck_settings.load(session, learner, day)
-            deck_ids = deck_settings.studied_ids(session, learner, settings, selection.deck)
-            is_wanted = _IS_FROM_REVIEW
-        else:
-            deck_ids = decks.ids_under(session, learner, selection.deck)
-            is_wanted = (EventRow.kind == EventKind.CRAM) & (EventRow.id > cram_since)
-        is_selected = select(CardRow.id).where(
-            CardRow.id == EventRow.card_id,
-            CardRow.deck_id.in_(deck_ids),
-            CardRow.retired_at.is_(None),
-            selection.narrowing(session, learner),
+        return in_log(session, learner, selection, now, cram_since)
+
+
+def of_queue(
+    session: Session, learner: Learner, selection: Selection, now: datetime, cached: CachedQueue
+) -> LastAction | None:
+    """If the queue has just followed an answer, that is the last action, and the log need not be searched."""
+    if cached.last_rating and cached.just_answered:
+        card_id = cached.just_answered.card_id
+        return _described(
+            session, learner, cached.last_event_id, EventKind.REVIEW, cached.last_rating, card_id
         )
-        latest = log.undoable(learner.id).where(is_wanted, is_selected.exists()).limit(1)
-        event = session.scalar(latest, {"user": learner.id, "day": day})
-        if event is None:
-            return None
-        card = session.get_one(CardRow, event.card_id)
-        front = rendering.card_faces(session, learner, card).front
-        return LastAction(event.id, event.kind, event.rating, front, decks.title(card.deck, learner.language))
+    return in_log(session, learner, selection, now)
+
+
+def in_log(
+    session: Session, learner: Learner, selection: Selection, now: datetime, cram_since: int | None = None
+) -> LastAction | None:
+    day = learner.policy.day(now)
+    if cram_since is None:
+        settings = deck_settings.load(session, learner, day)
+        deck_ids = deck_settings.studied_ids(session, learner, settings, selection.deck)
+        is_wanted = _IS_FROM_REVIEW
+    else:
+        deck_ids = decks.ids_under(session, learner, selection.deck)
+        is_wanted = (EventRow.kind == EventKind.CRAM) & (EventRow.id > cram_since)
+    is_selected = select(CardRow.id).where(
+        CardRow.id == EventRow.card_id,
+        CardRow.deck_id.in_(deck_ids),
+        CardRow.retired_at.is_(None),
+        selection.narrowing(session, learner),
+    )
+    latest = log.undoable(learner.id).where(is_wanted, is_selected.exists()).limit(1)
+    event = session.scalar(latest, {"user": learner.id, "day": day})
+    return event and _described(session, learner, event.id, event.kind, event.rating, event.card_id)
+
+
+def _described(
+    session: Session, learner: Learner, event_id: int, kind: str, rating: int | None, card_id: int
+) -> LastAction:
+    card = card_lookup.with_note_and_deck(session, card_id)
+    front = rendering.card_faces(session, learner, card).front
+    return LastAction(event_id, kind, rating, front, decks.title(card.deck, learner.language))
 
 
 def _is_from_review() -> ColumnElement[bool]:

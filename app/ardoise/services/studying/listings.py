@@ -11,7 +11,6 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.studying import cram, queue, queue_cache
 from ardoise.services.studying.queue import Groups, Selection
 from ardoise.store import due, log
-from ardoise.store.database import Database
 from ardoise.store.tables import CardRow
 from ardoise_cards.scheduling.queue import QueuedCard
 
@@ -40,10 +39,7 @@ class Listing:
         return [*self.groups.learning, *self.groups.reviews, *self.groups.new]
 
 
-def of_today(
-    database: Database, session: Session, learner: Learner, selection: Selection, now: datetime
-) -> Listing:
-    cached = queue_cache.current(database, session, learner, selection, now)
+def of_today(cached: queue_cache.CachedQueue, learner: Learner, now: datetime) -> Listing:
     return Listing(
         learner.policy.day(now),
         cached.groups,

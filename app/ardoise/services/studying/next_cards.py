@@ -104,11 +104,12 @@ def in_review(
 def review_status(database: Database, learner: Learner, selection: Selection, now: datetime) -> ReviewStatus:
     with database.reading() as session:
         cached = queue_cache.current(database, session, learner, selection, now)
+        last = last_action.of_queue(session, learner, selection, now, cached)
     entries = cached.entries(now)
     waiting = _waiting_exercise(cached, entries)
     return ReviewStatus(
         _progress(cached, entries),
-        last_action.find(database, learner, selection, now),
+        last,
         ceil((waiting.due_at - now).total_seconds()) if waiting and waiting.due_at else None,
     )
 

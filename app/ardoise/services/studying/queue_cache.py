@@ -30,7 +30,7 @@ _CACHE_VERSION = select(_STAMP, func.count(), func.max(PublicationRow.revision))
     visibility.of_publication(bindparam("user"))
 )
 _EVENTS = (
-    select(EventRow.id, EventRow.kind, EventRow.card_id, EventRow.day)
+    select(EventRow.id, EventRow.kind, EventRow.card_id, EventRow.day, EventRow.rating)
     .add_columns(EventRow.phase_before, EventRow.state, QuestionRow.quiz_id)
     .outerjoin(QuestionRow, QuestionRow.id == EventRow.question_id)
     .where(log.is_own(bindparam("user")))
@@ -49,6 +49,8 @@ class CachedQueue:
     changes_with_answers: bool = False
     due_by_day: dict[date, int] = field(default_factory=dict)
     """The number of cards due on each coming day, for the days that have been counted so far."""
+    last_rating: int | None = None
+    """That of the last event, if it is an answer that was applied to this queue."""
 
     @property
     def is_empty(self) -> bool:
@@ -140,4 +142,5 @@ def _apply_answer(cached: CachedQueue, event: Row[*tuple[Any, ...]], day: date) 
     due_by_day = dict(cached.due_by_day)
     if state.due_day in due_by_day:
         due_by_day[state.due_day] += 1
-    return CachedQueue(groups, event.id, event.id, replace(entry, due_at=None), due_by_day=due_by_day)
+    answered = replace(entry, due_at=None)
+    return CachedQueue(groups, event.id, event.id, answered, due_by_day=due_by_day, last_rating=event.rating)

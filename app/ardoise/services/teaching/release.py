@@ -13,7 +13,7 @@ from ardoise.store.tables import AssignmentRow, ExtraTimeRow, QuizRow, Submissio
 _HAS_CLOSED = (AssignmentRow.closes_at <= bindparam("latest")) & ~exists().where(
     ExtraTimeRow.assignment_id == AssignmentRow.id, ExtraTimeRow.closes_at > bindparam("latest")
 )
-# Every request runs this statement, so it is built once.
+# Every request of a student who awaits a mark runs this statement, so it is built once.
 _DUE = (
     select(SubmissionRow.quiz_id)
     .filter_by(user_id=bindparam("user"), released_at=None)
@@ -27,6 +27,8 @@ _DUE = (
 
 def release_due(database: Database, learner: Learner, now: datetime) -> None:
     """No timer runs, so this is called on the learner's next request. It waits out the last grace period."""
+    if not learner.may_await_release:
+        return
     whose = {"user": learner.id, "latest": now - hand_in.GRACE}
     with database.reading() as session:
         due = session.connection().scalars(_DUE, whose).all()

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import ConflictError, RefusalError
-from ardoise.services.library import exercise_resolver, lessons
+from ardoise.services.library import exercise_resolver
 from ardoise.services.questions import exercises, new_questions, quizzes, results
 from ardoise.services.questions.drafts import Box
 from ardoise.services.studying import next_cards
@@ -28,7 +28,7 @@ def show(question_id: int) -> ResponseReturnValue:
     page = exercises.show(database(), learner(), question_id, asked_at)
     quiz_id, card_id = page.question.quiz_id, page.question.card_id
     if page.is_unopened and card_id:
-        current = new_questions.question_for_card(database(), learner(), card_id, asked_at, rng())
+        current = new_questions.open_for_card(database(), learner(), card_id, asked_at, rng())
         if isinstance(current, Message):
             raise RefusalError(current)
         if current.id != question_id:
@@ -65,7 +65,7 @@ def show(question_id: int) -> ResponseReturnValue:
         clock=clock,
         review=review,
         note_id=exercise_resolver.note_to_edit(database(), learner(), question.family) if card_id else None,
-        lesson=lessons.for_card(database(), learner(), card_id) if card_id else None,
+        lesson=page.lesson,
     )
 
 

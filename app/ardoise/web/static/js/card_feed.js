@@ -43,6 +43,8 @@ export class Feed {
   /** Whether the server has said what comes next since the learner's last action. */
   isFresh = false;
   isOffline = false;
+  /** Whether another page is being opened, so that nothing fetched from now on could be kept. */
+  isLeaving = false;
   /** @type {Error | null} Why the server will not give this review. */
   refusal = null;
 
@@ -109,7 +111,7 @@ export class Feed {
       this.#fetching = null;
       this.#onChange();
       // An open tab must outlast the day too. A failure is left to the next fetch.
-      if (this.isFresh && !day.isWhole()) day.keepDays().catch(() => {});
+      if (this.isFresh && !this.isLeaving && !day.isWhole()) day.keepDays().catch(() => {});
     });
   }
 

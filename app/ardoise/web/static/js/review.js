@@ -43,7 +43,6 @@ let awaited = null;
 let seen = {};
 let presentation = null;
 let shownAt = 0;
-let isLeaving = false;
 
 const isBusy = () => review.ariaBusy === "true";
 const isRevealed = () => !element("grades").hidden;
@@ -57,7 +56,7 @@ const find = (queue, id, seq) => queue?.turns.find((each) => each.card.id === id
 
 // The server has replied, or has failed to, or another tab has acted. The card on screen stays if it can.
 function onChange() {
-  if (isLeaving || "undoing" in page) return;
+  if (feed.isLeaving || "undoing" in page) return;
   if (feed.refusal) say(feed.refusal.message);
   const queue = feed.queue;
   const same = turn && find(queue, card.id, seqOf(turn));
@@ -166,7 +165,7 @@ function hold() {
 }
 
 function leaveFor(address) {
-  isLeaving = true;
+  feed.isLeaving = true;
   passNotice(element("status").textContent);
   location.replace(address);
 }
@@ -258,7 +257,7 @@ function grade(rating) {
 }
 
 async function undo() {
-  if (element("undo").disabled || "undoing" in page || isLeaving) return;
+  if (element("undo").disabled || "undoing" in page || feed.isLeaving) return;
   if (!undoHere()) {
     if (feed.isOffline) say(page.undoNeedsConnection);
     else await undoOnServer();

@@ -17,7 +17,8 @@ import { call, Refusal } from "./api.js";
 /** @typedef {{answers: Record<string, string | string[]>, readiness: string}} Draft */
 
 const PREFIX = `answers/${document.body.dataset.learner}/`;
-const TYPING_PAUSE_MS = 250;
+// A quiz's draft is marked if time runs out. Any other is only there to be resumed, and this device has it.
+const TYPING_PAUSE_MS = { inQuiz: 250, otherwise: 3000 };
 const RETRY_MS = 1500;
 const KEEP_REFUSED_MS = 30 * 24 * 3_600_000;
 const SIGNED_OUT = 401;
@@ -125,7 +126,7 @@ export async function send(question) {
 export function add(entry) {
   waiting.set(keyOf(entry), entry);
   store(entry, true);
-  sendLater(entry.question, TYPING_PAUSE_MS);
+  sendLater(entry.question, entry.quiz ? TYPING_PAUSE_MS.inQuiz : TYPING_PAUSE_MS.otherwise);
 }
 
 /** At once, with what other tabs have left. */
