@@ -15,21 +15,20 @@ _LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
 
 class Browser:
     def __init__(self, seat: Seat) -> None:
-        self.port, self.requests = 0, 0
+        self.port = 0
         self._socket: socket.socket | None = None
         self._headers = (
             f"Host: {_HOST}\r\nCookie: {seat.cookie}\r\nArdoise-Learner: {seat.namespace}\r\n"
             "Accept-Encoding: gzip\r\nAccept-Language: fr\r\nSec-Fetch-Site: same-origin\r\n"
         )
 
-    def api(self, path: str, body: object = None, method: str = "POST") -> Any:
+    def api(self, path: str, body: object) -> Any:
         address = f"/api/v1{path}{'&' if '?' in path else '?'}lang=fr"
         content = json.dumps(body).encode()
-        return json.loads(self.fetch(method, address, content, "Content-Type: application/json\r\n"))
+        return json.loads(self.fetch("POST", address, content, "Content-Type: application/json\r\n"))
 
     def fetch(self, method: str, path: str, body: bytes = b"", headers: str = "", status: int = 200) -> bytes:
         """Any other status than the one given is an OSError, as a lost connection is."""
-        self.requests += 1
         head = f"{method} {path} HTTP/1.1\r\n{self._headers}{headers}Content-Length: {len(body)}\r\n\r\n"
         try:
             reply_head, content = self._exchange(head.encode() + body)

@@ -46,7 +46,7 @@ def measure(folder: Path, postgresql: str | None, size: int, seconds: int) -> It
     """The class is set up once, on SQLite, and copied to PostgreSQL."""
     config = Config(folder / "data", None, has_accounts=True)
     # Everyone must have a card left after both set-ups of a database.
-    cards_each = 2 * (ceil(seconds / PAUSE_SECONDS) + BATCH) + 1
+    cards_each = 2 * (1 + ceil(seconds / PAUSE_SECONDS) + BATCH) + 1
     with closing(startup.open_data(config, now())) as database:
         taken = seats.fill(config, database, size, cards_each)
         with serving(config, workers=2) as server, ThreadPoolExecutor(_AT_ONCE) as threads:
@@ -74,6 +74,8 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     lecture = _Lecture(pupils)
     with serving(config, workers) as server:
         lecture.in_turns(lambda pupil: pupil.arrive(server.port))
+        # A server that had drawn the exercises would have loaded the engine by now.
+        replace(lecture, pupils=pupils[: 5 * _AT_ONCE : 5]).in_turns(Pupil.answer)
         lecture.at_their_pace(seconds)
         rate = lecture.saturation()
         lecture.in_turns(lambda pupil: pupil.feed.send())

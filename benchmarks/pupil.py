@@ -4,15 +4,15 @@
 |---|---|
 | Rates a card | `POST /study/actions`, for each of the day's first 10 answers and then for every 7 |
 | Types a part of an exercise | `POST /questions/ID/readings` |
-| Checks the answer | `PATCH /questions/ID/draft`, the form's post, and the page with the result |
+| Checks the answer | `GET /settings` as a sign of life, the form's post, and the page with the result |
 | Continues | `POST /study/day`, the next exercise's page, and a check of the service worker |
 
-Static files are not asked for, since a browser keeps them.
+Static files are not asked for, since a browser keeps them. No draft is sent either: that takes a pause of
+three seconds between typing and checking.
 """
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 from ardoise_engine.question import Part
@@ -57,12 +57,10 @@ class Pupil:
         """An exercise is solved at the first try, and this returns once the next one is on screen."""
         if not self.does_exercises:
             return self.feed.rate()
-        typed = [(part.id, cell, text) for part in self._parts for cell, text in enumerate(_cells(part))]
-        now = datetime.now(UTC).isoformat()
-        boxes = [{"part": name, "cell": cell, "text": text, "typed_at": now} for name, cell, text in typed]
-        self.browser.api(f"/questions/{self._question_id}/draft", {"boxes": boxes}, "PATCH")
+        self.browser.fetch("GET", "/api/v1/settings?lang=fr")
+        typed = [(f"part-{part.id}", text) for part in self._parts for text in _cells(part)]
         fields = [("made_for", self._seat.namespace), ("request_id", self._request_id), ("duration_ms", 5000)]
-        form = urlencode([*fields, *((f"part-{name}", text) for name, _, text in typed)]).encode()
+        form = urlencode([*fields, *typed]).encode()
         self.browser.fetch("POST", self._address("/answer"), form, _FORM, status=303)
         if b'id="continue"' not in self.browser.fetch("GET", self._address()):
             raise OSError(f"The keys of question {self._question_id} did not finish it.")

@@ -7,7 +7,7 @@ from functools import cache
 
 from ardoise import config
 from ardoise.services.maintenance import backups, startup
-from ardoise.web import logs
+from ardoise.web import garbage, logs
 from ardoise.web.app import create_app
 
 _config = config.from_environment()
@@ -18,6 +18,7 @@ for _handler in logging.getLogger("gunicorn.error").handlers:
 
 _database = startup.open_data(_config, datetime.now(UTC))
 app = create_app(_config, _database)
+garbage.collect_less()
 
 # With --preload the workers are forked from here, and each must open connections of its own.
 _database.close()

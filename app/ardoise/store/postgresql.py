@@ -33,7 +33,8 @@ def engine(url: str, lock_wait_seconds: float) -> Engine:
     try:
         made = create_engine(
             address.set(drivername="postgresql+psycopg"),
-            connect_args={"client_encoding": "UTF8"},
+            # _begin opens transactions, which spares the driver a round trip for each.
+            connect_args={"client_encoding": "UTF8", "autocommit": True},
             json_serializer=as_json,
             hide_parameters=True,
             pool_pre_ping=True,
@@ -67,7 +68,7 @@ def _begin(lock_wait_ms: int, connection: Connection) -> None:
     """Gives the same guarantees as SQLite: a reader sees one snapshot, and a writer has exclusive access."""
     options = connection.get_execution_options()
     if not options.get("writes"):
-        connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; {_NO_JIT}")
+        connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; {_NO_JIT}")
         return
     locks = f"pg_advisory_xact_lock({_LOCKS}, {_EVERYONE})"
     if (user_id := options["user_id"]) is not None:
@@ -75,6 +76,6 @@ def _begin(lock_wait_ms: int, connection: Connection) -> None:
         locks = f"pg_advisory_xact_lock_shared({_LOCKS}, {_EVERYONE}), {own}"
     # A writer takes no snapshot, because the snapshot would date from before its wait for the lock.
     connection.exec_driver_sql(
-        f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {_NO_JIT}; "
+        f"BEGIN ISOLATION LEVEL READ COMMITTED; {_NO_JIT}; "
         f"SET LOCAL lock_timeout = {lock_wait_ms}; SELECT {locks}"
     )

@@ -50,6 +50,8 @@ def create_app(
     app = Flask("ardoise.web")
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    # No template has globals of its own, and Jinja would copy a chain of mappings at each include.
+    app.jinja_env.make_globals = lambda _own: app.jinja_env.globals  # type: ignore[method-assign,assignment]
     logs.install(app)
     guard.install(app)
     static_files.install(app)

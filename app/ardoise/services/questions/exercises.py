@@ -47,6 +47,15 @@ class MarkedAnswer:
 
 
 @dataclass(frozen=True)
+class Submitted:
+    """A marked answer, for a caller that does not show it."""
+
+    row: QuestionRow
+    is_spoken: bool
+    receipt: Receipt | None
+
+
+@dataclass(frozen=True)
 class QuestionPage:
     question: QuestionView
     receipt: Receipt | None
@@ -133,6 +142,13 @@ def answer_card(
 def answer(
     database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], action: Action
 ) -> MarkedAnswer:
+    sent = submit(database, learner, question_id, answers, action)
+    return MarkedAnswer(question_view.view(sent.row, learner.language, action.request_id), sent.receipt)
+
+
+def submit(
+    database: Database, learner: Learner, question_id: int, answers: Mapping[str, Typed], action: Action
+) -> Submitted:
     """The answers are marked before the write lock is taken. `action.now` is when the request arrived."""
     with database.reading() as session:
         row = question_lookup.find(session, learner, question_id)
@@ -162,8 +178,7 @@ def answer(
                 drafts.replace(row, typed, action.now)
                 if outcome.is_closed:
                     event = attempts.close(session, learner, row, outcome, action)
-    shown = question_view.view(row, learner.language, action.request_id)
-    return MarkedAnswer(shown, card_events.receipt(event) if event else None)
+    return Submitted(row, question.is_spoken, card_events.receipt(event) if event else None)
 
 
 def save_draft(

@@ -7,6 +7,7 @@ from datetime import datetime
 from importlib.metadata import version
 from random import Random
 
+from sqlalchemy import bindparam, update
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, RefusalError
@@ -24,6 +25,12 @@ from ardoise_engine.stored_question import from_stored, to_stored
 from ardoise_messages import Message
 
 _VERSION = version("ardoise")
+_OPEN_AS_DRAWN = (
+    update(QuestionRow)
+    .filter_by(id=bindparam("question"), card_id=bindparam("card"))
+    .filter_by(drawn_from=bindparam("source"), replaced_at=None)
+    .values(drawn_from=None, opened_at=bindparam("now"))
+)
 
 
 def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
@@ -35,15 +42,19 @@ def new_row(learner: Learner, question: Question, now: datetime) -> QuestionRow:
 def question_for_card(
     database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
 ) -> QuestionView | Message:
-    row = open_for_card(database, learner, card_id, now, rng)
+    """The card's open question, or else a new one, or else the reason why none can be drawn."""
+    row = rows_for_cards(database, learner, [card_id], now, rng, is_opening=True)[card_id]
     return row if isinstance(row, Message) else question_view.view(row, learner.language)
 
 
-def open_for_card(
-    database: Database, learner: Learner, card_id: int, now: datetime, rng: Random
-) -> QuestionRow | Message:
-    """The card's open question, or else a new one, or else the reason why none can be drawn."""
-    return rows_for_cards(database, learner, [card_id], now, rng, is_opening=True)[card_id]
+def open_as_drawn(
+    database: Database, learner: Learner, card_id: int, question_id: int, now: datetime
+) -> bool:
+    """Opens a question that was drawn in advance. It fails if the exercise has changed since."""
+    with database.writing(learner.id, keep_queue_cache=True) as session:
+        source = _digest(session, card_lookup.find_card(session, learner, card_id).note)
+        values = {"question": question_id, "card": card_id, "source": source, "now": now}
+        return bool(session.connection().execute(_OPEN_AS_DRAWN, values).rowcount)
 
 
 def rows_for_cards(

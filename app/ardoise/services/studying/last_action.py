@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session
@@ -27,6 +28,10 @@ class LastAction:
     deck_title: str
 
 
+_OF_QUEUES: WeakKeyDictionary[CachedQueue, LastAction | None] = WeakKeyDictionary()
+"""Any new event replaces a cached queue, so its last action never changes."""
+
+
 def find(
     database: Database, learner: Learner, selection: Selection, now: datetime, cram_since: int | None = None
 ) -> LastAction | None:
@@ -39,12 +44,13 @@ def of_queue(
     session: Session, learner: Learner, selection: Selection, now: datetime, cached: CachedQueue
 ) -> LastAction | None:
     """If the queue has just followed an answer, that is the last action, and the log need not be searched."""
-    if cached.last_rating and cached.just_answered:
-        card_id = cached.just_answered.card_id
-        return _described(
-            session, learner, cached.last_event_id, EventKind.REVIEW, cached.last_rating, card_id
-        )
-    return in_log(session, learner, selection, now)
+    if cached not in _OF_QUEUES:
+        if cached.last_rating and cached.just_answered:
+            answer = cached.last_event_id, EventKind.REVIEW, cached.last_rating, cached.just_answered.card_id
+            _OF_QUEUES[cached] = _described(session, learner, *answer)
+        else:
+            _OF_QUEUES[cached] = in_log(session, learner, selection, now)
+    return _OF_QUEUES[cached]
 
 
 def in_log(

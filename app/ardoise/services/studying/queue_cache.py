@@ -39,7 +39,7 @@ _LAST = _EVENTS.order_by(EventRow.id.desc()).limit(1)
 _SINCE = _EVENTS.where(EventRow.id >= bindparam("first")).order_by(EventRow.id).limit(_MOST_NEW_EVENTS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CachedQueue:
     groups: Groups
     last_event_id: int

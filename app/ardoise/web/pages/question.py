@@ -27,8 +27,12 @@ def show(question_id: int) -> ResponseReturnValue:
     asked_at = arrived_at()
     page = exercises.show(database(), learner(), question_id, asked_at)
     quiz_id, card_id = page.question.quiz_id, page.question.card_id
-    if page.is_unopened and card_id:
-        current = new_questions.open_for_card(database(), learner(), card_id, asked_at, rng())
+    if (
+        page.is_unopened
+        and card_id
+        and not new_questions.open_as_drawn(database(), learner(), card_id, question_id, asked_at)
+    ):
+        current = new_questions.question_for_card(database(), learner(), card_id, asked_at, rng())
         if isinstance(current, Message):
             raise RefusalError(current)
         if current.id != question_id:
@@ -64,7 +68,9 @@ def show(question_id: int) -> ResponseReturnValue:
         quiz=quiz,
         clock=clock,
         review=review,
-        note_id=exercise_resolver.note_to_edit(database(), learner(), question.family) if card_id else None,
+        note_id=exercise_resolver.note_to_edit(database(), learner(), question.family)
+        if card_id and question.standing.is_closed
+        else None,
         lesson=page.lesson,
     )
 
@@ -72,9 +78,9 @@ def show(question_id: int) -> ResponseReturnValue:
 @blueprint.post("/answer")
 def answer(question_id: int) -> ResponseReturnValue:
     action = replace(form_action(), now=arrived_at())
-    question = exercises.answer(database(), learner(), question_id, form_answers(), action).question
-    if question.is_spoken and question.quiz_id:  # The learner has just read the links, so the round goes on.
-        return see_other("quiz.show", quiz_id=question.quiz_id)
+    sent = exercises.submit(database(), learner(), question_id, form_answers(), action)
+    if sent.is_spoken and sent.row.quiz_id:  # The learner has just read the links, so the round goes on.
+        return see_other("quiz.show", quiz_id=sent.row.quiz_id)
     return _to_question(question_id, "feedback")
 
 

@@ -67,6 +67,7 @@ export function submitOnceSaved(form) {
     latest = event;
     if (event.defaultPrevented) return;
     event.preventDefault();
+    if (event.submitter?.id === "check" && !form.dataset.quiz) unsent.leaveToForm(String(form.dataset.question));
     unsent.sendAll();
     if (unsent.entries().length) await unsent.settled();
     else await untilReachable(() => unsent.showStatus(true)).catch(() => {});

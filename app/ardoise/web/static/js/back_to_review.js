@@ -1,14 +1,15 @@
 // An exercise's page turns into the review without loading another page, so the day goes on without a server.
 
-import { call, Refusal, requestId } from "./api.js";
+import { requestId } from "./api.js";
 import { PATIENCE_MS } from "./card_feed.js";
 import * as day from "./day.js";
 import { becomeReview, startReview } from "./hand_over.js";
 import * as journal from "./journal.js";
-import { guardLinks } from "./links.js";
+import { guardLinks, isReachable } from "./links.js";
 import { answersIn } from "./offline_exercise.js";
 import * as outbox from "./outbox.js";
 import { preload } from "./preload.js";
+import { reviewQuery } from "./review_address.js";
 
 /** An answer that has not left by then is being held back by autosave.js, perhaps for want of a server. */
 const USUAL_WAIT_MS = 700;
@@ -18,17 +19,10 @@ const template = /** @type {HTMLTemplateElement} */ (document.getElementById("re
 const form = /** @type {HTMLFormElement | null} */ (document.getElementById("answer"));
 const page = template.dataset;
 const [cardId, questionId] = [Number(page.card), Number(page.question)];
-const address = new URL(String(page.address), location.href);
-const asked = address.searchParams;
-const queue = String(new URLSearchParams(["deck", "tag", "skill"].flatMap((name) => (asked.has(name) ? [[name, String(asked.get(name))]] : []))));
+const queue = reviewQuery(String(page.address));
 
 const isKept = () => startReview !== null && day.keptCard(cardId)?.exercise?.id === questionId && day.queue(queue) !== null;
 const about = () => ({ prompt: day.keptCard(cardId)?.prompt, day: day.queue(queue)?.listing.day });
-const isReachable = () =>
-  call("GET", "/settings", undefined, { signal: AbortSignal.timeout(PATIENCE_MS) }).then(
-    () => true,
-    (error) => error instanceof Refusal,
-  );
 
 /** @param {string | undefined} message */
 function say(message) {

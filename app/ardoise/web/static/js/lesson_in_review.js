@@ -5,12 +5,13 @@ import { becomeReview, startReview } from "./hand_over.js";
 import * as journal from "./journal.js";
 import { canOpenPages, guardLinks } from "./links.js";
 import { preload } from "./preload.js";
+import { reviewQuery } from "./review_address.js";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("rest-of-review")).dataset;
 const wayBack = /** @type {HTMLAnchorElement} */ (document.querySelector(".way-back a"));
 const questionId = Number(page.question);
 
-const cardsLeft = () => day.queue(new URL(String(page.address), location.href).search.slice(1))?.turns.map(({ card }) => card) ?? [];
+const cardsLeft = () => day.queue(reviewQuery(String(page.address)))?.turns.map(({ card }) => card) ?? [];
 const sayUnreachable = () => (/** @type {HTMLElement} */ (document.getElementById("status")).textContent = String(page.unreachable));
 /** A quiz's question leads here too, and the review cannot stand in for it. */
 const isOfReview = () => cardsLeft().some(({ exercise }) => exercise?.id === questionId) || journal.history().some(({ body }) => body.question_id === questionId);

@@ -2,17 +2,22 @@
 // The answers that wait go first, so that the next page counts them.
 
 import { call, Refusal } from "./api.js";
-import { unlessSlow } from "./card_feed.js";
+import { PATIENCE_MS, unlessSlow } from "./card_feed.js";
 import * as outbox from "./outbox.js";
 
-async function isReachable() {
-  if (outbox.size()) return (await outbox.send()) || outbox.setback instanceof Refusal;
-  return call("GET", "/settings").then(() => true, (error) => error instanceof Refusal);
+export const isReachable = () =>
+  call("GET", "/settings", undefined, { signal: AbortSignal.timeout(PATIENCE_MS) }).then(
+    () => true,
+    (error) => error instanceof Refusal,
+  );
+
+async function isReachableOnceSent() {
+  return outbox.size() ? (await outbox.send()) || outbox.setback instanceof Refusal : isReachable();
 }
 
 // A service worker has a page for every address, with or without the server.
 export function canOpenPages() {
-  if (!navigator.serviceWorker?.controller) return unlessSlow(isReachable());
+  if (!navigator.serviceWorker?.controller) return unlessSlow(isReachableOnceSent());
   return unlessSlow(outbox.send()).then(() => true);
 }
 
@@ -33,7 +38,7 @@ export function guardLanguageSwitch(onUnreachable) {
   const button = document.querySelector("header button[name=language]");
   button?.addEventListener("click", async (event) => {
     event.preventDefault();
-    if (await unlessSlow(isReachable())) button.form.requestSubmit(button);
+    if (await unlessSlow(isReachableOnceSent())) button.form.requestSubmit(button);
     else onUnreachable();
   });
 }

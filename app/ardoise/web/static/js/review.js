@@ -10,6 +10,7 @@ import { guardLanguageSwitch, guardLinks } from "./links.js";
 import { passNotice, takeNotice } from "./notice.js";
 import { presentExercise } from "./offline_exercise.js";
 import { preload } from "./preload.js";
+import { reviewQuery, selectionIn } from "./review_address.js";
 import { onClick, onKeys } from "./review_input.js";
 
 const USUAL_RATING = 3;
@@ -25,11 +26,11 @@ const page = review.dataset;
 // One copy of this page serves every review without a connection, so the address says which this is.
 const asked = new URLSearchParams(location.search);
 const isCram = asked.has("cram");
-const selection = Object.fromEntries(["deck", "tag", "skill"].filter((name) => (name === "skill" ? asked.has(name) : asked.get(name))).map((name) => [name, asked.get(name)]));
+const selection = selectionIn(asked);
 const isSelection = Object.keys(selection).length > 0;
 const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
 const donePage = withQuery(page.done, isCram ? { cram: asked.get("cram"), ...selection } : selection);
-const feed = new Feed(String(new URLSearchParams(isCram ? { ...selection, since: asked.get("cram") } : selection)), onChange);
+const feed = new Feed(reviewQuery(location.href), onChange);
 const hues = JSON.parse(page.hues);
 const undone = JSON.parse(page.undone);
 if (isCram) for (const part of document.querySelectorAll("[data-not-in-cram]")) part.remove();

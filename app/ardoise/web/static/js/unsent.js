@@ -33,6 +33,8 @@ const timers = new Map();
 const listeners = new Set();
 /** By question, why the server refused it. @type {Map<string | undefined, string>} */
 const refusals = new Map();
+/** The question whose answer is being submitted, with all its boxes. @type {string | undefined} */
+let submitted;
 let isUnreachable = false;
 
 /** @param {Entry} entry */
@@ -124,15 +126,27 @@ export async function send(question) {
 
 /** @param {Entry} entry */
 export function add(entry) {
+  submitted = undefined;
   waiting.set(keyOf(entry), entry);
   store(entry, true);
   sendLater(entry.question, entry.quiz ? TYPING_PAUSE_MS.inQuiz : TYPING_PAUSE_MS.otherwise);
 }
 
+/**
+ * The form is about to take this question's boxes, so they need no request of their own. They stay in
+ * storage, for the next page to send if the question is still open.
+ * @param {string} question
+ */
+export function leaveToForm(question) {
+  submitted = question;
+  clearTimeout(timers.get(question));
+  for (const entry of entriesOf(question)) waiting.delete(keyOf(entry));
+}
+
 /** At once, with what other tabs have left. */
 export function sendAll() {
   for (const entry of stored()) {
-    if (!entry.isRefused && !waiting.has(keyOf(entry))) waiting.set(keyOf(entry), entry);
+    if (!entry.isRefused && entry.question !== submitted && !waiting.has(keyOf(entry))) waiting.set(keyOf(entry), entry);
   }
   for (const question of new Set(entries().map((entry) => entry.question))) send(question);
 }
@@ -152,6 +166,10 @@ export function settled() {
 
 for (const entry of refusedEntries()) {
   if (Date.now() - Date.parse(entry.box.typed_at) > KEEP_REFUSED_MS) store(entry, false);
+}
+const finished = document.querySelector("[data-finished]")?.getAttribute("data-finished");
+for (const entry of stored()) {
+  if (entry.question === finished && !entry.quiz) store(entry, false);
 }
 addEventListener("online", sendAll);
 document.addEventListener("visibilitychange", sendAll);
