@@ -320,3 +320,30 @@ def test_an_exercise_that_is_begun_stays_when_the_connection_returns(service, st
         page.fill("#half-0", "2")
     actions.wait_for_card(page)
     expect(page.locator("#exercise #half-0")).to_have_value("2")
+
+
+def test_an_answer_whose_form_is_lost_is_still_in_its_box(service, start):
+    page = start()
+    open_own_page(page)
+    address = page.url
+    page.route("**/answer?*", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    page.fill("#half-0", "0.5")
+    press(page, "Check")
+    expect(page.get_by_text("Bad gateway")).to_be_visible()
+    page.goto(address)
+    expect(page.locator("#half-0")).to_have_value("0.5")
+    page.unroute("**/answer?*")
+    press(page, "Check")
+    expect(page.locator("#feedback h2")).to_contain_text("Correct")
+    page.wait_for_load_state()
+    assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('answers/'))") == []
+
+
+def test_a_review_that_leaves_for_an_exercise_does_not_ask_for_the_next_days(service, open_page):
+    note = {"request_id": "only", "kind": "exercise", "fields": {"definition": {"*": HALF}}, "deck": "mine"}
+    service.api("/notes", note)
+    page, days = open_page("about:blank"), []
+    page.on("request", lambda sent: "/study/day" in sent.url and days.append(sent.post_data_json["days"]))
+    page.goto(f"{service.url}/review?deck=mine", wait_until="commit")
+    expect(page.locator("#answer")).to_be_visible()
+    assert set(days) == {1}
