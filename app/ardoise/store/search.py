@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from sqlalchemy import (
     BigInteger,
@@ -20,12 +21,12 @@ from sqlalchemy import (
     true,
     union_all,
 )
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from ardoise.store import bulk, overlays
 from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, NoteRow
-from ardoise.store.thread_safety import shared
+from ardoise.store.thread_safety import shared, shared_alias
 from ardoise.store.tokenizer import tokenize
 from ardoise_cards.exchange.anki.templates import plain_text
 from ardoise_cards.notes import definitions
@@ -38,6 +39,8 @@ _MAX_CHARACTERS = 200_000
 _WORDS_TO_RECOGNISE = 12
 
 INDEX = shared(table("note_words", column("rowid", BigInteger), column("words", Text)))
+_CARD = shared_alias(CardRow)
+_Key = TypeVar("_Key")
 _CREATION = {
     "sqlite": ["CREATE VIRTUAL TABLE note_words USING fts5(words, tokenize = ascii, columnsize = 0)"],
     "postgresql": [
@@ -58,6 +61,18 @@ class _Term:
     families: Sequence[str]
     is_whole: bool = False
     """If false, the phrase's last word may be the start of a longer word."""
+
+
+@dataclass(frozen=True)
+class Title(Generic[_Key]):
+    """The title of a family or a deck, as `tokenize` reads it."""
+
+    key: _Key
+    words: str
+    signs: Sequence[str]
+
+    def holds(self, phrase: str, signs: Sequence[str] = ()) -> bool:
+        return f" {phrase}" in f" {self.words}" and set(signs).issubset(self.signs)
 
 
 def create(connection: Connection) -> None:
@@ -93,38 +108,33 @@ def matches_query(
     session: Session,
     user_id: int,
     query: str,
-    family_titles: Mapping[str, str],
-    deck_titles: Mapping[int, str],
+    family_titles: Sequence[Title[str]],
+    deck_titles: Sequence[Title[int]],
 ) -> ColumnElement[bool]:
     """True of a card whose note or deck title holds the beginning of every word of the query.
 
     The title of a family or a deck can change without its notes, so titles are matched here, not indexed.
     """
-    titles = {_family_word(family): f" {tokenize(title)[0]}" for family, title in family_titles.items()}
     # Only letters, digits and signs are left, so nothing typed can be read as an operator.
     terms = [
-        _Term(phrase, signs, [word for word, title in titles.items() if f" {phrase}" in title and not signs])
+        _Term(
+            phrase,
+            signs,
+            [_family_word(each.key) for each in family_titles if not signs and each.holds(phrase)],
+        )
         for phrase, signs in dict.fromkeys(map(tokenize, query.split()))
         if phrase
     ]
-    decks = {deck_id: tokenize(title) for deck_id, title in deck_titles.items()}
     by_decks: dict[tuple[int, ...], list[_Term]] = {}
     for term in terms:
-        by_decks.setdefault(_decks_matching(term, decks), []).append(term)
+        deck_ids = tuple(each.key for each in deck_titles if each.holds(term.phrase, term.signs))
+        by_decks.setdefault(deck_ids, []).append(term)
     conditions = []
     for deck_ids, group in by_decks.items():
-        by_text, card = _matching_note_ids(session, user_id, [group]), aliased(CardRow)
-        by_deck = select(card.note_id).where(card.deck_id.in_(deck_ids))
+        by_text = _matching_note_ids(session, user_id, [group])
+        by_deck = select(_CARD.note_id).where(_CARD.deck_id.in_(deck_ids))
         conditions.append(CardRow.note_id.in_(union_all(by_text, by_deck) if deck_ids else by_text))
     return and_(*conditions) if terms else false()
-
-
-def _decks_matching(term: _Term, decks: Mapping[int, tuple[str, tuple[str, ...]]]) -> tuple[int, ...]:
-    return tuple(
-        deck_id
-        for deck_id, (words, signs) in decks.items()
-        if f" {term.phrase}" in f" {words}" and set(term.signs).issubset(signs)
-    )
 
 
 def notes_with_any(session: Session, user_id: int, words: Sequence[str]) -> Select[int]:

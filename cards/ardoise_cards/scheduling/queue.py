@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from itertools import chain
 from math import inf
 
@@ -24,7 +25,7 @@ Source = Callable[[Collection[int]], Iterable[QueuedCard]]
 """A function that gives the cards waiting in the given decks, most urgent first."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Limit:
     deck_ids: Collection[int]
     left: int
@@ -37,9 +38,10 @@ class Allowance:
         self._limits = limits
         self._cards: set[int] = set()
         self._notes: set[int] = set()
+        self._over = cache(lambda deck_id: [limit for limit in limits if deck_id in limit.deck_ids])
 
     def room(self, deck_id: int) -> int:
-        return min(limit.left for limit in self._limits if deck_id in limit.deck_ids)
+        return min(limit.left for limit in self._over(deck_id))
 
     def most(self) -> int:
         """An upper bound on the number of cards that any deck can still get."""
@@ -55,8 +57,8 @@ class Allowance:
                 if entry.card_id in self._cards or (siblings_wait and entry.note_id in self._notes):
                     continue
                 taken.append(entry)
-                self._hand_out(entry)
-                if len(taken) >= most or self.room(entry.deck_id) == 0:
+                has_room = self._hand_out(entry)
+                if len(taken) >= most or not has_room:
                     break  # Asking again without a full deck is quicker than reading past its cards.
             else:
                 break
@@ -64,20 +66,24 @@ class Allowance:
 
     def count(self, waiting: Counter[int], deck_ids: Collection[int]) -> int:
         """How many cards `take` would give, from each deck's count. Limits nest, so any order will do."""
-        left, total = [limit.left for limit in self._limits], 0
+        left, total = {limit: limit.left for limit in self._limits}, 0
         for deck_id in deck_ids:
-            over = [place for place, limit in enumerate(self._limits) if deck_id in limit.deck_ids]
-            taken = min(waiting[deck_id], *(left[place] for place in over))
+            over = self._over(deck_id)
+            taken = min(waiting[deck_id], *map(left.__getitem__, over))
             total += taken
-            for place in over:
-                left[place] -= taken
+            for limit in over:
+                left[limit] -= taken
         return total
 
-    def _hand_out(self, entry: QueuedCard) -> None:
+    def _hand_out(self, entry: QueuedCard) -> bool:
+        """Returns whether the card's deck still has room."""
         self._cards.add(entry.card_id)
         self._notes.add(entry.note_id)
-        for limit in self._limits:
-            limit.left -= entry.deck_id in limit.deck_ids
+        has_room = True
+        for limit in self._over(entry.deck_id):
+            limit.left -= 1
+            has_room &= limit.left > 0
+        return has_room
 
 
 def order(

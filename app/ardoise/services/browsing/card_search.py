@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from math import ceil
 
 from sqlalchemy import ColumnElement, Integer, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError, RefusalError
-from ardoise.services.core import decks
+from ardoise.services.core import decks, learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, lessons, rendering
 from ardoise.store import card_states, log, notes, overlays, search, tags
@@ -17,6 +18,7 @@ from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
 from ardoise.store.decks import LIVE, levels
 from ardoise.store.tables import CardRow, EventRow
+from ardoise.store.tokenizer import tokenize
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, State
 
@@ -129,23 +131,27 @@ def search_conditions(
     if wanted.tag:
         conditions.append(tags.has_tag(learner.id, wanted.tag))
     if wanted.q.strip():
-        titles = {
-            key: f"{each.title.fr} {each.title.en}" for key, each in exercise_resolver.installed().items()
-        }
-        conditions.append(
-            search.matches_query(session, learner.id, wanted.q, titles, _deck_titles(session, learner))
-        )
+        titles = _family_titles(), _deck_titles(session, learner)
+        conditions.append(search.matches_query(session, learner.id, wanted.q, *titles))
     return conditions
 
 
-def _deck_titles(session: Session, learner: Learner) -> dict[int, str]:
+@cache
+def _family_titles() -> list[search.Title[str]]:
+    installed = exercise_resolver.installed().items()
+    return [search.Title(key, *tokenize(f"{each.title.fr} {each.title.en}")) for key, each in installed]
+
+
+@learner_cache.cached
+def _deck_titles(session: Session, learner: Learner) -> list[search.Title[int]]:
     """The titles of each deck and of its parents. A level with no title is known by its name."""
     rows = session.connection().execute(LIVE, {"user": learner.id}).all()
     titles = {row.name: " ".join(row.title.values()) for row in rows if row.title}
-    return {
-        row.id: " ".join(titles.get(level, level.rpartition("::")[2]) for level in levels(row.name))
-        for row in rows
-    }
+
+    def shown(level: str) -> str:
+        return titles.get(level, level.rpartition("::")[2])
+
+    return [search.Title(row.id, *tokenize(" ".join(map(shown, levels(row.name))))) for row in rows]
 
 
 def ids(session: Session, conditions: Sequence[ColumnElement[bool]], limit: int) -> Sequence[int]:

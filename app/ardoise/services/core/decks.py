@@ -14,7 +14,7 @@ from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import UnknownDeckError
-from ardoise.services.core import course_titles
+from ardoise.services.core import course_titles, learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.store import visibility
 from ardoise.store.database import Database
@@ -133,6 +133,7 @@ def keys(rows: Iterable[DeckRow]) -> Callable[[Origin, str], str]:
     return lambda origin, name: path(origin, name) if origins[name] > 1 else name
 
 
+@learner_cache.cached
 def visible(session: Session, learner: Learner) -> list[Deck]:
     """The decks that hold cards: shared decks in teaching order, then the learner's own, oldest first."""
     rows = _rows(session, learner, _TOTALS)

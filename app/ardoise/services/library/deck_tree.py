@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from ardoise.services.core import decks
+from ardoise.services.core import decks, learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.decks import LIVE, Origin, levels, levels_of, live, origin_of
@@ -94,12 +94,15 @@ def titles(database: Database, learner: Learner) -> dict[str, str]:
 
 def tree(session: Session, learner: Learner, even_if_away: bool = False) -> list[DeckNode]:
     """The course in teaching order, then published and own decks by name, each followed by those below it."""
+    has_course = even_if_away or not learner.is_course_away
+    return [node for node in _whole_tree(session, learner) if has_course or node.origin is not Origin.COURSE]
+
+
+@learner_cache.cached
+def _whole_tree(session: Session, learner: Learner) -> list[DeckNode]:
     rows: Sequence[Any] = session.connection().execute(LIVE, {"user": learner.id}).all()
     filled = decks.visible(session, learner)
-    shown = (
-        each for each in Origin if each is not Origin.COURSE or even_if_away or not learner.is_course_away
-    )
-    return [node for origin in shown for node in _branch(origin, rows, filled, learner.language)]
+    return [node for origin in Origin for node in _branch(origin, rows, filled, learner.language)]
 
 
 def _branch(

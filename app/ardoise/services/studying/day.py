@@ -11,10 +11,11 @@ from random import Random
 from sqlalchemy.orm import Session
 
 from ardoise.errors import RefusalError
+from ardoise.services.core import learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.services.questions import in_advance
 from ardoise.services.questions.in_advance import QuestionInAdvance
-from ardoise.services.studying import last_action, listings, queue_cache, shown_cards
+from ardoise.services.studying import last_action, listings, shown_cards
 from ardoise.services.studying.last_action import LastAction
 from ardoise.services.studying.listings import Listing
 from ardoise.services.studying.queue import Selection
@@ -99,7 +100,7 @@ def fetch(database: Database, learner: Learner, request: Request, now: datetime,
 
 def _version(session: Session, learner: Learner, now: datetime) -> str:
     """A digest of everything, besides its own events, that a card's faces and intervals depend on."""
-    causes = queue_cache.version(session, learner), learner.policy.day(now), learner
+    causes = learner_cache.version(session, learner), learner.policy.day(now), learner
     return sha256(repr(causes).encode()).hexdigest()[:16]
 
 

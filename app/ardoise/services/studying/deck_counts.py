@@ -1,11 +1,13 @@
 """What each deck would serve today, if it were studied alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from ardoise.services.core import deck_settings, deck_switches
+from ardoise.services.core import course_additions, deck_settings, deck_switches
 from ardoise.services.library import deck_tree
 from ardoise.services.studying import queue
+from ardoise.store import exam_cards
 from ardoise_cards.scheduling.state import Phase
 
 
@@ -21,12 +23,12 @@ class DeckCounts(deck_tree.DeckNode):
     """Its own switch can do nothing until a deck above it, or the course, is switched on."""
 
 
-def count_decks(today: queue.StudyDay) -> list[DeckCounts]:
+def count_decks(today: queue.StudyDay, levels: Sequence[deck_tree.DeckNode]) -> list[DeckCounts]:
     """All decks are counted together. A deck's queue is built only if a plan chooses its cards."""
     studied = set(today.deck_ids())
     for_new, for_reviews = today.allowance(Phase.NEW), today.allowance(Phase.REVIEW)
-    new, learning, reviews = today.cards.on_request.counts(studied, for_new.most())
-    for_exams = {deck_id for exam in today.exams() for deck_id in exam.deck_ids}
+    new, learning, reviews = today.cards.counts(studied, for_new.most())
+    for_exams = _changed_by_exams(today)
     planned = cache(partial(queue.for_each_deck, today))
 
     def counts(level: deck_tree.DeckNode) -> DeckCounts:
@@ -47,4 +49,13 @@ def count_decks(today: queue.StudyDay) -> list[DeckCounts]:
             is_held_off=deck_switches.is_held_off(today.settings, level.path),
         )
 
-    return [counts(level) for level in deck_tree.tree(today.session, today.learner, even_if_away=True)]
+    return [counts(level) for level in levels]
+
+
+def _changed_by_exams(today: queue.StudyDay) -> set[int]:
+    """The decks whose counts an exam may change, apart from raising their limits."""
+    deck_ids = {deck_id for exam in today.exams() for deck_id in exam.deck_ids}
+    is_waiting = course_additions.are_waiting(today.learner, today.date)
+    if not deck_ids or today.is_near_an_exam or today.catch_up or is_waiting:
+        return deck_ids
+    return deck_ids & exam_cards.decks_with_put_off(today.cards)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ardoise.services.core import deck_switches, decks
 from ardoise.services.core.learners import Learner
+from ardoise.services.library import deck_tree
 from ardoise.services.studying import queue
 from ardoise.services.studying.deck_counts import DeckCounts, count_decks
 from ardoise.store.database import Database
@@ -16,7 +17,7 @@ class DeckPlace:
     key: str
     origin: Origin
     group_title: str
-    parents: list[DeckCounts]
+    parents: list[deck_tree.DeckNode]
     counts: DeckCounts | None
     """None for an empty deck, and for the course and its levels."""
     has_lesson: bool
@@ -27,8 +28,12 @@ class DeckPlace:
 def find(database: Database, learner: Learner, name: str, now: datetime) -> DeckPlace:
     with database.reading() as session:
         path, today = decks.path_for(session, learner, name), queue.StudyDay(session, learner, now)
-        parents = [each for each in count_decks(today) if decks.is_under(path, each.path)]
-        counts = parents.pop() if parents and parents[-1].path == path else None
+        parents = [
+            each
+            for each in deck_tree.tree(session, learner, even_if_away=True)
+            if decks.is_under(path, each.path)
+        ]
+        counts = count_decks(today, [parents.pop()])[0] if parents and parents[-1].path == path else None
         origin = decks.split(path)[0]
         return DeckPlace(
             key=counts.key if counts else path,

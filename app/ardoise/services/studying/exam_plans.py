@@ -12,6 +12,7 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.core.settings import MAX_PER_DAY
 from ardoise.services.studying import queue
 from ardoise.services.studying.pace import in_minutes
+from ardoise.store import card_sample
 from ardoise.store.database import Database
 from ardoise.store.tables import UserRow
 from ardoise_cards.scheduling.exam import Exam
@@ -156,7 +157,7 @@ def _sample(today: queue.StudyDay, targets: Sequence[_Target]) -> list[SampledCa
     """Inner decks are sampled first, so that each has cards in the sample and no card counts twice."""
     sample, sampled = [], set[int]()
     for target in sorted(targets, key=lambda target: len(target.deck_ids)):
-        sample += today.cards.sample(target.deck_ids - sampled, supposed=today.supposed_states)
+        sample += card_sample.sample(today.cards, target.deck_ids - sampled, supposed=today.supposed_states)
         sampled |= target.deck_ids
     return sorted(sample, key=lambda card: card.position)
 

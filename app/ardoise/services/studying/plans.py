@@ -10,6 +10,7 @@ from ardoise.errors import RefusalError
 from ardoise.services.core.learners import Learner
 from ardoise.services.studying import exam_plans, queue
 from ardoise.services.studying.exam_plans import MOST_MINUTES_A_DAY, ExamPlan
+from ardoise.store import card_sample
 from ardoise.store.database import Database
 from ardoise.store.tables import UserRow
 from ardoise_cards.scheduling.forecast import MOST_CATCH_UP_DAYS, Simulation
@@ -78,7 +79,9 @@ class _Forecast:
 
     def __init__(self, today: queue.StudyDay, exams: Sequence[ExamPlan]) -> None:
         self._today, deck_ids = today, _decks_without_exams(today)
-        self._sample = today.cards.sample(deck_ids, due_by=today.date + timedelta(MOST_CATCH_UP_DAYS))
+        self._sample = card_sample.sample(
+            today.cards, deck_ids, due_by=today.date + timedelta(MOST_CATCH_UP_DAYS)
+        )
         self.for_exams = exam_plans.by_day(exam.seconds_by_day for exam in exams)
         self._taken = exam_plans.by_day([self.for_exams, [today.seconds_spent]])
         # Where a limit holds reviews back, whether the learner's or a deck's, today shows how many it allows.

@@ -15,7 +15,8 @@ from ardoise.services.core.learners import CatchUpPlan, Learner
 from ardoise.services.core.settings import MAX_PER_DAY
 from ardoise.services.library import skills
 from ardoise.services.studying import pace
-from ardoise.store import due, log, tags
+from ardoise.store import due, exam_cards, log, tags
+from ardoise.store.exam_cards import Coverage
 from ardoise_cards.scheduling.budget import Budget
 from ardoise_cards.scheduling.exam import Exam
 from ardoise_cards.scheduling.forecast import DailyLimit
@@ -63,7 +64,7 @@ class StudyDay:
         self.supposed_states: dict[int, State] = {}
         self._switched_on = frozenset[int]()
         self._all_ids = set(decks.ids_under(session, learner, None))
-        self._coverage: dict[tuple[object, ...], dict[int, due.Coverage]] = {}
+        self._coverage: dict[tuple[object, ...], dict[int, Coverage]] = {}
         self._seconds: dict[int, float] = {}
 
     def deck_ids(self, deck: str | None = None) -> list[int]:
@@ -111,14 +112,13 @@ class StudyDay:
 
     def coverage(
         self, exam: Exam, deck_ids: Collection[int], among: due.WaitingCards | None = None
-    ) -> due.Coverage:
+    ) -> Coverage:
         """Counts are cached by deck, so each deck is queried once however many selections include it."""
         cards = among or self.cards
         known = self._coverage.setdefault((exam, cards.narrowing, cards.planned), {})
         if missing := [deck_id for deck_id in deck_ids if deck_id not in known]:
-            known |= dict.fromkeys(missing, due.Coverage())
-            known |= cards.coverage(exam.revision_day, missing)
-        return due.Coverage(*map(sum, zip(*(known[deck_id] for deck_id in deck_ids), strict=True)))
+            known |= exam_cards.coverage(cards, exam.revision_day, missing)
+        return exam_cards.added(known[deck_id] for deck_id in deck_ids)
 
     def limits(self, phase: Phase) -> list[DailyLimit]:
         """The daily limits on new cards or on reviews: the learner's own, then those of single decks.
@@ -152,10 +152,17 @@ class StudyDay:
         )
 
     @property
+    def is_near_an_exam(self) -> bool:
+        return any(exam.calendar.introduction_days(self.date) <= 1 for exam in self.exams())
+
+    @property
     def changes_with_answers(self) -> bool:
         """Whether an answer may change which other cards are queued. Such a queue is not cached."""
-        is_near_an_exam = any(exam.calendar.introduction_days(self.date) <= 1 for exam in self.exams())
-        return is_near_an_exam or self.extra(Phase.NEW) + self.extra(Phase.REVIEW) > 0 or bool(self.catch_up)
+        return (
+            self.is_near_an_exam
+            or self.extra(Phase.NEW) + self.extra(Phase.REVIEW) > 0
+            or bool(self.catch_up)
+        )
 
     @cached_property
     def usual_pace(self) -> Pace:
@@ -183,6 +190,8 @@ class StudyDay:
 def waiting(today: StudyDay, selection: Selection) -> Groups:
     deck_ids, cards = today.deck_ids(selection.deck), today.cards_of(selection)
     is_goal_only = selection == Selection() and today.holds_back_new_cards
+    if today.exams():
+        cards = replace(cards, expected=today.allowance(Phase.REVIEW).most())
     return _within_limits(today, cards, deck_ids, cards.learning, cards.reviews, is_goal_only)
 
 
@@ -213,19 +222,21 @@ def _within_limits(
 ) -> Groups:
     """With `is_goal_only`, a deck that has no exam gives new cards only as extra study."""
     for_reviews, for_new = today.allowance(Phase.REVIEW), today.allowance(Phase.NEW)
-    learning, reviews, new = list(learning_in(deck_ids)), [], []
+    learning, reviews, new, other_ids = list(learning_in(deck_ids)), [], [], deck_ids
     for planned in today.exams():
         exam, exam_ids = planned.calendar, [deck_id for deck_id in deck_ids if deck_id in planned.deck_ids]
         if not exam_ids:
             continue
         reviews += for_reviews.take(reviews_in, exam_ids)
+        other_ids = [deck_id for deck_id in other_ids if deck_id not in planned.deck_ids]
         if exam.days_left(today.date) == 1:
             reviews += for_reviews.take(cards.checks, exam_ids, siblings_wait=False)
         reviews += _last_round(today, cards, exam, exam_ids, for_reviews, [*learning, *reviews])
         # Cards of the same note are spread over days only while another day is left for new cards.
-        unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1)
-        new += for_new.take(unseen.for_exam, exam_ids, siblings_wait=unseen.siblings_wait)
-    others = for_reviews.take(reviews_in, deck_ids)
+        unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1, expected=for_new.most())
+        new += for_new.take(partial(exam_cards.unseen, unseen), exam_ids, siblings_wait=unseen.siblings_wait)
+    others = for_reviews.take(reviews_in, other_ids)
+    cards = replace(cards, expected=0)
     asked_for = today.extra(Phase.NEW) - len(new)
 
     def other_new_cards(has_time: bool) -> list[QueuedCard]:
@@ -260,14 +271,17 @@ def _last_round(
     The share must stay the same as the day's cards are answered. So the queued cards count as already
     reviewed, and the cards introduced today do not count until tomorrow.
     """
-    if cards.day < exam.revision_day:
+    if cards.day < exam.revision_day or not any(map(allowance.room, deck_ids)):
         return []
     _, seen, unrevised, introduced = today.coverage(exam, deck_ids, cards)
     wanted = set(deck_ids)
-    coming = cards.count_unrevised(exam.revision_day, [e.card_id for e in queued if e.deck_id in wanted])
+    coming = exam_cards.count_unrevised(
+        cards, exam.revision_day, [e.card_id for e in queued if e.deck_id in wanted]
+    )
     owed = exam.revisions_owed(cards.day, seen - introduced, unrevised - introduced - coming)
-    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1)
-    return allowance.take(partial(early.unrevised, exam.revision_day), deck_ids, owed, early.siblings_wait)
+    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1, expected=min(owed, allowance.most()))
+    source = partial(exam_cards.unrevised, early, exam.revision_day, seen)
+    return allowance.take(source, deck_ids, owed, early.siblings_wait)
 
 
 def _leaves_reviews_out(today: StudyDay, dealt_with: Sequence[QueuedCard]) -> bool:

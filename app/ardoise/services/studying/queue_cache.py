@@ -11,24 +11,20 @@ from datetime import date, datetime, timedelta
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import Row, bindparam, select
 from sqlalchemy.orm import Session
 
+from ardoise.services.core import learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.services.studying import queue, study
 from ardoise.services.studying.queue import Groups, Selection
-from ardoise.store import due, log, visibility
+from ardoise.store import due, log
 from ardoise.store.database import Database
-from ardoise.store.tables import EventRow, PublicationRow, QuestionRow, UserRow
+from ardoise.store.tables import EventRow, QuestionRow
 from ardoise_cards.scheduling.queue import QueuedCard, order
 from ardoise_cards.scheduling.state import EventKind, Phase
 
 _MOST_NEW_EVENTS = 20
-_STAMP = select(UserRow.cache_version).where(UserRow.id == bindparam("user")).scalar_subquery()
-# Gaining or changing a publication raises the greatest revision, and losing one lowers the count.
-_CACHE_VERSION = select(_STAMP, func.count(), func.max(PublicationRow.revision)).where(
-    visibility.of_publication(bindparam("user"))
-)
 _EVENTS = (
     select(EventRow.id, EventRow.kind, EventRow.card_id, EventRow.day, EventRow.rating)
     .add_columns(EventRow.phase_before, EventRow.state, QuestionRow.quiz_id)
@@ -75,16 +71,11 @@ _CACHE: WeakKeyDictionary[Database, dict[int, tuple[object, CachedQueue]]] = Wea
 """For each user id, a key made of everything that the queue depends on, and the cached queue."""
 
 
-def version(session: Session, learner: Learner) -> str:
-    """This changes with the learner's publications, and with everything that they do apart from answering."""
-    return "/".join(map(str, session.connection().execute(_CACHE_VERSION, {"user": learner.id}).one()))
-
-
 def current(
     database: Database, session: Session, learner: Learner, selection: Selection, now: datetime
 ) -> CachedQueue:
     day = learner.policy.day(now)
-    key = version(session, learner), day, selection, learner
+    key = learner_cache.version(session, learner), day, selection, learner
     by_user = _CACHE.setdefault(database, {})
     kept_key, kept = by_user.get(learner.id, (None, None))
     cached = _apply_new_events(session, learner, kept, day) if kept and kept_key == key else None

@@ -1,16 +1,17 @@
 """The day at a glance: what is left, and what was done."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from math import ceil
 
 from sqlalchemy import func, select
 
 from ardoise.services.core import deck_settings, decks
 from ardoise.services.core.deck_settings import DeckSettings
 from ardoise.services.core.learners import Learner
-from ardoise.services.library import lessons, rendering
+from ardoise.services.library import deck_tree, lessons, rendering
 from ardoise.services.studying import exam_plans, goals, pace, plans, queue, queue_cache
 from ardoise.services.studying.deck_counts import DeckCounts, count_decks
 from ardoise.services.studying.queue import Selection
@@ -23,6 +24,7 @@ from ardoise_cards.scheduling.state import EventKind, Rating
 MORE_NEW = 10
 MORE_REVIEWS = 20
 _WEAK_POINTS = 3
+_MOST_CARDS_TIMED = 500
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,9 @@ def overview(database: Database, learner: Learner, now: datetime) -> Overview:
 
 def deck_counts(database: Database, learner: Learner, now: datetime) -> list[DeckCounts]:
     with database.reading() as session:
-        return count_decks(queue.StudyDay(session, learner, now))
+        return count_decks(
+            queue.StudyDay(session, learner, now), deck_tree.tree(session, learner, even_if_away=True)
+        )
 
 
 def of_deck(database: Database, learner: Learner, name: str, now: datetime) -> DeckDay:
@@ -201,4 +205,14 @@ def _count_notes(entries: Iterable[QueuedCard], most: int) -> int:
 def _workload(today: queue.StudyDay, groups: queue.Groups) -> Workload:
     entries = [*groups.learning, *groups.reviews, *groups.new]
     exercises = sum(bool(entry.family) for entry in entries)
-    return Workload(len(entries) - exercises, exercises, pace.in_minutes(sum(today.seconds(entries))))
+    seconds = sum(_seconds(today, group) for group in (groups.learning, groups.reviews, groups.new))
+    return Workload(len(entries) - exercises, exercises, pace.in_minutes(seconds))
+
+
+def _seconds(today: queue.StudyDay, group: Sequence[QueuedCard]) -> float:
+    """A long list of flashcards is timed from an even sample, which suits reviews in order of recall."""
+    cards = [entry for entry in group if not entry.family]
+    step = max(1, ceil(len(cards) / _MOST_CARDS_TIMED))
+    timed = today.seconds(cards[step // 2 :: step])
+    of_exercises = sum(today.seconds([entry for entry in group if entry.family]))
+    return sum(timed) * (len(cards) / len(timed) if timed else 1) + of_exercises
