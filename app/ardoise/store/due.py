@@ -22,6 +22,7 @@ from sqlalchemy import (
     select,
     true,
     type_coerce,
+    union_all,
 )
 from sqlalchemy.orm import Session
 
@@ -35,7 +36,7 @@ from ardoise_cards.scheduling.state import EventKind, Phase
 
 # A first page holds a little more than a usual day's new cards, or its reviews.
 _NEW_PAGE, _REVIEW_PAGE, _LARGEST_PAGE = 40, 256, 20_000
-_CHECKED_AT_ONCE = 1000
+_CHECKED_AT_ONCE = 4000
 # The kind is a literal, since a bound parameter would not match the partial index.
 EXERCISE_NOTES = select(NoteRow.id).where(NoteRow.kind == literal_column(f"'{Kind.EXERCISE}'"))
 # EXERCISE_NOTES covers all learners, and suits counting many cards. A page of cards checks note by note.
@@ -98,6 +99,11 @@ def _no_sibling_first(if_due: bool) -> ColumnElement[bool]:
 
 
 _REVIEW_HAS_ITS_TURN, _NEW_HAS_ITS_TURN = _no_sibling_first(if_due=False), _no_sibling_first(if_due=True)
+_LEARNING = select(StateRow.card_id).where(StateRow.user_id == USER, StateRow.due_at.is_not(None))
+_REVIEWED = select(StateRow.card_id).where(StateRow.user_id == USER, StateRow.last_review_day >= DAY)
+_BUSY_NOTES = select(CardRow.note_id).where(CardRow.id.in_(union_all(_LEARNING, _REVIEWED))).correlate(None)
+# For thousands of reviews, one pass over an index of states costs less than looking for each card's siblings.
+_REVIEW_AMONG_MANY_HAS_ITS_TURN = CardRow.note_id.not_in(_BUSY_NOTES) | _REVIEW_HAS_ITS_TURN
 _SERVED = select().select_from(CardRow).outerjoin(StateRow, OWN_STATE).where(_IS_ACTIVE, _IS_UNBURIED)
 _FIRST_NEW = (
     _SERVED.add_columns(CardRow.note_id)
@@ -110,10 +116,9 @@ _NEW_BY_DECK = select(
     DeckRow.id, select(func.count()).select_from(shared(_FIRST_NEW.subquery())).scalar_subquery()
 ).where(DeckRow.id.in_(bindparam("decks")))
 _BY_DECK = _SERVED.add_columns(CardRow.deck_id).group_by(CardRow.deck_id)
-_LEARNING = select(StateRow.card_id).where(StateRow.user_id == USER, StateRow.due_at.is_not(None))
 _LEARNING_BY_DECK = _BY_DECK.add_columns(func.count()).where(CardRow.id.in_(_LEARNING.correlate(None)))
 _DUE_BY_DECK = _BY_DECK.add_columns(func.count(distinct(CardRow.note_id))).where(
-    StateRow.due_day <= DAY, CardRow.deck_id.in_(bindparam("decks")), _REVIEW_HAS_ITS_TURN
+    StateRow.due_day <= DAY, CardRow.deck_id.in_(bindparam("decks")), _REVIEW_AMONG_MANY_HAS_ITS_TURN
 )
 
 
@@ -130,7 +135,7 @@ class WaitingCards:
     planned: ColumnElement[bool] = field(default_factory=true)
     """A condition that leaves out the cards that are served only on request."""
     expected: int = 0
-    """How many cards the caller may take, if it is many more than usual. They are then ranked in one go."""
+    """Before an exam, how many cards the caller may take. That many are ranked in one go."""
 
     @property
     def on_request(self) -> "WaitingCards":
@@ -140,7 +145,9 @@ class WaitingCards:
         return self.session.connection().execute(query, {"user": self.user_id, "day": self.day, **values})
 
     def learning(self, decks: Decks) -> list[QueuedCard]:
-        return list(self.cards_in_decks(_LEARNING.order_by(StateRow.due_at, StateRow.card_id), decks, _IS_UNBURIED))
+        return list(
+            self.cards_in_decks(_LEARNING.order_by(StateRow.due_at, StateRow.card_id), decks, _IS_UNBURIED)
+        )
 
     def reviews(self, decks: Decks) -> Iterator[QueuedCard]:
         return self.as_reviews(self._due(decks), decks)
@@ -155,8 +162,10 @@ class WaitingCards:
 
     def as_reviews(self, ranked: Select[int], decks: Decks) -> Iterator[QueuedCard]:
         """Yields the ranked cards that are not buried, and do not wait for another card of their note."""
-        has_turn = _REVIEW_HAS_ITS_TURN if self.siblings_wait else true()
-        return self.cards_in_decks(ranked, decks, _IS_UNBURIED & has_turn)
+        has_turn = (
+            _REVIEW_AMONG_MANY_HAS_ITS_TURN if self.expected > _CHECKED_AT_ONCE else _REVIEW_HAS_ITS_TURN
+        )
+        return self.cards_in_decks(ranked, decks, _IS_UNBURIED & (has_turn if self.siblings_wait else true()))
 
     def as_new(
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]
@@ -214,7 +223,7 @@ class WaitingCards:
 
     def _due(self, decks: Decks) -> Select[int]:
         ranked = self.least_remembered().where(StateRow.due_day <= DAY)
-        # Where a long list is expected, the cards of other decks are left out before they are ranked.
+        # An exam's decks and the others are asked for in turn, so each list leaves the rest out early.
         return ranked.join(CardRow, OWN_STATE).where(CardRow.deck_id.in_(decks)) if self.expected else ranked
 
 

@@ -22,7 +22,7 @@ from ardoise.store.tables import CardRow, EventRow, StateRow
 from ardoise_cards.scheduling.queue import QueuedCard
 from ardoise_cards.scheduling.state import EventKind, Phase
 
-_MOST_TO_SORT = 5000
+_MOST_TO_SORT = 15_000
 # "+ 0" keeps SQLite off an index, so that it starts from the other table of a join.
 _DECK_ID, _DUE_DAY = CardRow.deck_id + 0, type_coerce(StateRow.due_day, Integer) + 0
 _IS_PUT_OFF = StateRow.stability.is_(None) & (StateRow.due_day > DAY)

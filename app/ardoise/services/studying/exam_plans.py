@@ -89,7 +89,8 @@ def upcoming(today: queue.StudyDay) -> list[ExamPlan]:
     if not (targets := _targets(today)):
         return []
     sample, new_limits = _sample(today, targets), today.limits(Phase.NEW)
-    review_limits = today.limits(Phase.REVIEW)
+    planned_ids = {deck_id for target in targets for deck_id in target.deck_ids}
+    review_limits = [each for each in today.limits(Phase.REVIEW) if not planned_ids.isdisjoint(each.deck_ids)]
 
     def simulate(new: Sequence[DailyLimit], reviews: Sequence[DailyLimit]) -> list[ExamForecast]:
         simulation = Simulation(sample, today.date, today.learner.policy, today.usual_pace)

@@ -62,12 +62,14 @@ def of_next_day(session: Session, learner: Learner, before: list[Listing]) -> Li
     return Listing(day, groups, before[0].last_event_id, most)
 
 
-def of_cram(session: Session, learner: Learner, selection: Selection, since: int, now: datetime) -> Listing:
+def of_cram(
+    session: Session, learner: Learner, selection: Selection, since: int, now: datetime, most: int = MOST_KEPT
+) -> Listing:
     """A cram's cards are all listed as reviews."""
     day = learner.policy.day(now)
     waiting = due.WaitingCards(session, learner.id, day, selection.narrowing(session, learner))
     deck_ids = decks.listed_ids(session, learner, selection.deck)
     left = cram.count(waiting, since, deck_ids)
-    entries = list(islice(cram.entries(waiting, since, deck_ids), min(left, MOST_KEPT)))
+    entries = list(islice(cram.entries(waiting, since, deck_ids), min(left, most)))
     groups = Groups([], entries, [], cram.answered(waiting, since))
     return Listing(day, groups, log.last_own_id(session, learner.id), unlisted=left - len(entries))

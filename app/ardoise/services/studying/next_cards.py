@@ -5,22 +5,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from html import escape
-from itertools import islice
 from math import ceil
 from random import Random
 
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
-from ardoise.services.core import decks
 from ardoise.services.core.learners import Learner
 from ardoise.services.questions import new_questions
 from ardoise.services.questions.question_view import QuestionView
-from ardoise.services.studying import cram, last_action, queue_cache, shown_cards
+from ardoise.services.studying import last_action, listings, queue_cache, shown_cards
 from ardoise.services.studying.last_action import LastAction
 from ardoise.services.studying.queue import Selection
 from ardoise.services.studying.shown_cards import ShownCard
-from ardoise.store import due, log
+from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.tables import EventRow
 from ardoise_cards.notes.note import Kind
@@ -142,17 +140,13 @@ def in_cram(
     ahead: int = UPCOMING,
 ) -> NextCards:
     with database.reading() as session:
-        narrowing = selection.narrowing(session, learner)
-        waiting = due.WaitingCards(session, learner.id, learner.policy.day(now), narrowing)
-        deck_ids = decks.listed_ids(session, learner, selection.deck)
-        left = cram.count(waiting, since, deck_ids)
-        card_ids = [
-            entry.card_id for entry in islice(cram.entries(waiting, since, deck_ids), min(left, 1 + ahead))
-        ]
+        listing = listings.of_cram(session, learner, selection, since, now, most=1 + ahead)
+        card_ids = [entry.card_id for entry in listing.entries]
         crammed = log.undoable(learner.id).where(EventRow.id > since, EventRow.kind == EventKind.CRAM)
-        answered, last = cram.answered(waiting, since), session.scalar(crammed.limit(1))
+        last = session.scalar(crammed.limit(1))
         cards = _study_cards(session, learner, card_ids, now, load=None)
-    counts = Progress(answered, left, last.id if last else None, new=0, learning=0, due=left)
+    left = len(card_ids) + listing.unlisted
+    counts = Progress(listing.groups.answered, left, last.id if last else None, new=0, learning=0, due=left)
     return NextCards(cards[0] if cards else None, cards[1:], counts, now)
 
 

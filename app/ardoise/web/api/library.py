@@ -1,5 +1,6 @@
 """Decks and cards."""
 
+from flask import jsonify
 from marshmallow import Schema, fields, validate
 
 from ardoise.services.browsing import card_search
@@ -26,6 +27,9 @@ class Deck(Reply):
     due = fields.Integer()
     total = fields.Integer()
     is_off = fields.Boolean()
+
+
+_DECK_FIELDS = tuple(Deck().fields)
 
 
 class DecksReply(Reply):
@@ -67,7 +71,9 @@ class CardsReply(Reply):
 def decks(_args: Arguments) -> object:
     """List the decks, with today's counts"""
     counts = today.deck_counts(database(), learner(), now())
-    return {"decks": counts, "is_course_away": learner().is_course_away}
+    # Dumping hundreds of decks through the schema would take a third as long as counting their cards.
+    listed = [{name: getattr(deck, name) for name in _DECK_FIELDS} for deck in counts]
+    return jsonify(decks=listed, is_course_away=learner().is_course_away)
 
 
 @routes.add("POST /decks/switch", None, body=Switch, status=204)
