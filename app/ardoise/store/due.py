@@ -208,7 +208,7 @@ class WaitingCards:
             for at in range(0, len(ids), _CHECKED_AT_ONCE):
                 some = ids[at : at + _CHECKED_AT_ONCE]
                 rows = self.run(checked, cards=some).all()
-                found = {row[0]: QueuedCard(*row) for row in rows if row[2] in wanted}
+                found = {entry.card_id: entry for entry in map(QueuedCard._make, rows) if entry.deck_id in wanted}
                 yield from (found[card_id] for card_id in some if card_id in found)
             if len(ids) < size:
                 return

@@ -7,12 +7,12 @@ from datetime import datetime
 from functools import cache
 from itertools import chain
 from math import inf
+from typing import NamedTuple
 
 from ardoise_cards.scheduling.policy import LEARN_AHEAD
 
 
-@dataclass(frozen=True)
-class QueuedCard:
+class QueuedCard(NamedTuple):
     card_id: int
     note_id: int
     deck_id: int

@@ -157,7 +157,7 @@ class StudyDay:
 
     @property
     def changes_with_answers(self) -> bool:
-        """Whether an answer may change which other cards are queued. Such a queue is not cached."""
+        """Whether an answer may change which other cards are queued. Such a queue is then built again."""
         return (
             self.is_near_an_exam
             or self.extra(Phase.NEW) + self.extra(Phase.REVIEW) > 0

@@ -2,6 +2,7 @@
 
 A cached queue is used only if the learner's cache version is unchanged, and their only new events are answers
 to its own cards. Those answers are applied to it, after which it equals a queue built from the database.
+A queue that `changes_with_answers` is used only until the next event.
 An empty queue is always rebuilt, so that the cache can never end a learner's day.
 """
 
@@ -72,18 +73,17 @@ _CACHE: WeakKeyDictionary[Database, dict[int, tuple[object, CachedQueue]]] = Wea
 
 
 def current(
-    database: Database, session: Session, learner: Learner, selection: Selection, now: datetime
+    database: Database, session: Session, learner: Learner, selection: Selection, now: datetime, today: queue.StudyDay | None = None
 ) -> CachedQueue:
+    """Pass `today` if it was already read."""
     day = learner.policy.day(now)
     key = learner_cache.version(session, learner), day, selection, learner
     by_user = _CACHE.setdefault(database, {})
     kept_key, kept = by_user.get(learner.id, (None, None))
     cached = _apply_new_events(session, learner, kept, day) if kept and kept_key == key else None
     if cached is None or cached.is_empty:
-        today = queue.StudyDay(session, learner, now)
-        cached = build(today, selection, now)
-        if today.changes_with_answers:
-            return replace(cached, changes_with_answers=True)
+        today = today or queue.StudyDay(session, learner, now)
+        cached = replace(build(today, selection, now), changes_with_answers=today.changes_with_answers)
     by_user[learner.id] = key, cached
     return cached
 
@@ -110,6 +110,8 @@ def _apply_new_events(session: Session, learner: Learner, kept: CachedQueue, day
         return None
     cached: CachedQueue | None = kept
     for event in events[bool(kept.last_event_id) :]:
+        if kept.changes_with_answers:
+            return None
         cached = cached and _apply_answer(cached, event, day)
     return cached
 
@@ -128,10 +130,10 @@ def _apply_answer(cached: CachedQueue, event: Row[*tuple[Any, ...]], day: date) 
     others.remove(entry)
     groups = replace(cached.groups, answered=cached.groups.answered + 1, **{group: others})
     if state.due_at:
-        learning = [*groups.learning, replace(entry, due_at=state.due_at)]
+        learning = [*groups.learning, entry._replace(due_at=state.due_at)]
         groups = replace(groups, learning=sorted(learning, key=lambda each: (each.due_at, each.card_id)))
     due_by_day = dict(cached.due_by_day)
     if state.due_day in due_by_day:
         due_by_day[state.due_day] += 1
-    answered = replace(entry, due_at=None)
+    answered = entry._replace(due_at=None)
     return CachedQueue(groups, event.id, event.id, answered, due_by_day=due_by_day, last_rating=event.rating)

@@ -101,7 +101,8 @@ def overview(database: Database, learner: Learner, now: datetime) -> Overview:
     has_history = has_studied(database, learner)
     with database.reading() as session:
         today = queue.StudyDay(session, learner, now)
-        groups, exams = queue.waiting(today, Selection()), exam_plans.upcoming(today)
+        groups = queue_cache.current(database, session, learner, Selection(), now, today).groups
+        exams = exam_plans.upcoming(today)
         live = select(func.count()).where(CardRow.retired_at.is_(None))
         if learner.is_course_away:
             live = live.where(CardRow.deck_id.in_(decks.listed_ids(session, learner, None)))
@@ -162,7 +163,7 @@ def summary(database: Database, learner: Learner, selection: Selection, now: dat
         passages = lessons.passages_of(session, weak, learner.language)
         claims = select(EventRow.card_id).filter_by(user_id=learner.id, day=today.date, kind=EventKind.KNOWN)
         claimed = select(func.count()).where(StateRow.user_id == learner.id, StateRow.is_claimed)
-        cached = queue_cache.build(today, Selection(), now)
+        cached = queue_cache.current(database, session, learner, Selection(), now, today)
         left = cached.groups
         selected = left if selection == Selection() else queue.waiting(today, selection)
         ready = len(cached.entries(now))
