@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ardoise.config import Config
-from benchmarks import beside_anki, classroom, engine, exam, homework, over_http, review, stalls
+from benchmarks import beside_anki, classroom, engine, exam, exam_dates, homework, over_http, review, stalls
 from benchmarks.measuring import print_table
 
 PARTS = ("collection", "review", "stalls", "class", "exam", "homework", "engine")
@@ -76,6 +76,7 @@ def _collection(folder: Path, cards: int, runs: int) -> None:
     few, many = (dict(over_http.measure(folder / str(size), size, runs)) for size in sizes)
     rows = ((work, few[work], many[work]) for work in many)
     print_table("Over HTTP", ("Work", *(f"{size:,} cards" for size in sizes)), rows)
+    exam_dates.report(folder / str(cards) / "imported", cards, runs)
 
 
 if __name__ == "__main__":

@@ -8,9 +8,12 @@ from statistics import median
 from time import perf_counter
 from unittest.mock import patch
 
+from ardoise.config import Config
+from ardoise.store.tokenizer import tokenize
 from benchmarks import collection
 from benchmarks.measuring import milliseconds
-from benchmarks.programs import Anki, Ardoise
+from benchmarks.programs import Anki, Ardoise, ServedArdoise
+from benchmarks.server import Client, serving
 
 Program = Anki | Ardoise
 Times = tuple[float, float]
@@ -47,7 +50,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
         return _medians([[once(both[0]), once(both[1])] for _ in range(count)])
 
     yield EXPORT, (exports := in_turn(lambda each: each.export(), runs))
-    yield f"{EXPORT}, Markdown notes", (exports[0], _export_markdown(folder, package, cards, runs))
+    yield f"{EXPORT}, Markdown notes", (exports[0], _export_markdown(folder, package, cards))
     yield (
         "First card after opening",
         in_turn(lambda each: each.next_card(), 3 * runs, lambda each: each.reopen()),
@@ -60,32 +63,55 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
         yield REVIEW_STEP, (step := in_turn(_step, steps))
     # Each step ends two transactions, of which the write is the longer.
     yield "Of that step, Ardoise's commit", (step[0], median(sorted(commits)[-steps:]))
-    yield "Deck list with counts", in_turn(lambda each: each.list_decks(), 3 * runs, _step)
-    for work, word in [
-        ("Search for a rare word", collection.RARE_WORD),
-        ("The same, ignoring accents", collection.RARE_WORD_UNACCENTED),
-    ]:
-        assert both[0].search(word) == both[1].search(word) > 0
-        yield work, in_turn(lambda each, word=word: each.search(word), 3 * runs)  # type: ignore[misc]
+    both[1].close()
+    with serving(Config(both[1].folder)) as server:
+        yield from _over_http(both[0], ServedArdoise(Client(server.port), collection.ROOT_DECK), 5 * runs)
+    both[0].close()
+
+
+def _over_http(anki: Anki, ardoise: ServedArdoise, count: int) -> Iterator[tuple[str, Times]]:
+    """Each list of decks follows an answer. Each search is for a new word, so its cards are not cached."""
+    both = anki, ardoise
     for each in both:
-        each.close()
+        each.next_card()
+        each.search(collection.RARE_WORD)  # A process's first search loads sympy.
+
+    def listing(program: Anki | ServedArdoise) -> float:
+        _step(program)
+        return milliseconds(program.list_decks)
+
+    def searching(word: str) -> list[float]:
+        totals: list[int] = []
+
+        def search(program: Anki | ServedArdoise) -> None:
+            totals.append(program.search(word))
+
+        times = [milliseconds(partial(search, each)) for each in both]
+        assert totals[0] == totals[1], word
+        return times
+
+    yield "Deck list with counts, over HTTP", _medians([list(map(listing, both)) for _ in range(count)])
+    words = collection.rare_words()
+    yield "Search for a rare word, over HTTP", _medians([searching(next(words)) for _ in range(count)])
+    plain = (tokenize(word)[0] for word in words)
+    yield "The same, ignoring accents", _medians([searching(next(plain)) for _ in range(count // 3)])
 
 
 def _bring(program: Program, path: Path, cards: int) -> None:
     assert program.bring(path) == cards
 
 
-def _step(program: Program) -> None:
+def _step(program: Program | ServedArdoise) -> None:
     program.answer()
     assert program.next_card()
 
 
-def _export_markdown(folder: Path, package: Path, cards: int, runs: int) -> float:
+def _export_markdown(folder: Path, package: Path, cards: int) -> float:
     collection.write_deck_files(cards, folder / "decks")
     ardoise = Ardoise(folder / "markdown")
     _bring(ardoise, folder / "decks", cards)
     ardoise.bring_history(package)
-    time = median(milliseconds(ardoise.export) for _ in range(runs))
+    time = milliseconds(ardoise.export)
     ardoise.close()
     return time
 

@@ -14,7 +14,7 @@ from random import Random
 from anki.collection import Collection, ExportAnkiPackageOptions
 
 ROOT_DECK = "Cours"
-RARE_WORD, RARE_WORD_UNACCENTED = "thermoélectricité", "thermoelectricite"
+RARE_WORD = "thermoélectricité"
 COMMON_WORD = "modèle"
 
 _DECKS = 100
@@ -48,6 +48,11 @@ class _Note:
     @property
     def tag(self) -> str:
         return f"thème{self.number % 50}"
+
+
+def rare_words() -> Iterator[str]:
+    """Each is in about 40 of 100,000 cards, and is not a part of another word."""
+    return (word for word in reversed(_WORDS) if word.startswith("dé"))
 
 
 def write_package(cards: int, path: Path) -> None:

@@ -38,7 +38,7 @@ _PATHS = {
 
 
 def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
-    """`folder` is as `beside_anki` left it."""
+    """`folder` is as `beside_anki` left it. It gains `imported`, which holds the collection unstudied."""
     config, starts = Config(folder / "ardoise"), []
     for _ in range(runs):
         with serving(config) as server:
@@ -58,7 +58,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
             milliseconds(lambda: client.fetch(f"/api/v1/export?with_progress=1&{_DECK}")),
         )
         yield "Peak memory after the export, MB", server.peak_megabytes()
-    with serving(Config(folder / "empty")) as server:
+    with serving(Config(folder / "imported")) as server:
         package = (folder / "collection.apkg").read_bytes()
         yield (
             "Import with history, ms",

@@ -1,9 +1,10 @@
-"""The same work asked of each program, in this process."""
+"""The same work asked of each program."""
 
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 from typing import cast
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
@@ -15,7 +16,7 @@ from ardoise.services.browsing import card_search
 from ardoise.services.core import learners
 from ardoise.services.core.card_events import Action
 from ardoise.services.maintenance import startup
-from ardoise.services.studying import next_cards, study, today
+from ardoise.services.studying import next_cards, study
 from ardoise.services.studying.queue import Selection
 from ardoise.services.transfer import anki_export, import_job, imports
 from ardoise.services.transfer.import_job import Request
@@ -23,6 +24,7 @@ from ardoise.store import review_history
 from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.exchange.anki.reader import open_package
 from benchmarks import collection
+from benchmarks.server import Client
 
 
 def now() -> datetime:
@@ -129,8 +131,24 @@ class Ardoise:
             self.database, self._learner, self._card.id, self._card.seq, 3, Action(str(uuid4()), now())
         )
 
+
+class ServedArdoise:
+    """Through the API of a running server."""
+
+    def __init__(self, client: Client, deck: str | None = None) -> None:
+        self._client, self._within = client, {"deck": deck} if deck else {}
+
+    def next_card(self) -> str:
+        self._card = self._client.api(f"/study/next?{urlencode(self._within)}")["card"]
+        return str(self._card["front"] + self._card["back"])
+
+    def answer(self) -> None:
+        rating = {"card_id": self._card["id"], "seq": self._card["seq"], "rating": 3}
+        self._client.api("/study/answers", {"request_id": str(uuid4()), **rating})
+
     def list_decks(self) -> object:
-        return today.deck_counts(self.database, self._learner, now())
+        return self._client.api("/decks")
 
     def search(self, word: str) -> int:
-        return card_search.page(self.database, self._learner, card_search.Filter(word), now(), 1).total
+        query = urlencode({"q": word, "limit": card_search.PAGE_SIZE})
+        return int(self._client.api(f"/cards?{query}")["total"])

@@ -28,8 +28,10 @@ def test_the_engine_benchmark_covers_every_family_and_math_verify():
 @pytest.mark.sqlite
 def test_the_collection_benchmark_times_both_programs_and_the_server():
     table = report("--only collection --cards 1000")
-    assert re.search(r"\| Deck list with counts( \| [\d.,]+){5} \|", table)
+    assert re.search(r"\| Deck list with counts, over HTTP( \| [\d.,]+){5} \|", table)
     assert re.search(r"\| Statistics, ms( \| [\d.,]+){2} \|", table)
+    assert re.search(r"\| A goal, in 2 days( \| [\d.,]+){7} \|", table)
+    assert re.search(r"\| A skill \| [\d.,]+ \|", table)
 
 
 @pytest.mark.sqlite

@@ -157,7 +157,7 @@ class WaitingCards:
         return self.cards_in_decks(self._due(decks).where(StateRow.is_claimed), decks, _IS_UNBURIED)
 
     def new(self, decks: Decks) -> Iterator[QueuedCard]:
-        unstarted = select(CardRow.id).where(is_live_in(decks), IS_UNSTARTED)
+        unstarted = select(CardRow.id).where(is_live_in(decks), IS_UNSTARTED, self.narrowing)
         return self.as_new(unstarted.order_by(CardRow.position, CardRow.id), decks, _IS_NEW)
 
     def as_reviews(self, ranked: Select[int], decks: Decks) -> Iterator[QueuedCard]:
@@ -208,7 +208,9 @@ class WaitingCards:
             for at in range(0, len(ids), _CHECKED_AT_ONCE):
                 some = ids[at : at + _CHECKED_AT_ONCE]
                 rows = self.run(checked, cards=some).all()
-                found = {entry.card_id: entry for entry in map(QueuedCard._make, rows) if entry.deck_id in wanted}
+                found = {
+                    entry.card_id: entry for entry in map(QueuedCard._make, rows) if entry.deck_id in wanted
+                }
                 yield from (found[card_id] for card_id in some if card_id in found)
             if len(ids) < size:
                 return

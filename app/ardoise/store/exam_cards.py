@@ -49,7 +49,7 @@ def unseen(cards: WaitingCards, decks: Decks) -> Iterator[QueuedCard]:
     """The new cards, and the unseen ones that were put off to a later date."""
     places = select(CardRow.id.label("id"), CardRow.position.label("position"))
     either = union_all(
-        places.where(is_live_in(decks), IS_UNSTARTED),
+        places.where(is_live_in(decks), IS_UNSTARTED, cards.narrowing),
         places.join(StateRow, OWN_STATE).where(_DECK_ID.in_(decks), CardRow.is_started, _IS_PUT_OFF),
     ).subquery()
     return cards.as_new(select(either.c.id).order_by(either.c.position, either.c.id), decks, _IS_UNSEEN)

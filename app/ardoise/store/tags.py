@@ -28,6 +28,12 @@ def has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
     return CardRow.note_id.in_(union_all(*map(tagged.where, _visible_rows(user_id))))
 
 
+def note_has_tag(user_id: int, tag: str) -> ColumnElement[bool]:
+    """True at least of every card whose note has this tag in lower case, whatever the learner's edits say."""
+    tagged = select(TagRow.note_id).where(TagRow.tag == tag[:MAX_KEY_CHARACTERS])
+    return CardRow.note_id.in_(union_all(tagged.filter_by(user_id=user_id), tagged.filter_by(user_id=None)))
+
+
 def in_use(session: Session, user_id: int, limit: int) -> list[str]:
     """Each tag once, as one of its notes spells it. A course that is put away is left out."""
     found: dict[str, str] = {}

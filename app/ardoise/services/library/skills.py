@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Text, case, false, func, or_, select
+from sqlalchemy import ColumnElement, Text, case, false, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from ardoise.errors import NotFoundError
 from ardoise.services.core import decks
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import lessons
-from ardoise.store import visibility
+from ardoise.store import tags, visibility
 from ardoise.store.decks import passages_in
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, PassageRow
 from ardoise_cards.notes.course import COURSE_NAMESPACE
@@ -51,7 +51,7 @@ class Outline:
     """Tells which skill a card is in, and what that skill is called, without reading any card."""
 
     def __init__(self, session: Session, learner: Learner, deck_ids: Collection[int]) -> None:
-        self.language = learner.language
+        self.language, self._user_id = learner.language, learner.id
         query = select(DeckRow).where(DeckRow.id.in_(deck_ids), visibility.of_deck(learner.id))
         self.decks = {row.id: row for row in session.scalars(query)}
         self.lessons: dict[int, dict[str, PassageRow]] = {}
@@ -65,6 +65,11 @@ class Outline:
         """What decides a card's skill, as a text to group by: all its note's tags, or only the first."""
         first_tag = func.coalesce(NoteRow.tags[0].as_string(), REMAINING)
         return case((CardRow.deck_id.in_(self.lessons), NoteRow.tags.cast(Text)), else_=first_tag)
+
+    def may_hold(self, skill: SkillId) -> ColumnElement[bool]:
+        """True of the skill's cards and, if it is a tag, of few others. It reads no note."""
+        is_tag = skill.deck_id not in self.lessons and skill.key != REMAINING
+        return tags.note_has_tag(self._user_id, skill.key) if is_tag else true()
 
     def skill_of(self, deck_id: int, label: str) -> SkillId:
         """It also notes how the tag is spelt, so call it for a deck's cards before asking for titles."""
@@ -154,15 +159,20 @@ def holds_card(session: Session, learner: Learner, deck: str | None, key: str) -
     """The condition that a card is in a skill of the deck with this name or path, and not of a subdeck."""
     known = decks.paths(session, learner) if deck and decks.is_path(deck) else decks.names(session, learner)
     outline = Outline(session, learner, [deck_id for deck_id, each in known.items() if each == deck])
-    in_use = select(CardRow.deck_id, outline.label).join(CardRow.note).distinct()
-    labels: dict[int, list[str]] = {}
-    for deck_id, label in session.execute(in_use.where(CardRow.deck_id.in_(outline.decks))):
-        if outline.skill_of(deck_id, label).key == key:
-            labels.setdefault(deck_id, []).append(label)
     its_label = (
         select(outline.label).where(NoteRow.id == CardRow.note_id).correlate(CardRow).scalar_subquery()
     )
-    return or_(false(), *((CardRow.deck_id == each) & its_label.in_(labels[each]) for each in labels))
+
+    def in_deck(deck_id: int) -> ColumnElement[bool]:
+        may_hold = outline.may_hold(SkillId(deck_id, key))
+        in_use = select(outline.label).join_from(CardRow, NoteRow).where(CardRow.deck_id == deck_id, may_hold)
+        labels = [
+            each for each in session.scalars(in_use.distinct()) if outline.skill_of(deck_id, each).key == key
+        ]
+        # "+ 0" keeps SQLite from reading the whole deck to check a few cards.
+        return (CardRow.deck_id + 0 == deck_id) & may_hold & its_label.in_(labels)
+
+    return or_(false(), *map(in_deck, outline.decks))
 
 
 def needed_by(

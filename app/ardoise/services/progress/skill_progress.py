@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from sqlalchemy import ColumnElement, func, literal_column, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.services.core import decks
@@ -17,6 +17,8 @@ from ardoise.services.progress import standings
 from ardoise.services.progress.standings import Standing, Tally
 from ardoise.store.decks import Origin, live, origin_of
 from ardoise.store.tables import CardRow
+
+_STANDINGS = tuple(Standing)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class SkillProgress:
     @property
     def holds_card(self) -> ColumnElement[bool]:
         """The condition that a card of its deck, joined to its note, is in this skill."""
-        return self.outline.label.in_(self.labels)
+        return self.outline.may_hold(self.id) & self.outline.label.in_(self.labels)
 
 
 @dataclass(frozen=True)
@@ -81,26 +83,23 @@ def of_decks(
 ) -> list[DeckProgress]:
     """The decks that hold cards, in the order of `deck_ids`."""
     outline = Outline(session, learner, deck_ids)
-    columns = select(
-        CardRow.deck_id,
-        outline.label.label("skill_label"),
-        standings.of_card(today, learner.policy).label("standing"),
-        func.count(),
-    )
-    query = (
-        standings.over_cards(columns, learner.id, outline.decks)
-        .join(CardRow.note)
-        .group_by(CardRow.deck_id, literal_column("skill_label"), literal_column("standing"))
-        .order_by(func.min(CardRow.position), func.min(CardRow.id))
-    )
+    columns = select(CardRow.id, CardRow.position, CardRow.deck_id, outline.label.label("skill_label"))
+    columns = columns.add_columns(standings.of_card(today, learner.policy).label("standing"))
+    # The offset keeps the subquery whole, so that each card's label and standing are worked out only once.
+    cards = standings.over_cards(columns, learner.id, outline.decks).join(CardRow.note).offset(0).subquery().c
+    counts = (func.count().filter(cards.standing == each.value) for each in _STANDINGS)
+    query = select(cards.deck_id, cards.skill_label, *counts).group_by(cards.skill_label, cards.deck_id)
+    query = query.order_by(func.min(cards.position), func.min(cards.id))
     key = decks.keys(live(session, learner.id))
     keys = {row.id: key(origin_of(row), row.name) for row in outline.decks.values()}
     found: dict[SkillId, SkillProgress] = {}
-    for deck_id, label, standing, cards in session.connection().execute(query):
+    for deck_id, label, *numbers in session.connection().execute(query).all():
         skill_id = outline.skill_of(deck_id, label)
         if (skill := found.get(skill_id)) is None:
             skill = found[skill_id] = SkillProgress(skill_id, keys[deck_id], outline)
-        skill.tally.counts[Standing(standing)] += cards
+        for standing, number in zip(_STANDINGS, numbers, strict=True):
+            if number:
+                skill.tally.counts[standing] += number
         skill.labels.add(label)
     by_deck: dict[int, list[SkillProgress]] = {}
     for skill_id in outline.in_order(found):

@@ -73,7 +73,12 @@ _CACHE: WeakKeyDictionary[Database, dict[int, tuple[object, CachedQueue]]] = Wea
 
 
 def current(
-    database: Database, session: Session, learner: Learner, selection: Selection, now: datetime, today: queue.StudyDay | None = None
+    database: Database,
+    session: Session,
+    learner: Learner,
+    selection: Selection,
+    now: datetime,
+    today: queue.StudyDay | None = None,
 ) -> CachedQueue:
     """Pass `today` if it was already read."""
     day = learner.policy.day(now)
