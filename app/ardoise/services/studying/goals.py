@@ -48,6 +48,10 @@ class Goal:
     def deck_keys(self) -> list[str]:
         return [deck.key for deck in self.decks]
 
+    def is_wider_than(self, former: "Goal | None") -> bool:
+        """Whether it covers a deck that no goal ahead covered before."""
+        return former is None or former.days_left <= 0 or not self.deck_ids <= former.deck_ids
+
     @property
     def seen(self) -> int:
         return self.cards - self.unseen

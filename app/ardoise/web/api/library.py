@@ -1,5 +1,7 @@
 """Decks and cards."""
 
+from collections.abc import Sequence
+
 from flask import jsonify
 from marshmallow import Schema, fields, validate
 
@@ -27,9 +29,6 @@ class Deck(Reply):
     due = fields.Integer()
     total = fields.Integer()
     is_off = fields.Boolean()
-
-
-_DECK_FIELDS = tuple(Deck().fields)
 
 
 class DecksReply(Reply):
@@ -67,12 +66,14 @@ class CardsReply(Reply):
     cards = fields.List(fields.Nested(Card))
 
 
+_DECK_FIELDS, _CARD_FIELDS = tuple(Deck().fields), tuple(Card().fields)
+
+
 @routes.add("GET /decks", DecksReply)
 def decks(_args: Arguments) -> object:
     """List the decks, with today's counts"""
     counts = today.deck_counts(database(), learner(), now())
-    # Dumping hundreds of decks through the schema would take a third as long as counting their cards.
-    listed = [{name: getattr(deck, name) for name in _DECK_FIELDS} for deck in counts]
+    listed = [_plain(deck, _DECK_FIELDS) for deck in counts]
     return jsonify(decks=listed, is_course_away=learner().is_course_away)
 
 
@@ -86,4 +87,14 @@ def switch(args: Arguments) -> None:
 def cards(args: Arguments) -> object:
     """Search cards. Each word of q must begin a word of the card, ignoring case and accents"""
     wanted = card_search.Filter(args["q"], args["deck"], args["tag"], args["state"])
-    return card_search.find(database(), learner(), wanted, now(), args["limit"], args["offset"])
+    found = card_search.find(database(), learner(), wanted, now(), args["limit"], args["offset"])
+    listed = [
+        _plain(card, _CARD_FIELDS) | {"due_day": card.due_day and card.due_day.isoformat()}
+        for card in found.cards
+    ]
+    return jsonify(total=found.total, cards=listed)
+
+
+def _plain(item: object, names: Sequence[str]) -> dict[str, object]:
+    """The schemas only describe these lists. Dumping through them would add a tenth to a request or more."""
+    return {name: getattr(item, name) for name in names}

@@ -51,8 +51,7 @@ def choose() -> ResponseReturnValue:
     """Leads to the placement test, if it has something to ask about decks that the goal did not cover yet."""
     before = goals.current(database(), learner(), now())
     goal = goals.choose(database(), learner(), _day(), request.form.getlist("decks"), now())
-    is_wider = before is None or before.days_left <= 0 or not goal.deck_ids <= before.deck_ids
-    if is_wider and goal.unseen and placement.offer(database(), learner(), now()).decks:
+    if goal.is_wider_than(before) and goal.unseen and placement.offer(database(), learner(), now()).decks:
         return see_other("placement.show", saved=1)
     return see_other("today.show")
 
