@@ -1,7 +1,7 @@
 """The full-text index: FTS5 on SQLite, and a GIN index on PostgreSQL. Both hold the same words."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
