@@ -15,7 +15,7 @@ from ardoise.services.core import learner_cache
 from ardoise.services.core.learners import Learner
 from ardoise.services.questions import in_advance
 from ardoise.services.questions.in_advance import QuestionInAdvance
-from ardoise.services.studying import last_action, listings, shown_cards
+from ardoise.services.studying import last_action, listings, queue_cache, shown_cards
 from ardoise.services.studying.last_action import LastAction
 from ardoise.services.studying.listings import Listing
 from ardoise.services.studying.queue import Selection
