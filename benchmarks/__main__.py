@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ardoise.config import Config
-from benchmarks import beside_anki, classroom, engine, exam, exam_dates, homework, over_http, review, stalls
+from benchmarks import beside_anki, classroom, engine, exam, exam_dates, homework, over_http, results, review, stalls
 from benchmarks.measuring import print_table
 
-PARTS = ("collection", "review", "stalls", "class", "exam", "homework", "engine")
+PARTS = ("collection", "review", "stalls", "class", "exam", "homework", "results", "engine")
 
 
 def main(asked: argparse.Namespace, folder: Path) -> None:
@@ -42,6 +42,9 @@ def main(asked: argparse.Namespace, folder: Path) -> None:
         )
         title = f"{asked.learners} students do a timed assignment of {asked.questions} questions"
         print_table(title, homework.HEADER, rows)
+    if "results" in parts:
+        rows = results.measure(folder / "results", 1 + 2 * asked.runs, asked.questions)
+        print_table(f"Results pages of {asked.questions} questions", results.HEADER, rows)
     if "engine" in parts:
         engine.report(asked.seeds, asked.runs)
 
@@ -88,7 +91,7 @@ if __name__ == "__main__":
     parser.add_argument("--seats", type=int, default=600, help="of the class")
     parser.add_argument("--seconds", type=int, default=60, help="for which the class answers")
     parser.add_argument("--students", type=int, default=60, help="who sit the exam")
-    parser.add_argument("--questions", type=int, default=20, help="of the exam and the homework")
+    parser.add_argument("--questions", type=int, default=20, help="of the exam, the homework and the results")
     parser.add_argument(
         "--postgresql", metavar="URL", help="an empty database, for the parts with several learners"
     )

@@ -1,17 +1,25 @@
-"""Checking answers, beside math-verify, drawing questions, and checking authored exercises."""
+"""Checking answers, beside math-verify, drawing and storing questions, and checking authored exercises."""
 
 import json
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import math_verify
 
+from ardoise.config import bundled
+from ardoise.services.library.authored import Drawer
+from ardoise.store.base import as_json
+from ardoise.store.packed_questions import packed
 from ardoise_authoring import checking, definition, drawing, gallery
+from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.sections import definition_entries
 from ardoise_engine import check
 from ardoise_engine.families import catalogue
+from ardoise_engine.question import Question
+from ardoise_engine.stored_question import to_stored
 from benchmarks.measuring import milliseconds, print_table
 
 CASES = Path(__file__).parents[1] / "tests/data/answer_cases.jsonl"
@@ -73,6 +81,22 @@ def report(seeds: int, count: int) -> None:
     best = {work: list(map(min, zip(*(run[work] for run in runs), strict=True))) for work in runs[0]}
     rows = ((work, len(times), median(times), max(times)) for work, times in best.items())
     print_table("The engine", ("Work", "Calls", "Median, ms", "Worst, ms"), rows)
+    print_table("Stored questions", ("Source", "Draws", "Mean, bytes", "Largest, bytes"), _sizes(seeds))
+
+
+def _sizes(seeds: int) -> Iterator[Sequence[object]]:
+    """The seeds are not those from which the samples were chosen."""
+    notes = [note for deck in read_course(bundled("cards/decks")) for note in deck.notes]
+    course = [note.fields["definition"]["*"] for note in notes if "definition" in note.fields]
+    sources: dict[str, list[Callable[[int], Question]]] = {
+        "Families": [family.question for family in catalogue().values()],
+        "The course's other exercises": [Drawer("", text) for text in course],
+        "The gallery, which has no samples": [Drawer("", each.definition) for each in gallery.examples("fr")],
+    }
+    for source, draws in sources.items():
+        questions = (draw(1000 + seed) for draw in draws for seed in range(1 + seeds // 10))
+        sizes = [len(as_json(packed(to_stored(question))).encode()) for question in questions]
+        yield source, len(sizes), fmean(sizes), max(sizes)
 
 
 def _parse(text: str) -> list[object]:

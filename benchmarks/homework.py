@@ -29,7 +29,7 @@ def measure(config: Config, size: int, length: int) -> Sequence[object]:
     """An answer is lost if the mark sheet does not give it full marks."""
     database = startup.open_data(config, now())
     names = [f"pupil {number}" for number in range(size)]
-    path = f"/assignments/{_set_up(database, names, length)}"
+    path = f"/assignments/{set_up(database, names, length)}"
     with serving(config) as server, ThreadPoolExecutor(size) as threads:
         teacher, *students = (Student(server.port, name) for name in ("teacher", *names))
 
@@ -49,7 +49,7 @@ def measure(config: Config, size: int, length: int) -> Sequence[object]:
     return size * length, lost, errors, start, hand_in, sheets[0], median(sheets)
 
 
-def _set_up(database: Database, names: Sequence[str], length: int) -> int:
+def set_up(database: Database, names: Sequence[str], length: int) -> int:
     """Returns the id of the assignment. Its feedback waits for the close, as that of a test would."""
     teacher = new_learner(database, "teacher", "en")
     administration.set_teacher(database, administration.first_admin(database), teacher.id, True)

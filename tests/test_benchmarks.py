@@ -60,3 +60,8 @@ def test_a_small_assignment_loses_no_answer(new_database):
     table = report("--only homework --learners 2 --questions 3" + (f" --postgresql {url}" if url else ""))
     for server in ["SQLite", *(["PostgreSQL"] if url else [])]:
         assert f"| {server} | 6 | 0 | 0 |" in table
+
+
+@pytest.mark.sqlite
+def test_the_results_benchmark_opens_every_kind_of_page():
+    assert len(re.findall(r"( \| [\d.,]+){3} \|\n", report("--only results --questions 2"))) == 7

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -34,6 +35,7 @@ _PLAIN_LINE = re.compile(
 # French sets a space before these marks, where a line must not break.
 _FRENCH_SPACE = re.compile(" (?=[?!:;»%€])")
 _STRAY_TEX = re.compile(r"\\[a-zA-Z]{2,}|\$\$|\\[(\[]")
+_LONGEST_REMEMBERED_TEXT, _LONGEST_REMEMBERED_FORMULA = 2000, 100
 _PERCENT = Message(
     "In a formula, %% hides the rest of the line. Write \\%% for a percent sign.", code="tex.percent"
 )
@@ -41,8 +43,9 @@ _PERCENT = Message(
 
 def as_mathml(formula: Span) -> str:
     """A formula that fails shows its source, so that the card still opens."""
+    convert = _remembered_mathml if len(formula.content) <= _LONGEST_REMEMBERED_FORMULA else to_mathml
     try:
-        mathml = to_mathml(formula.content, formula.kind == "display")
+        mathml = convert(formula.content, formula.kind == "display")
     except RefusalError:
         return as_source(formula.content)
     return f'<span class="maths {formula.kind}">{mathml}</span>'
@@ -91,15 +94,24 @@ def render(
         runs[1::2] = map("<strong>{}</strong>".format, runs[1::2])
         html = "".join(runs) if inline else f"<p>{''.join(runs)}</p>"
     else:
-        convert = _MARKDOWN.renderInline if inline else _MARKDOWN.render
         displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
-        html = convert(
-            marked, {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
-        )
+        env = {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
+        parse = _remembered_tokens if formulas and len(marked) <= _LONGEST_REMEMBERED_TEXT else _tokens
+        html = _MARKDOWN.renderer.render(parse(marked, inline), _MARKDOWN.options, env)
         # HTML allows no figure in a paragraph.
         html = _LONE_FIGURE.sub(r"\1", html)
     # Any placeholder that is left is in an attribute or an indented code block, where no markup may go.
     return _PLACEHOLDER.sub(source, html).strip()
+
+
+def _tokens(marked: str, inline: bool) -> Sequence[Token]:
+    return _MARKDOWN.parseInline(marked) if inline else _MARKDOWN.parse(marked)
+
+
+# Once their formulas are set aside, the draws of an exercise are mostly the same Markdown.
+_remembered_tokens = lru_cache(maxsize=256)(_tokens)
+# Most formulas are a letter or a small number, which a page shows many times.
+_remembered_mathml = lru_cache(maxsize=2048)(to_mathml)
 
 
 def problems(text: str) -> list[Message]:

@@ -1,6 +1,6 @@
 """A deck's lesson, and the passage of it that explains a card."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -54,9 +54,14 @@ def lesson(database: Database, learner: Learner, name: str) -> Lesson:
     return Lesson(deck, passages, next((following for following, _ in lessons[places[0] + 1 :]), None))
 
 
-def passage_with_text(session: Session, card: CardRow, language: str) -> tuple[PassageLink, str] | None:
-    row = explaining(passages_in(session, [card.deck_id]), card.note.tags)
-    return (_link(card.deck.name, row, language), text_of(row, language)) if row else None
+def passages_with_text(
+    session: Session, cards: Sequence[CardRow], language: str
+) -> dict[int, tuple[PassageLink, str]]:
+    """The passage that explains each card, with its text, by card id."""
+    return {
+        card.id: (_link(card.deck.name, row, language), text_of(row, language))
+        for card, row in _explained(session, cards)
+    }
 
 
 def passage_of(session: Session, card: CardRow, language: str) -> PassageLink | None:
@@ -65,11 +70,14 @@ def passage_of(session: Session, card: CardRow, language: str) -> PassageLink | 
 
 def passages_of(session: Session, cards: Sequence[CardRow], language: str) -> dict[int, PassageLink]:
     """The passage that explains each card, by card id."""
-    rows, links = passages_in(session, list({card.deck_id for card in cards})), {}
+    return {card.id: _link(card.deck.name, row, language) for card, row in _explained(session, cards)}
+
+
+def _explained(session: Session, cards: Sequence[CardRow]) -> Iterator[tuple[CardRow, PassageRow]]:
+    rows = passages_in(session, list({card.deck_id for card in cards}))
     for card in cards:
         if row := explaining([row for row in rows if row.deck_id == card.deck_id], card.note.tags):
-            links[card.id] = _link(card.deck.name, row, language)
-    return links
+            yield card, row
 
 
 def explaining(lesson: Collection[PassageRow], tags: Sequence[str]) -> PassageRow | None:
@@ -84,7 +92,7 @@ def title_of(passage: PassageRow, language: str) -> str:
 
 def text_of(passage: PassageRow, language: str) -> str:
     """The text is HTML."""
-    return render(field_text(passage.fields, "lesson", language), illustrate=pictures.in_pages(language))
+    return _text_html(field_text(passage.fields, "lesson", language), language)
 
 
 def _lessons(session: Session, learner: Learner) -> list[tuple[decks.Deck, list[PassageRow]]]:
@@ -100,3 +108,8 @@ def _link(deck: str, row: PassageRow, language: str) -> PassageLink:
 @lru_cache(maxsize=1000)
 def _title_html(title: str) -> str:
     return render(title, inline=True)
+
+
+@lru_cache(maxsize=128)
+def _text_html(text: str, language: str) -> str:
+    return render(text, illustrate=pictures.in_pages(language))

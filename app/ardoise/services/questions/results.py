@@ -145,23 +145,27 @@ def show(database: Database, learner: Learner, quiz_id: int, now: datetime) -> R
 
 
 def repeatable(database: Database, learner: Learner, questions: Sequence[QuestionView]) -> set[str]:
-    """The families that the learner can be asked again. Homework may ask some that they do not have."""
+    """The exercises that the learner can be asked again. Homework may ask some that they do not have.
+
+    A built-in family is taken to be installed, as on other results pages, since checking would load sympy.
+    """
+    keys = {each.family for each in questions}
+    of_notes = {key for key in keys if exercise_resolver.note_id_in(key) is not None}
     with database.reading() as session:
-        return set(exercise_resolver.available(session, learner, {each.family for each in questions}))
+        return (keys - of_notes) | set(exercise_resolver.available(session, learner, of_notes))
 
 
 def lessons_for(
     database: Database, learner: Learner, questions: Sequence[QuestionView]
 ) -> dict[int, tuple[PassageLink, str]]:
     """The passage that explains each question, with its text, by question id. A deleted card has none."""
-    found = {}
+    if not questions:
+        return {}
     with database.reading() as session:
         cards = exercise_resolver.cards_by_key(session, learner, {each.family for each in questions})
-        for question in questions:
-            card = cards.get(question.family)
-            if card and (passage := lessons.passage_with_text(session, card, learner.language)):
-                found[question.id] = passage
-    return found
+        passages = lessons.passages_with_text(session, list(cards.values()), learner.language)
+    by_family = {family: passages[card.id] for family, card in cards.items() if card.id in passages}
+    return {each.id: by_family[each.family] for each in questions if each.family in by_family}
 
 
 def history(database: Database, learner: Learner, now: datetime, limit: int, offset: int = 0) -> History:

@@ -36,7 +36,7 @@ from ardoise.store.visibility import PUBLISHED_PREFIX
 from ardoise_cards.notes.deck_file import nearest_deck_name
 from ardoise_cards.notes.draft import Draft
 from ardoise_cards.notes.note import ANY_LANGUAGE, Fields, Kind, read_alike
-from ardoise_cards.scheduling.state import EventKind
+from ardoise_cards.scheduling.state import EventKind, State
 from ardoise_messages import Message
 
 
@@ -59,12 +59,13 @@ def add_to_review(session: Session, learner: Learner, submission: SubmissionRow,
     day = max(today, learner.policy.day(finished_at or now) + timedelta(days=1))
     settings = deck_settings.load(session, learner, today)
     studied = set(deck_settings.studied_ids(session, learner, settings, None))
-    of_families = _cards_by_family(session, learner, missed)
+    of_families, card_ids = _cards_by_family(session, learner, missed), []
     for item in missed:
         held = of_families[item.key] if item.key in of_families else _cards_of_note(session, learner, item)
         in_use = (card for card in held if card.deck_id in studied)
         if card := _card_for(session, learner, item, in_use, submission.released_at, now):
-            _bring_forward(session, learner, card, day, submission.released_at, now)
+            card_ids.append(card.id)
+    _bring_forward(session, learner, card_ids, day, submission.released_at, now)
 
 
 def follow_lower_mark(session: Session, mark: MarkRow, now: datetime) -> None:
@@ -150,16 +151,19 @@ def _cards_of_note(session: Session, learner: Learner, item: ItemRow) -> Iterato
 
 
 def _bring_forward(
-    session: Session, learner: Learner, card: CardRow, day: date, released_at: datetime, now: datetime
+    session: Session, learner: Learner, card_ids: list[int], day: date, released_at: datetime, now: datetime
 ) -> None:
-    """The card is left alone if it is suspended, or was studied since the marks were released."""
-    _, state = before = log.current(session, learner.id, card.id)
-    since = (
-        select(EventRow.id).filter_by(user_id=learner.id, card_id=card.id).where(EventRow.at > released_at)
-    )
-    if state.comes_after(day) and not state.suspended and session.scalar(since.limit(1)) is None:
-        event = card_events.new_event(learner, card.id, EventKind.RESCHEDULE, None, now)
-        log.append(session, event, replace(state, due_day=day), before)
+    """A card is left alone if it is suspended, or was studied since the marks were released."""
+    since = select(EventRow.card_id).filter_by(user_id=learner.id).where(EventRow.at > released_at)
+    studied = set(session.scalars(since.where(EventRow.card_id.in_(card_ids))))
+    before, changes = log.versions(session, learner.id, card_ids), []
+    for card_id in dict.fromkeys(card_ids):
+        _, state = before.get(card_id, (0, State()))
+        if state.comes_after(day) and not state.suspended and card_id not in studied:
+            event = card_events.new_event(learner, card_id, EventKind.RESCHEDULE, None, now)
+            changes.append((event, replace(state, due_day=day)))
+    if changes:
+        log.append_each(session, changes, before)
 
 
 def _permanent_id(item: ItemRow) -> str:

@@ -1,6 +1,7 @@
 """Bagging, random forests, AdaBoost and gradient boosting, on trees small enough to draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -140,18 +141,25 @@ def _stump(sample: Sample) -> models.Model:
     # Each side's squared error is its sum of squares, less its squared sum over its size.
     sizes, sums = np.arange(1, len(y)), np.cumsum(y)[:-1]
     cut = 1 + int(np.argmax(sums**2 / sizes + (y.sum() - sums) ** 2 / (len(y) - sizes)))
-    return lambda at: np.where(at <= (x[cut - 1] + x[cut]) / 2, y[:cut].mean(), y[cut:].mean())
+    threshold, below, above = (x[cut - 1] + x[cut]) / 2, y[:cut].mean(), y[cut:].mean()
+    return lambda at: np.where(at <= threshold, below, above)
 
 
 def _boosted(at: Floats, rate: float) -> Floats:
     """Row t holds the predictions after t trees."""
+    (_, y), _ = waves()
+    return np.cumsum([np.full(len(at), y.mean()), *(rate * stump(at) for stump in _stumps(rate))], axis=0)
+
+
+@cache
+def _stumps(rate: float) -> Sequence[models.Model]:
+    """Each stump is fitted to the residuals that the earlier ones leave."""
     (x, y), _ = waves()
-    residuals, terms = y - y.mean(), [np.full(len(at), y.mean())]
+    residuals, stumps = y - y.mean(), []
     for _ in range(ROUNDS):
-        stump = _stump(Sample(x, residuals))
+        stumps.append(stump := _stump(Sample(x, residuals)))
         residuals = residuals - rate * stump(x)
-        terms.append(rate * stump(at))
-    return np.cumsum(terms, axis=0)
+    return stumps
 
 
 def _weighted_stumps(weights: Floats) -> Iterator[tuple[float, int, float, int]]:
