@@ -25,6 +25,8 @@ _SPARE_BYTES = 20 * 2**20
 # In a SQLite file's header: its signature, its page size, then 1 if it has no write-ahead log.
 _BACKUP_HEADER = re.compile(rb"SQLite format 3\0..\x01", re.DOTALL)
 _SQLITE_SIGNATURE, _GZIP_SIGNATURE = b"SQLite format 3\0", b"\x1f\x8b"
+# Only a finished backup is synced to disk. While a large file is, the commits of answers can wait behind it.
+_NO_SYNC = "PRAGMA synchronous = OFF"
 _BYTES_AT_ONCE = 2**20
 # Higher levels take several times as long and save little more.
 _GZIP_LEVEL = 3
@@ -99,6 +101,7 @@ def of_sqlite(path: Path, file: Path) -> None:
             raise no_data_error(path)
         _require_room(file.parent, corruption.size(path))
         copy = opened.enter_context(closing(sqlite3.connect(file)))
+        copy.execute(_NO_SYNC)
         source.backup(copy)
         source.rollback()
         if cause := corruption.integrity_problem(copy):
@@ -128,14 +131,13 @@ def no_data_error(name: object) -> StorageError:
 
 def finalize(file: Path) -> None:
     """Makes the file complete without a write-ahead log, makes it private, and syncs it to disk."""
-    with closing(sqlite3.connect(file)) as connection:
-        connection.execute(f"PRAGMA {sqlite.FULL_SYNC}")
-        connection.execute("PRAGMA journal_mode = DELETE")
+    _leave_wal_mode(file, f"PRAGMA {sqlite.FULL_SYNC}")
     _seal(file)
 
 
-def compressed(file: Path) -> Path:
-    """Writes a gzip of a finalized file beside it. zlib releases the GIL, so requests go on meanwhile."""
+def finalize_as_gzip(file: Path) -> Path:
+    """Like `finalize`, but writes a gzip beside the file. zlib releases the GIL, so requests go on."""
+    _leave_wal_mode(file, _NO_SYNC)
     out = file.with_suffix(".gz")
     with file.open("rb") as source, gzip.open(out, "wb", _GZIP_LEVEL) as target:
         while block := source.read(_BYTES_AT_ONCE):
@@ -143,6 +145,12 @@ def compressed(file: Path) -> Path:
             target.write(block)
     _seal(out)
     return out
+
+
+def _leave_wal_mode(file: Path, syncing: str) -> None:
+    with closing(sqlite3.connect(file)) as connection:
+        connection.execute(syncing)
+        connection.execute("PRAGMA journal_mode = DELETE")
 
 
 def _seal(file: Path) -> None:

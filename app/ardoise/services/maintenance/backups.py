@@ -93,8 +93,7 @@ def _back_up_and_rotate(path: Path, kind: str, now: datetime) -> None:
         out.parent.mkdir(mode=0o700, exist_ok=True)
         with snapshots.scratch(out) as file:
             snapshots.of_sqlite(path, file)
-            snapshots.finalize(file)
-            snapshots.move(snapshots.compressed(file), out)
+            snapshots.move(snapshots.finalize_as_gzip(file), out)
         others = [each for each in corruption.backups(path.parent, kind) if each != out]
         for old in others[: 1 - KEPT[kind]]:
             old.unlink()
