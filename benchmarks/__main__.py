@@ -10,7 +10,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ardoise.config import Config
-from benchmarks import beside_anki, classroom, engine, exam, exam_dates, homework, over_http, results, review, stalls
+from benchmarks import (
+    beside_anki,
+    classroom,
+    engine,
+    exam,
+    exam_dates,
+    homework,
+    over_http,
+    results,
+    review,
+    stalls,
+)
 from benchmarks.measuring import print_table
 
 PARTS = ("collection", "review", "stalls", "class", "exam", "homework", "results", "engine")

@@ -105,7 +105,7 @@ def reveal(database: Database, learner: Learner, question_id: int, now: datetime
     """The learner has answered a spoken question aloud. A second call changes nothing."""
     with database.writing(learner.id, keep_queue_cache=True) as session:
         row = question_lookup.find(session, learner, question_id)
-        question = from_stored(row.content)
+        question = row.question
         if not question.is_spoken:
             raise RefusalError("This question is not a spoken one, so it has no links to show.")
         if spoken.hides_links(row, question):
@@ -152,7 +152,7 @@ def submit(
     """The answers are marked before the write lock is taken. `action.now` is when the request arrived."""
     with database.reading() as session:
         row = question_lookup.find(session, learner, question_id)
-    question = from_stored(row.content)
+    question = row.question
     spoken.require_revealed(row, question)
     drafts.require_parts(question, answers)
     if question.is_spoken:
@@ -170,7 +170,7 @@ def submit(
             with hand_in.as_on_arrival(session, learner, row, action.now):
                 _require_feedback(row, action.now)
                 if row.content != content:  # A teacher has just corrected the question.
-                    question = from_stored(row.content)
+                    question = row.question
                     marks = mark_submission(question, answers, learner.language)
                 typed = Answers(answers, learner.language)
                 attempts.record(row, typed, marks, action)
@@ -187,7 +187,7 @@ def save_draft(
     """Replaces the previous draft. Nothing is marked until it is submitted or its quiz ends."""
     with database.writing(learner.id, keep_queue_cache=True) as session:
         row = question_lookup.find(session, learner, question_id)
-        question = from_stored(row.content)
+        question = row.question
         spoken.require_revealed(row, question)
         drafts.require_parts(question, answers)
         with hand_in.as_on_arrival(session, learner, row, arrived_at):
@@ -201,7 +201,7 @@ def save_boxes(
     """Changes these boxes of the draft. Resending a saved box succeeds even after the question has closed."""
     with database.writing(learner.id, keep_queue_cache=True) as session:
         row = question_lookup.find(session, learner, question_id)
-        spoken.require_revealed(row, from_stored(row.content))
+        spoken.require_revealed(row, row.question)
         is_over = row.outcome is not None or homework.is_locked(row) or hand_in.is_late(row, arrived_at)
         if unsaved := drafts.unsaved_boxes(row, boxes, is_over):
             with hand_in.as_on_arrival(session, learner, row, arrived_at):
@@ -218,7 +218,7 @@ def take_hint(database: Database, learner: Learner, question_id: int, number: in
         if number and not row.hints_used:
             row.tries_before_hint = len(attempts.submissions(row))
         row.note_opening(now)
-        row.hints_used = max(row.hints_used, min(number, len(from_stored(row.content).hints)))
+        row.hints_used = max(row.hints_used, min(number, len(row.question.hints)))
 
 
 def show_solution(database: Database, learner: Learner, question_id: int, action: Action) -> None:

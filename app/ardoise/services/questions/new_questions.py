@@ -21,7 +21,7 @@ from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.tables import NoteRow, QuestionRow
 from ardoise_engine.question import Question
-from ardoise_engine.stored_question import from_stored, to_stored
+from ardoise_engine.stored_question import to_stored
 from ardoise_messages import Message
 
 _VERSION = version("ardoise")
@@ -109,7 +109,7 @@ def practise_again(database: Database, learner: Learner, question_id: int, now: 
         if origin.outcome is None:  # Another draw's solution would be a hint that nothing records.
             raise ConflictError("Finish this question first.")
         exercise = exercise_resolver.find(session, learner, origin.family)
-    row = new_row(learner, quiz_plan.draw(exercise, rng, unlike=[from_stored(origin.content).given]), now)
+    row = new_row(learner, quiz_plan.draw(exercise, rng, unlike=[origin.question.given]), now)
     row.origin_id = origin.origin_id or origin.id
     with database.writing(learner.id, keep_queue_cache=True) as session:
         session.add(row)
