@@ -3,7 +3,7 @@
 // Each box is sent with the time at which it was typed, and the server keeps the latest. So requests may
 // overtake each other, and two tabs may send the same box.
 
-import { call, Refusal } from "./api.js";
+import { call, isFinal } from "./api.js";
 
 /**
  * @typedef {object} Entry
@@ -21,7 +21,6 @@ const PREFIX = `answers/${document.body.dataset.learner}/`;
 const TYPING_PAUSE_MS = { inQuiz: 250, otherwise: 3000 };
 const RETRY_MS = 1500;
 const KEEP_REFUSED_MS = 30 * 24 * 3_600_000;
-const SIGNED_OUT = 401;
 
 /** This tab's own list. Storage only passes it on to the next page. @type {Map<string, Entry>} */
 const waiting = new Map();
@@ -106,9 +105,9 @@ export async function send(question) {
   try {
     draft = await call("PATCH", `/questions/${question}/draft`, { boxes: sent.map((entry) => entry.box) });
   } catch (error) {
-    if (error instanceof Refusal && error.status < 500 && error.status !== SIGNED_OUT) {
+    if (isFinal(error)) {
       isRefused = true;
-      refusals.set(question, error.message);
+      refusals.set(question, /** @type {Error} */ (error).message);
     }
   }
   // The later request holds these boxes too, and its reply is the fresher one.
