@@ -212,3 +212,9 @@ def test_a_zstd_frame_that_hides_its_size_is_stopped_at_the_limit(ardoise, tmp_p
     frame = zstandard.ZstdCompressor(write_content_size=False).compress(bytes(10**7))
     path = zipped(tmp_path / "a.apkg", {"collection.anki21b": frame})
     assert "unpacks to over 1 MB" in send(ardoise, "a.apkg", path.read_bytes(), 422)["error"]["message"]
+
+
+@pytest.mark.parametrize("name", ["notes.md", "bank.xml"])
+def test_an_empty_file_is_said_to_be_empty(ardoise, name):
+    reply = ardoise.client.post("/api/v1/imports", query_string={"name": name, "lang": "en"}, data=b"\n")
+    assert (reply.status_code, reply.json["error"]["message"]) == (422, "This file is empty.")

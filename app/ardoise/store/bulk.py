@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import JSON, ColumnElement, Connection, Dialect
 
-from ardoise.store.base import as_json
+from ardoise.store.base import Day, StorableText, as_json
 
 ROWS_AT_ONCE = 500
 """SQLite accepts at most 32,766 values in one statement."""
@@ -74,6 +74,9 @@ def _converted(column: ColumnElement[Any], dialect: Dialect, rows: Sequence[Mapp
     if isinstance(column.type, JSON) and dialect.name == "postgresql":
         return values  # The whole row is sent as JSON.
     convert = column.type.dialect_impl(dialect).bind_processor(dialect)
+    if convert and isinstance(column.type, Day | StorableText):
+        # Most rows repeat a few days, kinds and slots, so each is converted once.
+        convert = {value: convert(value) for value in set(values)}.__getitem__
     return list(map(convert, values)) if convert else values
 
 

@@ -86,6 +86,8 @@ def _import_text(database: Database, learner: Learner, path: Path, request: Requ
         if default == text_formats.TABLE:  # The table reader says what the file is instead.
             return table_import.import_table(database, learner, path, request)
         raise RefusalError(NOT_TEXT) if default else _unknown_format(request)
+    if default and default != text_formats.TABLE and not text.strip():
+        raise RefusalError("This file is empty.")
     chosen = _chosen_format(request)
     found = text_formats.recognise(text, chosen, suffix)
     if not chosen and default == text_formats.NOTES:
