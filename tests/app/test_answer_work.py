@@ -1,0 +1,42 @@
+"""The work on the path of an answer, which decides how many learners one server can take."""
+
+import pytest
+
+from tests.app.work import statements
+
+
+def transactions(learner, path, method="GET", **options):
+    with statements(learner) as seen:
+        assert learner.client.open(path, method=method, **options).status_code == 200
+    return sum(statement.startswith("BEGIN") for statement, _ in seen)
+
+
+def test_a_rating_takes_one_transaction_to_identify_the_learner_and_one_to_save(admin):
+    card = admin.next()
+    action = {"action": "answer", "request_id": "one", "card_id": card["id"], "seq": 0, "rating": 3}
+    assert transactions(admin, "/api/v1/study/actions", "POST", json={"actions": [action]}) == 2
+
+
+def test_the_result_of_an_exercise_reads_the_question_the_queue_and_the_decks_once_each(admin):
+    card = admin.reach_exercise()
+    admin.grade(card, 3)
+    assert transactions(admin, f"/questions/{card['question']['id']}") == 4
+
+
+@pytest.mark.parametrize("rating", [1, 4])
+def test_the_undo_that_follows_from_the_cached_queue_is_the_one_in_the_log(ardoise, rating):
+    def offered():
+        return ardoise.client.post("/api/v1/study/day", json={}).json["undo"]
+
+    assert offered() is None
+    ardoise.answer(ardoise.next(), rating=rating)
+    from_cache = offered()
+    ardoise.settle(new_per_day=30)  # Any other write discards the cached queue.
+    assert from_cache is not None
+    assert offered() == from_cache
+
+
+def test_the_parts_of_a_page_that_are_rendered_once_still_follow_the_learner(admin):
+    student = admin.invited("student")
+    for learner, teaches in ((admin, True), (student, False), (admin, True)):
+        assert ('href="/classes"' in learner.client.get("/settings").text) == teaches
