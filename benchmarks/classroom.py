@@ -27,11 +27,11 @@ from ardoise_engine.stored_question import from_stored
 from benchmarks import seats
 from benchmarks.feed import BATCH, SENT_SINGLY
 from benchmarks.programs import now
-from benchmarks.pupil import Pupil
+from benchmarks.pupil import SINGLY_MEASURED, Pupil
 from benchmarks.server import serving
 
 HEADER = (
-    *("Server", "Answers", "Errors", "Lost", "99th percentile, ms"),
+    *("Server", "Answers", "Errors", "Lost", "99th percentile, ms", "The same, once ratings go in batches"),
     *("An exercise: median, ms", "99th percentile, ms", "Saturates at, answers/s"),
 )
 PAUSE_SECONDS = 5
@@ -85,16 +85,17 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     lost = sum(request_id not in logged for pupil in pupils for request_id in pupil.feed.acknowledged)
     for error in lecture.errors[:3]:
         print(error, file=sys.stderr)
-    waits = [ms for _, ms in lecture.waits]
-    of_exercises = [ms for pupil, ms in lecture.waits if pupil.does_exercises]
-    percentiles = _percentile(waits, 99), _percentile(of_exercises, 50), _percentile(of_exercises, 99)
-    return len(waits), len(lecture.errors), lost, *percentiles, rate
+    waits = [ms for own in lecture.waits.values() for ms in own]
+    later = [ms for own in lecture.waits.values() for ms in own[SINGLY_MEASURED:] or own]
+    of_exercises = [ms for pupil, own in lecture.waits.items() if pupil.does_exercises for ms in own]
+    ranks = (waits, 99), (later, 99), (of_exercises, 50), (of_exercises, 99)
+    return len(waits), len(lecture.errors), lost, *(_percentile(*each) for each in ranks), rate
 
 
 @dataclass
 class _Lecture:
     pupils: Sequence[Pupil]
-    waits: list[tuple[Pupil, float]] = field(default_factory=list)
+    waits: dict[Pupil, list[float]] = field(default_factory=dict)
     """In milliseconds, from when the learner was due to answer until the answer's last request is served."""
     errors: list[OSError] = field(default_factory=list)
 
@@ -114,7 +115,7 @@ class _Lecture:
                     self._try(partial(pupil.type, part))
                 _sleep_until(due)
                 self._try(pupil.answer)
-                self.waits.append((pupil, 1000 * (time.perf_counter() - due)))
+                self.waits.setdefault(pupil, []).append(1000 * (time.perf_counter() - due))
                 self._try(pupil.check_worker)
                 due += PAUSE_SECONDS
 

@@ -5,7 +5,8 @@
 | Rates a card | `POST /study/actions`, for each of the day's first 10 answers and then for every 7 |
 | Types a part of an exercise | `POST /questions/ID/readings` |
 | Checks the answer | `GET /settings` as a sign of life, the form's post, and the page with the result |
-| Continues | `POST /study/day`, the next exercise's page, and a check of the service worker |
+| Continues | `POST /study/day`, and the next exercise's page |
+| Has opened those two pages | A check of the service worker for each |
 
 Static files are not asked for, since a browser keeps them. No draft is sent either: that takes a pause of
 three seconds between typing and checking.
@@ -17,9 +18,11 @@ from urllib.parse import urlencode
 
 from ardoise_engine.question import Part
 from benchmarks.browser import Browser
-from benchmarks.feed import Feed
+from benchmarks.feed import SENT_SINGLY, Feed
 from benchmarks.seats import Seat
 
+SINGLY_MEASURED = 5
+"""With the batch that follows them, these answers fill a minute."""
 _REQUEST_ID = re.compile(rb'name="request_id" value="([^"]+)"')
 _FORM = "Content-Type: application/x-www-form-urlencoded\r\n"
 
@@ -34,9 +37,9 @@ class Pupil:
         self._request_id = ""
 
     def arrive(self, port: int) -> None:
-        """Starts a day's review, on a device that holds its cards."""
+        """Joins a day's review while its answers are still sent singly, on a device that holds its cards."""
         self.browser.close()
-        self.browser.port, self.feed.given = port, 0
+        self.browser.port, self.feed.given = port, SENT_SINGLY - SINGLY_MEASURED
         self.go_on()
 
     def go_on(self) -> None:
@@ -68,8 +71,8 @@ class Pupil:
         return self.go_on()
 
     def check_worker(self) -> None:
-        """A browser does this by itself, soon after it opens a page."""
-        if self.does_exercises:
+        """A browser does this by itself, soon after each page that it opens."""
+        for _ in range(2 if self.does_exercises else 0):
             self.browser.fetch("GET", "/service-worker.js", headers="If-None-Match: *\r\n", status=304)
 
     @property
