@@ -14,6 +14,7 @@ from ardoise.services.core.settings import Settings
 from ardoise.services.library import course
 from ardoise_cards.notes.spans import prose
 from tests.app.installation import Installation
+from tests.authoring.writing import check, draws, marks
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -88,12 +89,36 @@ def test_the_manual_names_every_setting():
     assert [field.name for field in fields(Settings) if f"`{field.name}`" not in page] == []
 
 
-def test_the_readme_lists_every_page():
-    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
-    assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
+def test_the_readmes_exercise_has_ten_lines_and_is_marked_as_it_says():
+    page = (ROOT / "README.md").read_text("utf-8")
+    [text] = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    assert len(text.splitlines()) == 10
+    assert f"makes {check(text).variants} different questions" in page
+    question = next(each for each in draws(text, 200) if "at 20 m/s brakes at 5 m/s²" in each.statement.en)
+    examples = re.search(r"At 20 m/s and 5 m/s², (.*) are all right, and `(.*?)` gets", page)
+    for answer in re.findall("`(.*?)`", examples[1]):
+        assert marks(question, distance=answer) == {"distance": "correct"}
+    assert marks(question, distance=examples[2]) == {"distance": "incorrect constant speed"}
+
+
+def test_the_index_lists_every_page_once_and_the_readme_every_group():
+    index = (DOCS / "README.md").read_text("utf-8")
+    listed = re.findall(r"^\| \[.*?\]\((.*?)\)", index, re.MULTILINE)
+    assert sorted([*listed, "README.md"]) == sorted(page.name for page in DOCS.glob("*.md"))
+    groups = re.findall(r"^\| \[(.*?)\]\(docs/README", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert groups == re.findall("^## (.*)", index, re.MULTILINE)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    text = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall("^#+ (.*)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def test_every_link_between_pages_leads_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", prose(page.read_text("utf-8"))):
-            assert (page.parent / target).exists(), (page.name, target)
+        for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", prose(page.read_text("utf-8"))):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            assert not anchor or anchor in anchors(target), (page.name, name, anchor)

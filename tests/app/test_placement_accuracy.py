@@ -1,4 +1,4 @@
-"""How well the placement test does on simulated learners. docs/path.md gives the figures of a longer run."""
+"""How well the placement test does on simulated learners. docs/placement.md has a longer run's figures."""
 
 import pytest
 

@@ -9,6 +9,7 @@ import pytest
 
 from ardoise_engine.answers.specification import Specification
 from ardoise_engine.answers.verdict import judge
+from ardoise_engine.text import Text
 from tests.app.rounds import TICKED_LINKS
 from tests.authoring.writing import draw, marks
 
@@ -16,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 BOTH = ("fr", "en")
 DOMAINS = {"p": "unit"} | dict.fromkeys("xabrω", "real")
 MATRIX = "[[4, 10], [10, 30]]"
+FORTY_METRES = Specification("40", unit=Text("m", "m"))
 
 # Each row is a key, a verdict, and the answers that get it in both languages.
 EXAMPLES = [
@@ -84,6 +86,12 @@ CASES = [
     (Specification("1/50"), "2.10^-2", "fr", "invalid"),
     *((Specification("7/40", "number"), "(1+6)/40", language, "invalid") for language in BOTH),
     *((Specification("17/8", "number"), "8.5/4", language, "correct") for language in BOTH),
+    *(
+        (FORTY_METRES, answer, language, "correct")
+        for answer in ("40", "40 m", "0,04 km")
+        for language in BOTH
+    ),
+    (FORTY_METRES, "80", "en", "incorrect"),
 ]
 
 

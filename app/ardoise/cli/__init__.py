@@ -41,7 +41,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="ardoise")
 @click.pass_context
 def main(context: click.Context, /, **options: Any) -> None:
-    """Flashcards and exactly marked exercises for the mathematics of machine learning.
+    """Flashcards and exactly marked exercises, for any course in which you have to calculate.
 
     With no command, start the service and open the browser. Your data is kept in the folder that
     ARDOISE_DATA names, else in your user data folder.
