@@ -10,6 +10,9 @@ import platformdirs
 
 from ardoise.errors import RefusalError
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""With Python's default threshold, an import spends an eighth of its time in garbage collection."""
+
 _SWITCH = dict.fromkeys(("on", "1", "true", "yes"), True) | dict.fromkeys(
     ("off", "0", "false", "no", ""), False
 )

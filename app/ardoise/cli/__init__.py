@@ -1,5 +1,6 @@
 """The `ardoise` command. Commands import lazily, because sympy and Flask are slow to load."""
 
+import gc
 import json
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,6 +24,7 @@ _language_option = click.option(
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(config.OBJECTS_BETWEEN_COLLECTIONS)  # Before the command's imports, which gain too.
         terminal.escape_unencodable()
         try:
             return super().invoke(ctx)

@@ -1,7 +1,5 @@
 """Turning the bytes of a text file into text."""
 
-from charset_normalizer import from_bytes
-
 from ardoise_messages import Message, RefusalError
 
 NOT_TEXT = Message("This file is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
@@ -14,6 +12,8 @@ def with_plain_breaks(text: str) -> str:
 
 def read_text(content: bytes) -> str:
     """Decode the bytes and drop any byte order mark. Line endings are left as they are."""
+    from charset_normalizer import from_bytes  # Slow to import, and a start does not need it.
+
     # charset_normalizer takes formulas and signs such as √ for decoding errors. These settings turn off its
     # scoring, so that it picks an encoding that decodes the whole file, and prefers Unicode.
     best = from_bytes(

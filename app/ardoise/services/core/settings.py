@@ -1,6 +1,7 @@
 """Changing a learner's own settings."""
 
 from dataclasses import dataclass
+from functools import cache
 from zoneinfo import available_timezones
 
 from ardoise.errors import RefusalError
@@ -54,10 +55,16 @@ def require_daily_limit(limit: int | None) -> None:
         raise RefusalError("A daily limit is a whole number from 0 to %(most)s.", most=MAX_PER_DAY)
 
 
+@cache
+def time_zones() -> frozenset[str]:
+    """Python opens each zone's file to list them."""
+    return frozenset(available_timezones())
+
+
 def _check(changed: Settings) -> None:
     if changed.language not in (None, *LANGUAGES):
         raise RefusalError("The language must be French or English.")
-    if changed.time_zone is not None and changed.time_zone not in available_timezones():
+    if changed.time_zone is not None and changed.time_zone not in time_zones():
         raise RefusalError(
             "“%(name)s” is not a time zone. Give a name such as Europe/Paris.", name=changed.time_zone
         )

@@ -23,7 +23,6 @@ KEY_PREFIX = "choice:"
 
 # The kind is a literal, since a bound parameter would not match the partial index.
 _CHOICE_NOTES = select(NoteRow.id).where(NoteRow.kind == literal_column(f"'{Kind.CHOICE}'"))
-_LABEL = Text(*(Message("Answer").text(language) for language in LANGUAGES))
 
 
 def counts(session: Session, learner: Learner) -> list[tuple[DeckRow, int]]:
@@ -77,7 +76,7 @@ def question(fields: Fields, key: str, title: Text, seed: int) -> Question:
     ]
     part = Part(
         id="choice",
-        label=_LABEL,
+        label=Text(*(Message("Answer").text(language) for language in LANGUAGES)),
         expected=Specification(str([fr.is_right for fr, _ in shown].index(True)), "count"),
         step=False,
         cell_labels=(),

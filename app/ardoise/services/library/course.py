@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+import ardoise_cards.notes
 from ardoise.config import bundled
 from ardoise.errors import RefusalError
 from ardoise.services.core import course_additions
@@ -51,12 +52,11 @@ def sound(
 
 def load(database: Database, folder: Path, now: datetime) -> None:
     """Stores the course if it has changed. The write blocks every learner, so a usual start skips it."""
-    decks = read_course(folder)
-    content = repr([(deck.name, deck.title, deck.notes, deck.lesson) for deck in decks])
-    loaded = MetadataRow(name="course", value=hashlib.sha256(content.encode()).hexdigest())
+    loaded = MetadataRow(name="course", value=_fingerprint(folder))
     with database.reading() as session:
         if session.scalar(select(MetadataRow.value).filter_by(name=loaded.name)) == loaded.value:
             return
+    decks = read_course(folder)
     with database.writing() as session:
         session.merge(loaded)
         new_decks.note_course_before_upgrade(session)
@@ -68,3 +68,12 @@ def load(database: Database, folder: Path, now: datetime) -> None:
         own_copies.preserve_edits(session, sync.former_kinds, now)
         if course_additions.last_card_id(session) > last_card_id:
             course_additions.hold_back(session, last_card_id, now)
+
+
+def _fingerprint(folder: Path) -> str:
+    """Of the course's files and of the code that reads them, so that a usual start parses nothing."""
+    files = sorted(filter(Path.is_file, folder.rglob("*"))) if folder.is_dir() else [folder]
+    digest = hashlib.sha256()
+    for file in (*files, *sorted(Path(ardoise_cards.notes.__file__).parent.glob("*.py"))):
+        digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()

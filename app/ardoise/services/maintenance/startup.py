@@ -4,7 +4,7 @@ import gc
 from contextlib import closing
 from datetime import datetime
 
-from ardoise.config import Config, bundled
+from ardoise.config import OBJECTS_BETWEEN_COLLECTIONS, Config, bundled
 from ardoise.services.core import learners
 from ardoise.services.library import course, item_copies
 from ardoise.services.maintenance import backups, released_settings
@@ -13,13 +13,10 @@ from ardoise.store.database import FILE_NAME, Database
 from ardoise.store.migrate import migrate
 from ardoise_messages import machine_language
 
-# With Python's default threshold, an import spends an eighth of its time in garbage collection.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-
 
 def open_data(config: Config, now: datetime) -> Database:
     """Create or upgrade the database, and bring the bundled course up to date."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     database = Database(config.folder, config.database_url)
     snapshots.clear_abandoned(config.folder)
     if database.path:

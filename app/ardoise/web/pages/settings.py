@@ -1,7 +1,5 @@
 """The learner's settings, and a deck's. A refused form comes back with what was typed."""
 
-from zoneinfo import available_timezones
-
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -21,7 +19,7 @@ _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", 
 def show() -> str:
     in_force = settings.current(learner())
     # The old names, such as US/Eastern, are listed only for someone who has one.
-    zones = {zone for zone in available_timezones() if zone.startswith(_REGIONS)}
+    zones = {zone for zone in settings.time_zones() if zone.startswith(_REGIONS)}
     zones |= {"UTC", str(in_force.time_zone)}
     return render_template("settings.html", settings=in_force, zones=sorted(zones))
 

@@ -6,9 +6,7 @@ from html import escape
 import nh3
 from markdown_it import MarkdownIt
 
-from ardoise_cards.exchange.banks import editors
 from ardoise_cards.exchange.banks.model import Text
-from ardoise_cards.exchange.html import to_markdown
 from ardoise_cards.notes.spans import find_spans
 
 _TAGS = "|".join(sorted({*nh3.ALLOWED_TAGS, "audio", "font", "iframe", "script", "source", "style", "video"}))
@@ -20,6 +18,10 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 
 def as_markdown(text: Text, *, inline: bool = False, has_dollar_maths: bool = False) -> str:
     """With `inline`, no `$$` formula is displayed, even on a line of its own."""
+    # BeautifulSoup is slow to import, and a start does not need it.
+    from ardoise_cards.exchange.banks import editors
+    from ardoise_cards.exchange.html import to_markdown
+
     match text.format:
         case "html":
             html = text.source
