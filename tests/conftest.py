@@ -2,7 +2,9 @@
 
 import gc
 import os
+import shutil
 import sys
+import tempfile
 from contextlib import ExitStack
 
 import pytest
@@ -15,6 +17,19 @@ gc.set_threshold(50_000)
 # Commands speak the language of the locale, and the tests expect English on any computer.
 os.environ.pop("LC_ALL", None)
 os.environ["LC_MESSAGES"] = "C"
+
+
+def pytest_configure():
+    """Temporary files go to memory where there is room, so that no commit waits for the disk."""
+    memory = "/dev/shm"
+    if "TMPDIR" in os.environ or not os.access(memory, os.W_OK):
+        return
+    if shutil.disk_usage(memory).free > 2**31 and not os.statvfs(memory).f_flag & os.ST_NOEXEC:
+        os.environ["TMPDIR"] = tempfile.tempdir = memory
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the collected tests last until the end.
 
 
 def pytest_addoption(parser):

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import Dialect
 
 from ardoise.config import bundled
-from ardoise.services.access import credentials
+from ardoise.services.access import credentials, passwords
 from ardoise.services.library import course
 from ardoise.web import context
 from ardoise.web.app import create_app
@@ -36,12 +36,15 @@ def app_for(config, database, clock, rng):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def course_read_once():
+def work_done_once():
+    """The course is read once, and each password is hashed once, with the real parameters."""
+
     def read(path):
         return list(_course()) if path == bundled("cards/decks") else read_course(path)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "read_course", read)
+        patch.setattr(passwords, "hash_password", cache(passwords.hash_password))
         yield
 
 

@@ -6,7 +6,7 @@ import pytest
 from tests.app.classroom import new_class, new_teacher
 from tests.app.installation import Installation, set_up
 from tests.postgresql import scratch_database
-from tests.reuse import app_for, course_read_once  # noqa: F401
+from tests.reuse import work_done_once  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,22 @@ def ardoise(request, new_database, tmp_path):
         url = new_database(request.getfixturevalue("fresh_postgresql"))
     else:
         shutil.copytree(request.getfixturevalue("fresh_folder"), folder)
-    installation = Installation(folder, url, app_for)
+    installation = Installation(folder, url, is_copy=True)
+    yield installation
+    installation.database.close()
+
+
+@pytest.fixture(scope="session")
+def other_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("other")
+    set_up(folder)
+    return folder
+
+
+@pytest.fixture
+def elsewhere(other_folder, tmp_path):
+    """Someone else's installation, always on SQLite."""
+    installation = Installation(shutil.copytree(other_folder, tmp_path / "elsewhere"), is_copy=True)
     yield installation
     installation.database.close()
 

@@ -15,7 +15,6 @@ from ardoise.store import log
 from ardoise.store.base import as_json
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow
-from ardoise.web.app import create_app
 from ardoise_cards.scheduling.state import replay
 from tests.reuse import app_for
 
@@ -24,14 +23,19 @@ PASSWORD = "craie et éponge"
 
 
 class Installation:
-    """A data folder and its service, with a clock that the test moves."""
+    """A data folder and its service, with a clock that the test moves.
 
-    def __init__(self, folder, database_url=None, make_app=create_app, **config):
+    `is_copy` says that the data is a copy of what `set_up` left, so that a start would find nothing to do.
+    """
+
+    def __init__(self, folder, database_url=None, is_copy=False, **config):
         self.folder, self._clock, self.name = folder, SimpleNamespace(now=START), None
         folder.mkdir(exist_ok=True)
         self.config = Config(folder, database_url, **config)
-        self.database = startup.open_data(self.config, self.now)
-        self.app = make_app(self.config, self.database, lambda: self.now, Random(1))
+        self.database = (
+            Database(folder, database_url) if is_copy else startup.open_data(self.config, self.now)
+        )
+        self.app = app_for(self.config, self.database, lambda: self.now, Random(1))
         self.client = self.app.test_client()
 
     @property
@@ -203,7 +207,7 @@ class Installation:
 
 
 def set_up(folder, database_url=None):
-    installation = Installation(folder, database_url, app_for)
+    installation = Installation(folder, database_url)
     installation.sql("UPDATE users SET time_zone = 'UTC'")
     installation.database.close()
 

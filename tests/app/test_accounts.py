@@ -11,7 +11,7 @@ from ardoise import config
 from ardoise.errors import RefusalError
 from ardoise.services.access import credentials
 from ardoise.web.app import create_app
-from tests.app.installation import PASSWORD, Installation
+from tests.app.installation import PASSWORD
 from tests.running import invoke
 
 OTHER_PASSWORD = "une autre phrase"
@@ -240,13 +240,11 @@ def test_the_database_holds_no_password_and_no_secret_that_lets_anyone_in(admin)
     assert [secret for secret in secrets if secret in stored] == []
 
 
-def test_the_secret_key_is_kept_and_is_each_installation_s_own(admin, tmp_path):
+def test_the_secret_key_is_kept_and_is_each_installation_s_own(admin, elsewhere):
     restarted = create_app(admin.config, admin.database, lambda: admin.now).test_client()
     restarted.set_cookie("ardoise", admin.client.get_cookie("ardoise").value)
     assert restarted.get("/api/v1/decks").status_code == 200
-    other = Installation(tmp_path / "other")
-    assert credentials.secret_key(other.database) != admin.app.secret_key
-    other.database.close()
+    assert credentials.secret_key(elsewhere.database) != admin.app.secret_key
 
 
 def test_behind_https_the_cookie_is_secure_and_only_the_public_origin_may_write(admin):

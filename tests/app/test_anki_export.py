@@ -18,7 +18,6 @@ from ardoise_cards.notes import cloze, lists
 from ardoise_cards.notes.course import read_course
 from ardoise_cards.notes.note import field_text
 from ardoise_engine.families import catalogue
-from tests.app.installation import Installation
 from tests.authoring import writing
 from tests.course.bundled import DEFINITIONS
 from tests.real_anki import formulas, import_package
@@ -79,12 +78,10 @@ def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
     assert first.tags == ["trees.error-is-a-tent"]
 
 
-def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, tmp_path):
+def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, elsewhere):
     count = len(import_package(anki, export(ardoise)).new)
-    other = Installation(tmp_path / "other")
-    other.wait(days=30)
-    again = import_package(anki, export(other))
-    other.database.close()
+    elsewhere.wait(days=30)
+    again = import_package(anki, export(elsewhere))
     assert (len(again.new), len(again.updated), len(again.duplicate)) == (0, 0, count)
 
 

@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from ardoise_cards.scheduling.state import Phase
-from tests.app.installation import Installation
 from tests.real_anki import add_note, answer, export_package, import_package
 
 # Anki reads its time zone from the process, so it gets one of its own.
@@ -118,27 +117,25 @@ def test_without_progress_every_card_arrives_new(ardoise, anki):
     assert anki.db.all("SELECT DISTINCT type, queue, (SELECT count(*) FROM revlog) FROM cards") == [[0, 0, 0]]
 
 
-def test_another_installation_gets_the_same_states_through_anki(ardoise, anki, tmp_path):
+def test_another_installation_gets_the_same_states_through_anki(ardoise, anki, elsewhere):
     states = study_one_of_each(ardoise)
     import_package(anki, ardoise.package(deck="mine", with_progress=True))
-    other = Installation(tmp_path / "other")
-    other.now = ardoise.now
-    other.settle(time_zone="UTC")
-    other.bring(export_package(anki))
-    found = {card["front"]: other.state(card) for card in own_cards(other)}
+    elsewhere.now = ardoise.now
+    elsewhere.settle(time_zone="UTC")
+    elsewhere.bring(export_package(anki))
+    found = {card["front"]: elsewhere.state(card) for card in own_cards(elsewhere)}
     for state, (_, arrived) in zip(states[:4], sorted(found.items()), strict=False):
         due_at = state.due_at and state.due_at.replace(microsecond=0)
         memory = {
             name: pytest.approx(getattr(state, name), abs=0.001) for name in ("stability", "difficulty")
         }
         assert vars(arrived) == vars(state) | memory | {"due_at": due_at}
-    assert other.sql("SELECT kind, count(*) FROM events GROUP BY 1") == [
+    assert elsewhere.sql("SELECT kind, count(*) FROM events GROUP BY 1") == [
         ("cram", 1),
         ("review", 7),
         ("snapshot", 5),
     ]
-    other.agrees_with_its_log()
-    other.database.close()
+    elsewhere.agrees_with_its_log()
 
 
 @pytest.mark.parametrize(("interval", "factor"), [(3, 2500), (60, 1800), (400, 1300)])

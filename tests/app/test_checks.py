@@ -11,7 +11,6 @@ from ardoise.store import log
 from ardoise_cards.scheduling.state import State
 from tests.app.claiming import days_ahead, own
 from tests.app.following import set_exam, set_goal
-from tests.app.installation import Installation
 from tests.real_anki import answer, export_package, import_package
 
 PAIR = "Q: {n}\nA: a{n}\nReverse: yes"
@@ -175,7 +174,7 @@ def test_a_deck_larger_than_one_request_or_statement_is_marked_and_undone_whole(
 
 
 def test_anki_gets_a_review_card_and_gives_the_claim_back_unless_it_was_answered_there(
-    ardoise, anki, tmp_path
+    ardoise, anki, elsewhere
 ):
     ardoise.now = datetime.now(UTC)
     # The day starts far from now on both sides, so that it cannot change during the test.
@@ -190,13 +189,11 @@ def test_anki_gets_a_review_card_and_gives_the_claim_back_unless_it_was_answered
     theirs = [anki.get_card(each) for each in anki.find_cards("is:review", order="c.id")]
     assert [today + timedelta(card.due - anki.sched.today) for card in theirs] == [s.due_day for s in states]
     answer(anki, theirs[0].id, 3)
-    elsewhere = Installation(tmp_path / "elsewhere")
     elsewhere.now = ardoise.now + timedelta(minutes=5)
     elsewhere.settle(time_zone="UTC", rollover_hour=hour)
     elsewhere.bring(export_package(anki))
     found = sorted(elsewhere.get("/cards", deck="mine")["cards"], key=lambda card: card["front"])
     answered, *waiting = map(elsewhere.state, found)
-    elsewhere.database.close()
     assert not answered.is_claimed
     assert [(s.is_claimed, s.due_day, s.stability) for s in waiting] == [
         (True, s.due_day, 10) for s in states[1:]

@@ -10,7 +10,6 @@ from click.testing import CliRunner
 from ardoise import cli
 from ardoise.services.core import deck_settings
 from ardoise.services.library import course, own_decks
-from tests.app.installation import Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
 
@@ -75,7 +74,7 @@ def test_the_courses_decks_stay_as_they_are_even_with_a_card_of_ones_own(ardoise
     assert ardoise.sql("SELECT deck FROM deck_settings") == [("ml::svm",)]
 
 
-def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, tmp_path):
+def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, elsewhere, tmp_path):
     (tmp_path / "old.md").write_text(
         '+++\ndeck = "a"\ntitle.fr = "Vieux"\ntitle.en = "Old"\nnamespace = "old"\n+++\n'
         "## l\nTitle: T\nLesson: L\n## e\nNeeds: q\nExercise: split-gain\n## q\nQ: gnu\nA: yak\n",
@@ -96,10 +95,8 @@ def test_a_download_imports_with_no_change_here_and_whole_elsewhere(ardoise, tmp
     assert counted(ardoise.bring(tmp_path / "out")) == {"unchanged": 5}
     assert list(map(ardoise.sql, tables)) == before
 
-    other = Installation(tmp_path / "other")
-    assert counted(other.bring(tmp_path / "out")) == {"notes": 5, "cards": 6, "media": 1}
-    assert download(other) == archive
-    other.database.close()
+    assert counted(elsewhere.bring(tmp_path / "out")) == {"notes": 5, "cards": 6, "media": 1}
+    assert download(elsewhere) == archive
 
 
 def test_a_deck_exported_alone_drops_its_prerequisites_in_other_decks(ardoise, tmp_path):

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.app.installation import Installation
 from tests.app.own_notes import add, basic
 from tests.app.sources import ANSWER, FORMATS, QUESTION, Source, first_note, rewrite, texts
 from tests.app.tables import counts, exported, own, send
@@ -185,9 +184,10 @@ def test_an_export_older_than_an_edit_does_not_take_it_back(ardoise, name):
 
 
 @pytest.mark.parametrize("name", ["export.csv", "export.md"])
-def test_a_teachers_later_export_corrects_a_students_card_until_the_student_edits_it(ardoise, tmp_path, name):
-    student = Installation(tmp_path / "student")
-    student.now = ardoise.now
+def test_a_teachers_later_export_corrects_a_students_card_until_the_student_edits_it(
+    ardoise, elsewhere, name
+):
+    student = elsewhere
     add(ardoise, basic(QUESTION))
     send(student, name, export(ardoise, name))
     rewrite(ardoise, answer=CORRECTED)
@@ -196,7 +196,6 @@ def test_a_teachers_later_export_corrects_a_students_card_until_the_student_edit
     rewrite(student, answer=MINE)
     rewrite(ardoise, answer=AGAIN)
     assert counts(send(student, name, export(ardoise, name))) == (0, 0, 0, 1)
-    student.database.close()
 
 
 def test_a_deck_file_is_not_refused_for_a_note_that_the_learner_edited_and_moved(ardoise):

@@ -21,7 +21,6 @@ from tests.app.populated import contents
 from tests.course.bundled import NOTES
 from tests.real_anki import import_package, words
 from tests.release.frozen import RECORD, RELEASE, unpacked
-from tests.reuse import app_for
 
 NOW = datetime.fromisoformat(RECORD["now"])
 # A later release may typeset these in another way, so only their words are compared.
@@ -66,7 +65,7 @@ def config(new_database, tmp_path):
 @pytest.fixture
 def upgraded(request, config):
     getattr(request, "param", in_place)(config)
-    installation = Installation(config.folder, config.database_url, app_for, has_accounts=True)
+    installation = Installation(config.folder, config.database_url, has_accounts=True)
     installation.now = NOW
     yield installation
     installation.database.close()

@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.app.installation import Installation
 from tests.app.learners import review
 from tests.app.tables import counts, exported, own, rows_of, send, workbook
 from tests.real_anki import zipped
@@ -176,7 +175,7 @@ def test_a_corrected_export_changes_one_language_and_never_the_course(ardoise):
     }
 
 
-def test_random_cells_stay_text_in_a_spreadsheet_and_reach_another_installation_unchanged(ardoise, tmp_path):
+def test_random_cells_stay_text_in_a_spreadsheet_and_reach_another_installation_unchanged(ardoise, elsewhere):
     rng, text = Random(0), io.StringIO()
     pieces = [
         "=",
@@ -203,7 +202,5 @@ def test_random_cells_stay_text_in_a_spreadsheet_and_reach_another_installation_
     assert not any(cell.startswith(tuple("=+-@")) for row in rows_of(content) for cell in row)
     for row, typed in zip(rows_of(content), rows, strict=True):
         assert all(cell in (each, "'" + each) for cell, each in zip(row, typed, strict=False))
-    other = Installation(tmp_path / "other")
-    send(other, "copy.csv", content)
-    assert own(other, "fields") == own(ardoise, "fields")
-    other.database.close()
+    send(elsewhere, "copy.csv", content)
+    assert own(elsewhere, "fields") == own(ardoise, "fields")

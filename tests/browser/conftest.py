@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from ardoise.config import Config
 from ardoise.services.maintenance import startup
 from tests.browser.engines.drivers import missing
-from tests.reuse import course_read_once  # noqa: F401
+from tests.reuse import work_done_once  # noqa: F401
 from tests.running import Service, ThreadedService
 
 # The first is Chromium without its windows, and takes half the time.

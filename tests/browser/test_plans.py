@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.app.installation import Installation
 from tests.browser import actions
 from tests.browser.actions import DEVICES, inspect
-from tests.reuse import app_for
 from tests.running import ThreadedService
 
 
@@ -20,7 +19,7 @@ def device(request):
 
 @pytest.fixture
 def after_a_break(folder):
-    ardoise = Installation(folder, make_app=app_for)
+    ardoise = Installation(folder)
     ardoise.now = datetime.now(UTC) - timedelta(days=30)
     ardoise.settle(language="fr")
     ardoise.own_deck("mine", 120)
