@@ -94,3 +94,22 @@ class BothSides:
         self.anki.db.execute("DELETE FROM revlog WHERE cid = ?", card_id)
         self.anki.remove_notes([note.id])
         return pytest.approx((memory.stability, memory.difficulty), 0.002)
+
+
+def undo_import(ardoise, report, status=204):
+    assert ardoise.client.delete(f"/api/v1/imports/{report.import_id}").status_code == status
+    ardoise.agrees_with_its_log()
+
+
+def tables(ardoise):
+    return [ardoise.sql(f"SELECT * FROM {name} ORDER BY card_id, seq") for name in ("events", "states")]
+
+
+def study_in_turns(both, card, deck="mine", **query):
+    both.here(card, 40, 3)
+    both.export(deck, **query)
+    both.there(card, 35, 3)
+    both.here(card, 30, 1)
+    both.there(card, 20, 2)
+    both.here(card, 9, 3)
+    return both.ankis_memory((40, 3), (35, 3), (30, 1), (20, 2), (9, 3))

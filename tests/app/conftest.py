@@ -66,3 +66,17 @@ def on_ankis_clock(ardoise):
 def classroom(admin):
     """A teacher who is no administrator, and a class of two students."""
     return new_class(new_teacher(admin), students=("first", "second"))
+
+
+@pytest.fixture
+def both(ardoise, anki):
+    from tests.app.both_sides import BothSides
+
+    return BothSides(ardoise, anki)
+
+
+@pytest.fixture
+def card(ardoise, both):
+    """The one card of the deck "mine", to study on both sides."""
+    ardoise.own_deck("mine", 1)
+    return both.cards()[0]

@@ -1,48 +1,16 @@
 """Reviews made in Anki come back to the same cards. Anki's own backend says what the memory should be."""
 
-import json
 from datetime import timedelta
 from random import Random
 
 import pytest
 
 from ardoise.store import reviews
-from ardoise_cards.scheduling.state import Phase, State
-from tests.app.both_sides import BothSides
+from ardoise_cards.scheduling.state import Phase
+from tests.app.both_sides import BothSides, study_in_turns, undo_import
 from tests.app.own_notes import edit
 from tests.app.publishing import publish
 from tests.real_anki import add_note, answer, export_package
-from tests.running import invoke
-
-
-@pytest.fixture
-def both(ardoise, anki):
-    return BothSides(ardoise, anki)
-
-
-@pytest.fixture
-def card(ardoise, both):
-    ardoise.own_deck("mine", 1)
-    return both.cards()[0]
-
-
-def undo_import(ardoise, report, status=204):
-    assert ardoise.client.delete(f"/api/v1/imports/{report.import_id}").status_code == status
-    ardoise.agrees_with_its_log()
-
-
-def tables(ardoise):
-    return [ardoise.sql(f"SELECT * FROM {name} ORDER BY card_id, seq") for name in ("events", "states")]
-
-
-def study_in_turns(both, card, deck="mine", **query):
-    both.here(card, 40, 3)
-    both.export(deck, **query)
-    both.there(card, 35, 3)
-    both.here(card, 30, 1)
-    both.there(card, 20, 2)
-    both.here(card, 9, 3)
-    return both.ankis_memory((40, 3), (35, 3), (30, 1), (20, 2), (9, 3))
 
 
 @pytest.mark.parametrize("with_progress", [False, True])
@@ -219,82 +187,6 @@ def test_an_answer_undone_after_the_export_does_not_come_back(ardoise, anki, bot
     assert (both.memory(card), ardoise.state(card).lapses) == (both.ankis_memory((30, 4), (0, 3)), 0)
 
 
-@pytest.mark.parametrize("side", ["here", "anki"])
-def test_a_reset_on_either_side_forgets_what_came_before_it_on_both(ardoise, anki, both, card, side):
-    both.here(card, 40, 4)
-    both.export(with_progress=True)
-    both.there(card, 35, 3)
-    both.here(card, 30, 3)
-    if side == "here":
-        both.change(card, 25, "reset")
-    else:
-        anki.sched.schedule_cards_as_new([both.twin(card)])
-        both.date_last_entry(both.moment(25))
-    assert (both.bring_back().reviews_added, ardoise.state(card)) == (1, State())
-    both.there(card, 20, 2)
-    both.here(card, 10, 3)
-    both.bring_back()
-    assert both.memory(card) == both.ankis_memory((20, 2), (10, 3))
-
-
-def test_an_answer_in_anki_is_the_check_of_a_known_card(ardoise, anki, both, card):
-    both.change(card, 20, "known")
-    both.export(with_progress=True)
-    assert not both.bring_back().changes_anything
-    answer(anki, both.twin(card), 1)
-    both.bring_back(merge_histories=True)
-    state = ardoise.state(card)
-    assert (state.is_claimed, state.phase, state.lapses) == (False, Phase.LEARNING, 0)
-    assert both.memory(card) == both.ankis_memory((0, 1))
-
-
-@pytest.mark.parametrize("change", ["known", "reschedule"])
-def test_a_claim_or_a_date_given_here_outlasts_an_earlier_answer_in_anki(ardoise, both, card, change):
-    both.export()
-    both.there(card, 10, 3)
-    both.change(card, 5, change, due_day=str(both.day(-50)))
-    before = ardoise.state(card)
-    both.bring_back(merge_histories=change == "known")
-    after = ardoise.state(card)
-    assert (after.due_day, after.is_claimed, after.reviews) == (before.due_day, before.is_claimed, 1)
-
-
-def test_a_suspension_in_anki_is_taken_until_the_learner_decides_here(ardoise, anki, both, card):
-    both.here(card, 20, 4)
-    before = ardoise.state(card)
-    both.export()
-    anki.sched.suspend_cards([both.twin(card)])
-    assert both.bring_back(merge_histories=True).merged_cards == {card["id"]}
-    assert vars(ardoise.state(card)) == vars(before) | {"suspended": True}
-    ardoise.change("resume", card)
-    assert not both.bring_back().changes_anything
-
-
-def test_a_card_suspended_here_gets_its_reviews_and_stays_suspended(ardoise, both, card):
-    both.export()
-    both.change(card, 20, "suspend")
-    both.there(card, 10, 3)
-    report = both.bring_back()
-    assert ["suspended here" in str(each.reason) for each in report.skipped] == [True]
-    assert (ardoise.state(card).suspended, ardoise.state(card).reviews) == (True, 1)
-
-
-def test_a_preview_in_a_filtered_deck_and_a_manual_date_change_nothing(ardoise, anki, both, card):
-    both.here(card, 5, 4)
-    before, shown = ardoise.state(card), both.shown(card)
-    both.export(with_progress=True)
-    anki.sched.set_due_date([both.twin(card)], "40")
-    assert not both.bring_back().changes_anything
-    filtered = anki.sched.get_or_create_filtered_deck(0)
-    filtered.name, filtered.config.search_terms[0].search = "cram", "deck:mine"
-    filtered.config.reschedule = False
-    anki.sched.add_or_update_filtered_deck(filtered)
-    answer(anki, both.twin(card), 1)
-    assert (both.bring_back().reviews_added, ardoise.state(card)) == (1, before)
-    assert not both.bring_back().changes_anything
-    ardoise.answer(shown, rating=3)
-
-
 def test_a_review_counts_on_the_learners_study_day(ardoise, anki, both, card):
     ardoise.settle(time_zone="Asia/Kathmandu", rollover_hour=4)
     both.here(card, 20, 3)
@@ -306,43 +198,6 @@ def test_a_review_counts_on_the_learners_study_day(ardoise, anki, both, card):
     with ardoise.database.reading() as session:
         days = reviews.days_studied(session, ardoise.learner.id, both.day(10), both.day(0))
     assert (days, ardoise.state(card).last_review_day) == ({both.day(6), both.day(5)}, both.day(5))
-
-
-def test_an_open_tab_is_refused_only_for_a_card_that_was_merged(ardoise, both):
-    ardoise.own_deck("mine", 2)
-    merged, untouched = map(both.shown, both.cards())
-    assert ardoise.next(deck="mine")["id"] == merged["id"]
-    both.export()
-    both.there(merged, 0, 4)
-    both.bring_back()
-    assert ardoise.next(deck="mine")["id"] == untouched["id"]
-    ardoise.answer(merged, 409, rating=3)
-    ardoise.answer(untouched, rating=3)
-
-
-def test_a_preview_saves_nothing_and_an_undo_takes_back_only_ankis_reviews(ardoise, both, card):
-    expected = study_in_turns(both, card, with_progress=True)
-    before = tables(ardoise)
-    assert both.bring_back(dry_run=True).reviews_added == 2
-    assert not both.bring_back(with_history=False).changes_anything
-    assert tables(ardoise) == before
-    report = both.bring_back()
-    ardoise.answer(both.shown(card), rating=3)
-    undo_import(ardoise, report, 409)
-    ardoise.post("/study/undo")
-    undo_import(ardoise, report)
-    assert tables(ardoise) == before
-    both.bring_back()
-    assert both.memory(card) == expected
-
-
-def test_a_refused_undo_does_not_advise_deleting_the_learners_own_decks(ardoise, both, card):
-    study_in_turns(both, card, with_progress=True)
-    report = both.bring_back()
-    ardoise.answer(both.shown(card), rating=3)
-    refusal = ardoise.client.delete(f"/api/v1/imports/{report.import_id}").text
-    assert "set its due date" in refusal
-    assert "Delete" not in refusal
 
 
 def test_a_merged_history_is_shown_and_exported_in_the_order_of_time(ardoise, anki, both, card):
@@ -359,63 +214,13 @@ def test_a_merged_history_is_shown_and_exported_in_the_order_of_time(ardoise, an
     assert not both.bring_back().changes_anything
 
 
-@pytest.mark.parametrize("own_work", ["answer", "known"])
-def test_a_classmates_progress_is_left_out_until_the_learner_vouches_for_it(admin, own_work):
-    classmate = admin.invited("classmate")
-    for _ in range(3):
-        classmate.answer(classmate.next(), rating=4)
-    package = classmate.package(deck=admin.next()["deck"], with_progress=True)
-    admin.wait(hours=1)
-    if own_work == "answer":
-        admin.answer(admin.next(), rating=1)
-    else:
-        admin.change("known", admin.next())
-    before = tables(admin)
-
-    def send(**query):
-        return admin.client.post(
-            "/api/v1/imports", query_string={"name": "a.apkg", **query}, data=package
-        ).json
-
-    reply = send()
-    assert (reply["id"], reply["reviews"], reply["unrelated"], tables(admin)) == (None, 0, 1, before)
-    assert ["someone else" in each["reason"] for each in reply["skipped"]] == [True]
-    reply = send(merge_histories=True)
-    assert (reply["reviews"], reply["merged"], reply["skipped"]) == (3, 3, [])
-
-
-def test_a_doubtful_package_still_adds_its_new_cards_with_their_history(ardoise, anki, both, card):
-    both.here(card, 20, 4)
-    before = ardoise.state(card)
-    both.export()
-    anki.sched.suspend_cards([both.twin(card)])
-    answer(anki, *add_note(anki, "a", "b", deck="theirs").card_ids(), 3)
-    report = both.bring_back()
-    assert (report.cards_added, report.reviews_added, report.unrelated_cards) == (1, 1, 1)
-    assert (ardoise.state(card), ardoise.get("/imports")["total"]) == (before, 2)
-
-
-def test_one_answer_given_here_vouches_for_the_whole_package(ardoise, both):
+def test_an_open_tab_is_refused_only_for_a_card_that_was_merged(ardoise, both):
     ardoise.own_deck("mine", 2)
-    new, studied = both.cards()
-    both.here(studied, 20, 3)
-    both.export(with_progress=True)
-    both.here(new, 10, 3)
-    both.there(new, 5, 3)
-    report = both.bring_back()
-    assert (report.merged_cards, report.unrelated_cards) == ({new["id"]}, 0)
-
-
-def test_the_command_says_whether_it_merges(ardoise, anki, both, card):
-    both.here(card, 20, 3)
+    merged, untouched = map(both.shown, both.cards())
+    assert ardoise.next(deck="mine")["id"] == merged["id"]
     both.export()
-    both.there(card, 10, 3)
-
-    def printed(*options):
-        database = {"ARDOISE_DATABASE_URL": ardoise.config.database_url}
-        return invoke(ardoise.folder, "import", export_package(anki), *options, **database).stdout
-
-    assert "add --merge-histories" in printed()
-    assert json.loads(printed("--json"))["unrelated"] == 1
-    assert "take the file's progress: 1." in printed("--merge-histories")
-    assert ardoise.state(card).reviews == 2
+    both.there(merged, 0, 4)
+    both.bring_back()
+    assert ardoise.next(deck="mine")["id"] == untouched["id"]
+    ardoise.answer(merged, 409, rating=3)
+    ardoise.answer(untouched, rating=3)

@@ -5,7 +5,7 @@ import pytest
 from ardoise_engine.figures.course import figures
 from ardoise_engine.figures.plot import Label, Line
 from ardoise_engine.text import in_language
-from tests.course.worked.trees import drawn_tree
+from tests.course.worked.grown_trees import drawn_tree
 
 DIAGRAM, PLANE = figures()["tree"]().panels
 

@@ -1,7 +1,7 @@
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from tests.course.worked.trees import multiclass
+from tests.course.impurities import multiclass
 from tests.course.working import solves
 
 

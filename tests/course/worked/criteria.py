@@ -7,8 +7,8 @@ from scipy.special import huber
 from sklearn.metrics import accuracy_score, log_loss
 from sklearn.svm import SVR
 
+from tests.course.impurities import check_that_gains_are_positive_exactly_when_the_children_differ, peak
 from tests.course.worked.svm import hinge, kink, logistic, slope
-from tests.course.worked.trees import check_that_gains_are_positive_exactly_when_the_children_differ, peak
 from tests.course.working import exact, fraction, works
 
 

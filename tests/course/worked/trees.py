@@ -1,97 +1,36 @@
+"""The impurity of a node, and the gain of a split."""
+
 from itertools import product
 
 import numpy as np
 import pytest
 import sympy as sp
 from scipy.stats import entropy
-from sklearn.metrics import brier_score_loss, log_loss, mutual_info_score
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.metrics import mutual_info_score
 
-from ardoise_engine.figures.course import figures
-from ardoise_engine.figures.plot import Dots
+from tests.course.impurities import (
+    NODES,
+    check_that_gains_are_positive_exactly_when_the_children_differ,
+    check_that_impurities_are_losses,
+    check_that_impurities_bound_the_error_rate,
+    check_the_factorised_gini_gain,
+    error_formula,
+    errors,
+    gini_formula,
+    impurity,
+    labels,
+    leaf_losses,
+    multiclass,
+    peak,
+    share,
+    signed,
+)
+from tests.course.worked.grown_trees import pruning_in_scikit_learn
 from tests.course.working import exact, fraction, works
 from tests.engine.oracles.test_trees import gain, impurities
 
 SPLIT_A, SPLIT_B = ((3, 1), (1, 3)), ((2, 4), (2, 0))
 MIXED_LEAVES, SMALL_PURE_LEAF = ((9, 1), (1, 3)), ((10, 2), (0, 2))
-XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
-NODES = [(1, 3), (2, 2), (2, 1), (4, 1), (3, 0)]
-
-
-def labels(positives, negatives):
-    return np.repeat([1, 0], [positives, negatives])
-
-
-def impurity(node, criterion):
-    return impurities(node, node, criterion)[0]
-
-
-def share(node):
-    return node[0] / sum(node)
-
-
-def errors(left, right):
-    """Of the majority vote, before and after the split."""
-    parent, *children = impurities(left, right, "error")
-    sizes = [sum(left), sum(right)]
-    return round(parent * sum(sizes)), round(np.dot(children, sizes))
-
-
-def signed(split):
-    return " and ".join(f"$({positives}{{+}}, {negatives}{{-}})$" for positives, negatives in split)
-
-
-def peak(criterion):
-    """The most impure proportion of positives, and its impurity."""
-    node = max(((k, 8 - k) for k in range(9)), key=lambda node: impurity(node, criterion))
-    return share(node), impurity(node, criterion)
-
-
-def error_formula():
-    for node in NODES:
-        assert impurity(node, "error") == pytest.approx(min(share(node), 1 - share(node)))
-    return r"\min(p, 1 - p)"
-
-
-def gini_formula():
-    for node in NODES:
-        assert impurity(node, "gini") == pytest.approx(2 * share(node) * (1 - share(node)))
-    return "2p(1 - p)"
-
-
-def check_the_factorised_gini_gain():
-    for left, right in product(NODES, repeat=2):
-        sizes = sum(left) * sum(right) / sum(left + right) ** 2
-        assert gain(left, right, "gini") == pytest.approx(2 * sizes * (share(left) - share(right)) ** 2)
-
-
-def check_that_gains_are_positive_exactly_when_the_children_differ():
-    for left, right in product([*NODES, (2, 6), (0, 1)], repeat=2):
-        for criterion in ("gini", "entropy"):
-            assert (gain(left, right, criterion) > 0) == (share(left) != share(right))
-
-
-def check_that_impurities_bound_the_error_rate():
-    for node in ((k, 20 - k) for k in range(21)):
-        error, gini, bits = (impurity(node, criterion) for criterion in ("error", "gini", "entropy"))
-        assert round(error, 9) <= round(gini, 9) <= round(bits / 2, 9)
-
-
-def multiclass(counts, criterion="gini"):
-    y = np.repeat(range(len(counts)), counts)
-    return DecisionTreeClassifier(criterion=criterion).fit(y[:, None], y).tree_.impurity[0]
-
-
-def leaf_losses(node):
-    y = labels(*node)
-    predicted = np.full(len(y), y.mean())
-    return brier_score_loss(y, predicted), log_loss(y, predicted, labels=[0, 1])
-
-
-def check_that_impurities_are_losses():
-    for node in NODES:
-        expected = impurity(node, "gini") / 2, impurity(node, "entropy") * np.log(2)
-        assert leaf_losses(node) == pytest.approx(expected)
 
 
 @works("lesson.trees.impurities")
@@ -259,17 +198,6 @@ def criteria_that_disagree():
     yield "Entropy’s gains are larger"
 
 
-@works("trees.prune.roles")
-def pruning_in_scikit_learn():
-    left, right = (4, 2), (3, 1)
-    x, y = np.repeat([0, 1], [sum(left), sum(right)])[:, None], np.r_[labels(*left), labels(*right)]
-    assert gain(left, right, "error") == 0
-    threshold = gain(left, right, "gini")
-    trees = (DecisionTreeClassifier(ccp_alpha=factor * threshold).fit(x, y) for factor in (0.99, 1.01))
-    assert [tree.get_n_leaves() for tree in trees] == [2, 1]
-    yield "`ccp_alpha` prunes on impurity"
-
-
 @works("trees.surrogate.losses")
 def impurities_as_losses():
     check_that_impurities_are_losses()
@@ -315,71 +243,12 @@ def largest_gini_of_four_classes():
     yield f"[ ] ${fraction(peak('gini')[1])}$"
 
 
-def drawn_tree():
-    """The tree that scikit-learn grows on the figure's points."""
-    plane = figures()["tree"]().panels[1]
-    positives, negatives = (mark.points for mark in plane.marks if isinstance(mark, Dots))
-    y = labels(len(positives), len(negatives))
-    return DecisionTreeClassifier(max_depth=2, random_state=0).fit([*positives, *negatives], y)
-
-
-@works("trees.tree.read")
-def path_through_the_tree():
-    tree, x = drawn_tree(), [6, 2]
-    _, middle, leaf = tree.decision_path([x]).indices
-    p, size = tree.predict_proba([x])[0, 1], tree.tree_.n_node_samples[leaf]
-    yield f"$x_1 = {x[0]}$ and $x_2 = {x[1]}$"
-    yield f"[x] ${fraction(p)}$"
-    yield f"{exact(p * size)} positive among {size} examples"
-    yield f"[ ] ${tree.predict([x])[0]}$"
-    yield f"[ ] ${fraction(p / (1 - p))}$"
-    yield f"[ ] ${fraction(tree.tree_.value[middle, 0, 1])}$"
-
-
 @works("trees.gain.information")
 def information_gain():
     for left, right in product(NODES, repeat=2):
         nats = mutual_info_score(None, None, contingency=np.array([left, right]))
         assert gain(left, right, "entropy") == pytest.approx(nats / np.log(2), abs=1e-9)
     yield "in bits: their mutual information"
-
-
-@works("trees.threshold.candidates")
-def midpoints():
-    x = np.array([7, 1, 3, 9, 3])
-    tree = DecisionTreeClassifier().fit(x[:, None], x).tree_
-    yield "values {}, {}, {}, {} and {}".format(*x)
-    yield "**{:g}, {:g} and {:g}**".format(*sorted(tree.threshold[tree.feature == 0]))
-
-
-@works("trees.threshold.scaling")
-def increasing_transformation():
-    rng = np.random.default_rng(0)
-    x, y = rng.normal(size=(40, 2)), rng.integers(0, 2, 40)
-    tree = DecisionTreeClassifier(max_depth=2, random_state=0)
-    before, after = (tree.fit(features, y).apply(features) for features in (x, np.exp(x)))
-    assert (before == after).all()
-    yield "the same training examples on each side"
-
-
-@works("trees.domes.xor")
-def exclusive_or():
-    tree = DecisionTreeClassifier(max_depth=1).fit(*XOR)
-    assert len(set(tree.tree_.impurity)) == 1
-    yield "**Zero**"
-    assert tree.set_params(max_depth=2).fit(*XOR).score(*XOR) == 1
-    yield "Two levels of splits would classify everything correctly"
-
-
-@works("trees.prune.cost-complexity")
-def cheapest_subtree():
-    leaves, rates, strength = np.array([2, 4, 8]), np.array([0.2, 0.1, 0.05]), 0.02
-    costs = rates + strength * leaves
-    yield "{}, {} and {} leaves, with error rates of {:.0%}, {:.0%} and {:.0%}".format(*leaves, *rates)
-    yield rf"\lambda = {strength}"
-    for count, cost in zip(leaves, costs, strict=True):
-        tick = "x" if cost == costs.min() else " "
-        yield f"[{tick}] The one with {count} leaves\n  > Its cost is ${cost:.2f}$"
 
 
 @works("trees.error-blind.interview")
