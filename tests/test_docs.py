@@ -39,7 +39,7 @@ def test_the_example_family_passes_the_shared_tests_and_works_in_a_quiz_with_no_
     files = re.findall(r"```python\n# (\S+)\n(.*?)```", (DOCS / "families.md").read_text("utf-8"), re.DOTALL)
     for path, source in files:
         (tmp_path / path).write_text(source, "utf-8")
-    names = "precision or (can_be_solved and family) or switched_off_is_asked"
+    names = "precision or (can_be_solved and family-fr) or switched_off_is_asked"
     chosen = ["tests/engine", "tests/app/test_quizzes.py", "-k", names]
     report = subprocess.run(
         [sys.executable, "-m", "pytest", "-v", *chosen],

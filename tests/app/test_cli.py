@@ -87,8 +87,13 @@ def test_a_failed_export_says_why_and_spares_the_earlier_file(folder, tmp_path):
     )
 
 
-def test_check_passes_the_course_and_a_broken_file_imports_nothing(folder, tmp_path):
-    assert "ml::arbres: no problems" in invoke(folder, "check").stdout
+def test_the_course_and_each_of_its_exercises_pass_the_authors_check(tmp_path):
+    result = invoke(tmp_path, "check")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "ml::arbres: no problems" in result.stdout
+
+
+def test_a_broken_file_fails_the_check_and_imports_nothing(folder, tmp_path):
     file = tmp_path / "mine.md"
     good = '+++\ndeck = "mine"\n+++\n## a\nQ: a\nA: b\n'
     file.write_text(good + "## b\nQ: c\n")

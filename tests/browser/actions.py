@@ -21,8 +21,12 @@ PAGE_OVERFLOW = "Math.max(0, document.documentElement.scrollWidth - document.doc
 CLIPPED = """selector => [...document.querySelectorAll(selector)]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
 WAITING = "Object.keys(localStorage).filter(key => /^(waiting|outbox)\\//.test(key)).length"
-# The rest of the report is long, and slow to bring out of the page.
-VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(report => report.violations)"
+# Only the serious and critical rules run. The rest of the report is slow to bring out of the page.
+VIOLATIONS = """() => {
+    const lesser = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(lesser.map(rule => [rule.id, {enabled: false}]));
+    return axe.run({rules, resultTypes: ["violations"]}).then(report => report.violations);
+}"""
 
 
 def load_fonts(page):
@@ -35,11 +39,9 @@ def inspect(page):
     load_fonts(page)
     assert page.evaluate(PAGE_OVERFLOW) == 0, page.url
     assert page.evaluate(CLIPPED, "td .maths, label .maths") == [], page.url
-    page.evaluate(AXE_SCRIPT)
-    violations = page.evaluate(VIOLATIONS)
-    assert [
-        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
-    ] == []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    assert [(each["id"], each["nodes"][0]["html"]) for each in page.evaluate(VIOLATIONS)] == []
 
 
 def wait_for_card(page):

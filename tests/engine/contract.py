@@ -37,12 +37,12 @@ def assert_sound(question):
 
 def _assert_marks(question, language):
     for part in question.parts:
-        for shown in [part.expected.key, *key_forms(part.expected, language)]:
+        for shown in {part.expected.key, *key_forms(part.expected, language)}:
             assert mark_part(part, shown, language) == Mark("correct"), (question.seed, part.id, shown)
         for mistake in (mistake for mistake in part.mistakes if mistake.value):
             # In a step or a choice, two mistakes may give one value, which then names neither.
             is_shared = [other.value for other in part.mistakes].count(mistake.value) > 1
-            for shown in _ways_to_type(part, mistake.value, language):
+            for shown in set(_ways_to_type(part, mistake.value, language)):
                 mark = mark_part(part, shown, language)
                 expected = [("incorrect", None if is_shared else mistake.name)]
                 # On its own, a step cannot always tell a mistake from the key with too few digits.

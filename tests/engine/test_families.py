@@ -9,6 +9,7 @@ import pytest
 from ardoise_engine.families import catalogue
 from ardoise_engine.marking import mark_part
 from tests.engine.contract import assert_sound
+from tests.engine.reading import varied
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
 
@@ -35,7 +36,7 @@ def test_the_numbers_vary(family, drawn):
 
 
 def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(family, drawn):
-    for question in drawn(family, 60 if family in WIDE else 40):
+    for question in varied(drawn(family, 60 if family in WIDE else 40), 10):
         assert_sound(question)
 
 

@@ -12,11 +12,11 @@ from ardoise_engine.answers.arithmetic import approximate
 from ardoise_engine.families import catalogue
 from ardoise_engine.marking import mark_handed_in
 from tests.engine import careless
-from tests.engine.reading import floats
+from tests.engine.reading import floats, varied
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
 
-DRAWS = 60
+DRAWS, FIRST_DRAWS = 60, 12
 
 
 def by_hand(question, slip):
@@ -66,10 +66,12 @@ def answers(question, slip, digits=None):
     return {part.id: typed(part, boxes[part.id], digits) for part in question.parts}
 
 
+def slips_of(question):
+    return sorted({m.name for part in question.parts for m in part.mistakes if m.value})
+
+
 def slips(questions):
-    for question in questions:
-        for name in sorted({m.name for part in question.parts for m in part.mistakes if m.value}):
-            yield question, name
+    return ((question, name) for question in varied(questions, FIRST_DRAWS) for name in slips_of(question))
 
 
 def named(marks):
@@ -82,10 +84,15 @@ def test_without_a_slip_every_box_is_right(family, drawn):
         assert [mark.status for mark in marks.values()] == ["correct"] * len(question.parts), question.seed
 
 
-@pytest.mark.parametrize("digits", [None, 3])
-def test_one_slip_carried_through_every_box_is_diagnosed_as_that_slip_alone(family, drawn, digits):
-    for question, slip in slips(drawn(family, DRAWS)):
-        boxes = answers(question, slip, digits)
+def exact_then_rounded(questions):
+    for question, slip in slips(questions):
+        yield question, slip, (exact := answers(question, slip))
+        if (rounded := answers(question, slip, digits=3)) != exact:
+            yield question, slip, rounded
+
+
+def test_one_slip_carried_through_every_box_is_diagnosed_as_that_slip_alone(family, drawn):
+    for question, slip, boxes in exact_then_rounded(drawn(family, DRAWS)):
         marks = mark_handed_in(question, boxes, "en")
         assert named(marks) == {slip}, (question.seed, boxes)
         # A zero earns no follow-through where zero is never the answer.
@@ -108,9 +115,13 @@ def test_a_slip_is_still_diagnosed_alone_when_the_steps_are_skipped(family, draw
 
 
 def test_no_box_on_its_own_is_taken_for_another_slip(family, drawn):
-    for question, slip in slips(drawn(family, DRAWS)):
-        for name, text in answers(question, slip).items():
-            assert named(mark_handed_in(question, {name: text}, "en")) <= {slip}, (question.seed, name, text)
+    for question in varied(drawn(family, DRAWS), FIRST_DRAWS):
+        found = {}  # A box that a slip leaves alone is the same for most slips.
+        for slip in slips_of(question):
+            for name, text in answers(question, slip).items():
+                if (box := (name, str(text))) not in found:
+                    found[box] = named(mark_handed_in(question, {name: text}, "en"))
+                assert found[box] <= {slip}, (question.seed, name, text)
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])

@@ -16,12 +16,16 @@ from tests.engine.reading import accepts, assert_keys, floats, givens, keys
 def impurities(left, right, criterion):
     """Of the parent and of each child."""
     side, label, count = np.array([0, 0, 1, 1]), np.array([1, 0, 1, 0]), np.array([*left, *right], int)
+    if criterion == "error":
+        return [error_rate(*node) for node in (count[:2] + count[2:], count[:2], count[2:])]
     x, y = side.repeat(count)[:, None], label.repeat(count)
-    if criterion != "error":
-        return DecisionTreeClassifier(criterion=criterion, max_depth=1).fit(x, y).tree_.impurity
-    nodes = (x[:, 0] >= 0, x[:, 0] == 0, x[:, 0] == 1)
-    vote = DummyClassifier(strategy="most_frequent")
-    return [1 - vote.fit(x[node], y[node]).score(x[node], y[node]) for node in nodes]
+    return DecisionTreeClassifier(criterion=criterion, max_depth=1).fit(x, y).tree_.impurity
+
+
+@cache
+def error_rate(positives, negatives):
+    y = np.repeat([1, 0], [positives, negatives])
+    return 1 - DummyClassifier(strategy="most_frequent").fit(y[:, None], y).score(y[:, None], y)
 
 
 @cache
