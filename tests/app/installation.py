@@ -15,7 +15,7 @@ from ardoise.store import log
 from ardoise.store.base import as_json
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow
-from ardoise_cards.scheduling.state import replay
+from ardoise_cards.scheduling.state import State, replay
 from tests.reuse import app_for
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
@@ -179,15 +179,19 @@ class Installation:
         return path
 
     def agrees_with_its_log(self):
-        cards, user_id = self.sql("SELECT id FROM cards"), self.learner.id
+        card_ids, user_id = [each for (each,) in self.sql("SELECT id FROM cards")], self.learner.id
         owned = "SELECT cards.id, is_started FROM cards JOIN notes ON notes.id = note_id WHERE owner_id = ?"
         own = dict(self.sql(owned, user_id))
         started = {card_id for card_id, is_started in own.items() if is_started}
+        histories = {card_id: [] for card_id in card_ids}
         with self.database.reading() as session:
-            for (card_id,) in cards:
-                history = list(map(log.logged, log.events_of(session, user_id, [card_id])))
-                assert (len(history), replay(history)) == log.current(session, user_id, card_id)
-                assert (card_id in started) == (card_id in own and replay(history).is_started)
+            versions = log.versions(session, user_id, card_ids)
+            for event in log.events_of(session, user_id, card_ids):
+                histories[event.card_id].append(log.logged(event))
+        for card_id, history in histories.items():
+            state = replay(history)
+            assert (len(history), state) == versions.get(card_id, (0, State()))
+            assert (card_id in started) == (card_id in own and state.is_started)
 
     def restart(self):
         """Forgets what the process held in memory about this database, such as its cached queues."""

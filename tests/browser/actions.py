@@ -58,7 +58,7 @@ def review_by_keyboard(page, digit):
 
 
 def reviews(service):
-    return sum(card["reviews"] for card in service.api("/cards?limit=1000")["cards"])
+    return sum(column(service, "SELECT reviews FROM states"))
 
 
 def column(service, query, *values):

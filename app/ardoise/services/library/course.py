@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import select
@@ -41,8 +42,7 @@ def sound(
     """
     # Too many exercises are refused here, before any other check is made.
     of_exercises = exercise_files.problems(decks, stored_definitions, advance, skip_invalid)
-    course = [note.id for deck in read_course(bundled("cards/decks")) for note in deck.notes]
-    known = Known(exercise_resolver.installed(), figures(), course, own_ids)
+    known = Known(exercise_resolver.installed(), figures(), _note_ids(), own_ids)
     problems = flaws(decks, known) + of_exercises
     problems.sort(key=lambda problem: (Path(problem.file), problem.line))
     if problems and not skip_invalid:
@@ -68,6 +68,11 @@ def load(database: Database, folder: Path, now: datetime) -> None:
         own_copies.preserve_edits(session, sync.former_kinds, now)
         if course_additions.last_card_id(session) > last_card_id:
             course_additions.hold_back(session, last_card_id, now)
+
+
+@cache
+def _note_ids() -> tuple[str, ...]:
+    return tuple(note.id for deck in read_course(bundled("cards/decks")) for note in deck.notes)
 
 
 def _fingerprint(folder: Path) -> str:
