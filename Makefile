@@ -3,22 +3,27 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Without bytecode, each process that a test starts would compile Ardoise again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-SLOW := benchmark or install or simulation
+SLOW := benchmark or crash or install or simulation
+LONG_BROWSER := browser and (later_case or not main_flow)
+ON_POSTGRESQL := not simulation and (postgresql or every_case or not later_case)
 
-.PHONY: run test test-slow test-postgresql lint lint-js bench
+.PHONY: run test test-browser test-slow test-postgresql lint lint-js bench
 
 run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
 
 test: .venv/has-test
-	$(PYTEST) -m "not ($(SLOW))" $(ARGS)
+	$(PYTEST) -m "not ($(SLOW)) and not ($(LONG_BROWSER))" $(ARGS)
+
+test-browser: .venv/has-test
+	$(PYTEST) tests/browser -m "$(LONG_BROWSER)" $(ARGS)
 
 test-slow: .venv/has-test
 	$(PYTEST) -m "$(SLOW)" $(ARGS)
 
 # On the server that PGHOST and its kin name.
 test-postgresql: .venv/has-test
-	$(PYTEST) tests/app tests/test_benchmarks.py --postgresql -m "not simulation" $(ARGS)
+	$(PYTEST) tests/app tests/test_benchmarks.py --postgresql -m "$(ON_POSTGRESQL)" $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

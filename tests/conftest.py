@@ -37,8 +37,9 @@ def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help=about)
 
 
+@pytest.hookimpl(tryfirst=True)  # Before -m reads the markers.
 def pytest_collection_modifyitems(config, items):
-    """With --postgresql, what would not touch it is left out."""
+    """Leaves out, with --postgresql, what would not touch it, and marks what the Makefile selects by."""
 
     def belongs(item):
         if item.get_closest_marker("postgresql"):
@@ -48,6 +49,13 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = filter(belongs, items)
+    seen = set()
+    for item in items:
+        if item.nodeid.startswith("tests/browser/"):
+            item.add_marker("browser")
+        if (test := item.nodeid.partition("[")[0]) in seen:
+            item.add_marker("later_case")
+        seen.add(test)
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ from anki.collection import ExportAnkiPackageOptions
 from tests.app.tables import counts, exported, own, rows_of, send
 from tests.others_files import others_file
 
+pytestmark = pytest.mark.sqlite
+
 
 @pytest.fixture
 def from_anki(anki, tmp_path):

@@ -12,6 +12,8 @@ from ardoise_engine.stored_question import to_stored
 from tests.app.own_notes import PNG, upload
 from tests.authored_questions import box, primes, question
 
+pytestmark = pytest.mark.sqlite
+
 
 def ask(ardoise, authored, **options):
     """A quiz of one question, whose content is replaced."""

@@ -25,6 +25,8 @@ from tests.app.own_notes import PNG, add, basic, find
 from tests.app.populated import contents, gunzipped, held, populate
 from tests.running import Service, run
 
+pytestmark = pytest.mark.every_case
+
 DATA = Path(__file__).parents[1] / "data"
 
 
@@ -178,6 +180,7 @@ def test_neither_command_takes_the_database_itself_for_a_backup(ardoise, tmp_pat
 
 
 @pytest.mark.sqlite
+@pytest.mark.crash
 def test_a_service_on_sqlite_backs_itself_up_and_must_be_stopped_for_a_restore(ardoise, backup):
     with Service(ardoise.folder) as service:
         card = service.api("/study/next")["card"]

@@ -5,6 +5,8 @@ import pytest
 
 from tests.app.browsing import bring, found, page, send, words
 
+pytestmark = pytest.mark.every_case
+
 NOTES = """
 ## pair
 Cloze: {{1::zebra}} and {{2::gnu}}

@@ -8,6 +8,8 @@ import pytest
 
 from tests.app.tables import counts, own, send
 
+pytestmark = pytest.mark.sqlite
+
 DATA = Path(__file__).parents[1] / "data/card_lists"
 LIST = "What is a mean?::Sum over count\nWhat is a mode?::Most frequent\n"
 DECK = '+++\ndeck = "d"\n+++\n## mean\nQ: What is a mean?\nA: Sum over count\n'

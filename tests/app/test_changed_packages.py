@@ -5,6 +5,8 @@ import pytest
 from tests.fuzz import packages
 from tests.real_anki import import_package, zipped
 
+pytestmark = pytest.mark.every_case
+
 FRONT = "old.col.0.models.0.tmpls.0.qfmt"
 
 

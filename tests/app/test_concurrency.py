@@ -15,6 +15,8 @@ from ardoise.store import database
 from tests.app.installation import PASSWORD, Installation
 from tests.app.own_notes import PNG, add, basic, find, upload
 
+pytestmark = pytest.mark.every_case
+
 START = """
 import sys
 from datetime import UTC, datetime

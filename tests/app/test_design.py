@@ -9,6 +9,8 @@ import pytest
 from ardoise import web
 from ardoise.web.deck_colours import hue
 
+pytestmark = pytest.mark.sqlite
+
 WEB = Path(web.__file__).parent
 SHEETS = {
     path.name: re.sub(r"/\*.*?\*/", "", path.read_text("utf-8"), flags=re.DOTALL)

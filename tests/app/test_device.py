@@ -6,6 +6,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+pytestmark = pytest.mark.sqlite
+
 
 @pytest.mark.parametrize(("language", "shortcut"), [("en", "Review"), ("fr", "Révision")])
 def test_the_manifest_speaks_the_language_of_its_link(admin, language, shortcut):

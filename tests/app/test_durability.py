@@ -15,6 +15,8 @@ from ardoise.store import log
 from ardoise_cards.scheduling.state import replay
 from tests.running import exchange, limit_files, serving, wait_until
 
+pytestmark = pytest.mark.crash
+
 ANSWERS = "/api/v1/study/answers"
 
 

@@ -14,6 +14,8 @@ from tests.app.own_notes import PNG
 from tests.app.publishing import files
 from tests.running import invoke
 
+pytestmark = pytest.mark.sqlite
+
 CHOICE = "Given:\nQ: Which?\nAnswer: pick\nChoices:\n- [x] this\n- [ ] that\n"
 WORDS = """Given:
   fruit.fr, fruit.en, price = one row of

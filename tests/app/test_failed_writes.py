@@ -8,6 +8,8 @@ from sqlalchemy.exc import DBAPIError
 
 from ardoise.store import database, log
 
+pytestmark = pytest.mark.every_case
+
 ANSWERS = "/api/v1/study/answers"
 
 

@@ -11,6 +11,8 @@ from tests.app.installation import PASSWORD
 from tests.app.pages import every_page, rule_of, submissions
 from tests.app.populated import held
 
+pytestmark = pytest.mark.sqlite
+
 WAYS_IN = {"/sign-in", "/join/<secret>"}
 REFUSAL = "This page was opened in another account"
 

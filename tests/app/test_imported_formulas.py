@@ -14,6 +14,8 @@ from tests.app.tables import send
 from tests.app.test_anki_import import edit
 from tests.real_anki import add_note, export_package
 
+pytestmark = pytest.mark.sqlite
+
 UNREADABLE = "This formula cannot be typeset. Its card is imported, and shows the formula’s source."
 
 

@@ -5,7 +5,11 @@ import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
+import pytest
+
 from tests.app.own_notes import add, basic
+
+pytestmark = pytest.mark.sqlite
 
 
 def exported(ardoise, tmp_path, deck):

@@ -108,6 +108,7 @@ def test_a_crash_between_any_two_turns_leaves_none_of_an_import(ardoise, anki, m
 
 
 @pytest.mark.sqlite
+@pytest.mark.crash
 def test_the_next_request_undoes_the_import_of_a_killed_command(ardoise, monkeypatch):
     before, file = contents(ardoise.database.path), table(ardoise, 600)
     monkeypatch.setenv("ARDOISE_DATA", str(ardoise.folder))

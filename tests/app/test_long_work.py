@@ -53,6 +53,7 @@ def test_a_child_that_fails_or_dies_says_so(ardoise):
 
 
 @pytest.mark.sqlite
+@pytest.mark.crash
 def test_a_child_ends_with_its_parent_and_removes_its_files(tmp_path):
     script = (
         "import sys, pathlib, ardoise.config, ardoise.web.child_process as child;"

@@ -8,6 +8,8 @@ from ardoise.store.tables import QuestionRow
 from ardoise_messages import Message, machine_language
 from tests.running import invoke
 
+pytestmark = pytest.mark.sqlite
+
 FAULTY = '+++\ndeck = "a"\n+++\n## a\nQ: $\\fracc12$\nA: b\n## b\nExercise: split-gian\n'
 IN_FRENCH = [
     ":5: \\fracc n’est pas une commande TeX connue. Vérifiez son orthographe.",

@@ -7,6 +7,8 @@ from tests.app import browsing, own_notes
 from tests.app.installation import PASSWORD
 from tests.real_anki import add_note, export_package
 
+pytestmark = pytest.mark.every_case
+
 JOINED = "\N{WOMAN}\N{ZERO WIDTH JOINER}\N{PERSONAL COMPUTER} ML"
 PERSIAN = "کتاب\N{ZERO WIDTH NON-JOINER}ها"
 HEBREW = "שלום (1)\N{RIGHT-TO-LEFT MARK}"

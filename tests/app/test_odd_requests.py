@@ -6,6 +6,8 @@ import pytest
 
 from tests.app.furnished import furnish, routes
 
+pytestmark = pytest.mark.every_case
+
 DIGITS = "9" * 9000
 
 

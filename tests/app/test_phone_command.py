@@ -17,6 +17,8 @@ from tests.app.installation import PASSWORD
 from tests.phones import LAPTOP, plug_in
 from tests.running import environment_of, exchange, invoke, serving
 
+pytestmark = pytest.mark.sqlite
+
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 PROXY = "https://192.168.1.20:8643"
 

@@ -8,6 +8,8 @@ from bs4 import BeautifulSoup
 from ardoise.config import Listening
 from tests.phones import ANDROID, DOCKER, EVERYWHERE, IPHONE, LAPTOP, WIFI, codes_in, plug_in
 
+pytestmark = pytest.mark.sqlite
+
 PUBLIC = "https://cards.example.org"
 LOOPBACK = Listening(ip_address("127.0.0.1"), 8642)
 COMMAND, HTTPS_ADDS = "ardoise serve --phone", "What HTTPS adds"

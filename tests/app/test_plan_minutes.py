@@ -7,6 +7,8 @@ import pytest
 from tests.app.following import CARELESS, FLAWLESS, SLOW, USUAL, Story, follow, lead_up_to
 from tests.app.installation import Installation
 
+pytestmark = pytest.mark.sqlite
+
 SVM, CRITERIA = "ml::svm", "ml::criteres"
 
 

@@ -10,6 +10,8 @@ from tests.app.following import FLAWLESS, SLOW, Story, follow, lead_up_to, set_e
 from tests.app.learners import concept_cards, review
 from tests.app.simulated import SimulatedLearner
 
+pytestmark = pytest.mark.sqlite
+
 
 def overview(ardoise):
     return today.overview(ardoise.database, ardoise.learner, ardoise.now)

@@ -10,6 +10,8 @@ from ardoise.store import search
 from tests.app.own_notes import PNG, add, basic, edit, upload
 from tests.app.publishing import note_of, publication_ids, publish, shown, withdraw
 
+pytestmark = pytest.mark.every_case
+
 
 @pytest.fixture
 def student(admin):

@@ -6,11 +6,15 @@ import re
 from random import Random
 from xml.etree import ElementTree
 
+import pytest
+
 from ardoise_cards.exchange.banks import conversion, gift, moodle_xml, texts
 from ardoise_cards.exchange.text import read_text
 from ardoise_engine.answers.verdict import judge
 from tests.banks import drawn, fields
 from tests.others_files import others_file
+
+pytestmark = pytest.mark.sqlite
 
 
 def banks():

@@ -22,6 +22,8 @@ from tests.course.bundled import NOTES
 from tests.real_anki import import_package, words
 from tests.release.frozen import RECORD, RELEASE, unpacked
 
+pytestmark = pytest.mark.every_case
+
 NOW = datetime.fromisoformat(RECORD["now"])
 # A later release may typeset these in another way, so only their words are compared.
 TYPESET = {

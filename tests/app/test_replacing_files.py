@@ -123,6 +123,7 @@ def killed_afterwards(installation, *arguments):
             process.kill()
 
 
+@pytest.mark.crash
 def test_a_backup_clears_up_after_a_killed_one_but_not_after_one_under_way(ardoise, tmp_path):
     (drive := tmp_path / "drive").mkdir()
     with killed_afterwards(ardoise, "backup", drive / "monday"):
@@ -133,6 +134,7 @@ def test_a_backup_clears_up_after_a_killed_one_but_not_after_one_under_way(ardoi
     assert sorted(each.name for each in drive.iterdir()) == ["tuesday", "wednesday"]
 
 
+@pytest.mark.crash
 def test_a_start_clears_up_after_a_killed_restore(ardoise, backup):
     with killed_afterwards(ardoise, "restore", backup):
         assert list(ardoise.folder.glob("*.part"))

@@ -15,6 +15,8 @@ from ardoise_engine.formulas.functions import FUNCTIONS
 from tests.app.browsing import found, words
 from tests.app.own_notes import edit
 
+pytestmark = pytest.mark.sqlite
+
 REPLIES = Path(__file__).parents[1] / "data/replies"
 # For each reply: its deck, the end of each note that is kept, and the start of what is listed.
 EXPECTED = {

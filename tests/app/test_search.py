@@ -9,6 +9,8 @@ from ardoise.store.tokenizer import tokenize
 from tests.app.browsing import bring, found, page
 from tests.app.work import statements
 
+pytestmark = pytest.mark.every_case
+
 NOTES = r"""
 ## rate
 Q: L’**Équation** du pas $\eta_t = 0{,}566$ ?

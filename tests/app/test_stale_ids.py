@@ -12,6 +12,8 @@ from ardoise.store.migrate import migrate
 from tests.app import own_notes
 from tests.app.installation import PASSWORD
 
+pytestmark = pytest.mark.every_case
+
 # Their ids never leave the server: what they hold is asked for by name, or through another row.
 INTERNAL = {"attempts", "decks", "fits", "guesses", "media", "note_types", "tags"}
 

@@ -17,6 +17,8 @@ from tests.app.browsing import found
 from tests.app.own_notes import PNG, add, basic
 from tests.real_anki import add_note, answer, export_package, members, zipped
 
+pytestmark = pytest.mark.every_case
+
 # Four bytes a character, with no pattern to compress.
 LONG = "".join(map(chr, Random(0).choices(range(0x20000, 0x2A000), k=3000)))
 

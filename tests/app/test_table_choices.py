@@ -9,6 +9,8 @@ from click.testing import CliRunner
 from ardoise.cli import main
 from tests.app.tables import counts, exported, own, rows_of, send, workbook
 
+pytestmark = pytest.mark.sqlite
+
 TABLES = Path(__file__).parents[1] / "data" / "tables"
 WORDS = [
     ("l’œuf", "the egg"),

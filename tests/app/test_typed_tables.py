@@ -6,6 +6,8 @@ import pytest
 
 from tests.app.tables import counts, own, send
 
+pytestmark = pytest.mark.sqlite
+
 WORDS = [("dog", "chien"), ("well-known", "célèbre, connu"), ("pi", "3,14"), ("to eat", "manger")]
 
 

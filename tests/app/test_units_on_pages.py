@@ -12,6 +12,8 @@ from ardoise_cards.notes.markup import render
 from ardoise_cards.notes.sections import definition_entries
 from tests.app.authored import bring, page
 
+pytestmark = pytest.mark.sqlite
+
 TRIP = """Q: A train covers 100 km in 66 minutes. Give its speed, and the fare at 0.125 a kilometre.
 Answer: speed = 100000 / (66 * 60)
 Unit: m/s, required

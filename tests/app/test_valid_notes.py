@@ -5,6 +5,8 @@ import pytest
 from ardoise.errors import RefusalError
 from tests.app.own_notes import PNG
 
+pytestmark = pytest.mark.sqlite
+
 HEADER = '+++\ndeck = "d"\n+++\n'
 FIRST, LAST = "## first\nQ: 1\nA: a\n", "## last\nQ: 2\nA: b\n"
 FAULTS = {

@@ -31,6 +31,7 @@ def join(service, open_page, command, name, **options):
 
 
 @pytest.mark.parametrize("device", actions.DEVICES.values(), ids=actions.DEVICES)
+@pytest.mark.main_flow
 def test_an_invited_student_joins_and_reviews(service, open_page, device):
     admin = join(service, open_page, "reset-password", "lecturer", **device)
     admin.click("footer a[href='/account']")

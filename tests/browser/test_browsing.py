@@ -21,6 +21,7 @@ def check(page):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_cards_are_found_changed_and_read_on_screens_that_fit(service, open_page, device):
     service.api("/study/answers", {"request_id": "first", "card_id": 1, "seq": 0, "rating": 4})
     page = open_page(f"{service.url}/cards", **DEVICES[device])

@@ -40,6 +40,7 @@ def test_the_next_card_appears_at_the_key_press_while_the_reply_is_held_back(ser
     assert actions.logged(service) == ["review", "review"]
 
 
+@pytest.mark.main_flow
 def test_answers_given_offline_survive_a_reload_and_count_once(service, page):
     page.context.set_offline(True)
     for _ in range(2):

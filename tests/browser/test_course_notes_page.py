@@ -20,6 +20,7 @@ def paste(page, text):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_drafts_are_kept_edited_or_skipped_then_imported_and_undone(service, open_page, device):
     page = open_page(f"{service.url}/import", **DEVICES[device])
     page.click("a[href='/import/notes']")

@@ -51,6 +51,7 @@ def answer(page, number):
     page.click("#answer button.primary")
 
 
+@pytest.mark.main_flow
 def test_with_feedback_at_once_each_answer_is_marked(room, service, open_page):
     assign(room, minutes=20, attempts=2)
     room.students[0].settle(language="en")

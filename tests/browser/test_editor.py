@@ -36,6 +36,7 @@ def added(page):
 
 
 @pytest.mark.parametrize("device", [{}, {**PHONE, "color_scheme": "dark"}], ids=["desktop", "phone"])
+@pytest.mark.main_flow
 def test_cards_of_several_kinds_are_added_in_a_row_then_their_deck_is_renamed(service, open_page, device):
     page = open_page(f"{service.url}/notes/new?deck=hasard", **device)
     inspect(page)

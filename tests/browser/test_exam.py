@@ -26,6 +26,7 @@ def sleep_through(page, seconds):
 
 
 @pytest.mark.process
+@pytest.mark.main_flow
 def test_an_exam_is_saved_as_typed_survives_a_restart_and_is_marked_when_handed_in(service, open_page):
     page = open_page(f"{service.url}/quiz")
     page.get_by_label("Examen blanc").check()

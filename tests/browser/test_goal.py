@@ -16,6 +16,7 @@ def test_the_first_card_is_one_click_from_the_welcome(service, open_page):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_the_plan_follows_the_choices_and_is_saved(service, open_page, device):
     page = open_page(service.url, **{**DEVICES[device], "locale": "fr-FR"})
     page.get_by_role("link", name="Fixer un objectif").first.click()

@@ -35,6 +35,7 @@ def import_through_the_page(page, path):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_a_package_is_previewed_imported_undone_reviewed_and_edited(service, open_page, anki, device):
     anki.media.write_data("a.png", PNG)
     anki.media.write_data("a.wav", silence())

@@ -55,6 +55,7 @@ def expect_device_today(page):
     expect(page.locator("main")).to_contain_text("This page comes from your device")
 
 
+@pytest.mark.main_flow
 def test_today_review_and_a_lesson_open_in_a_new_tab(service, visit):
     page = visit()
     remaining = service.api("/study/next")["progress"]["remaining"]

@@ -30,6 +30,7 @@ def follow(page, action, *arguments):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_a_round_goes_from_the_quiz_page_to_the_missed_links_and_their_lessons(service, open_page, device):
     page = open_page(f"{service.url}/quiz", **DEVICES[device])
     page.check("[value=interview]")

@@ -13,6 +13,7 @@ FIRST, SECOND = (passage.id for passage in DECKS[0].lesson[:2])
 
 
 @pytest.mark.parametrize("device", actions.DEVICES)
+@pytest.mark.main_flow
 def test_claiming_one_skill_and_practising_another_moves_the_map(service, open_page, device):
     page = open_page(f"{service.url}/map", **actions.DEVICES[device])
     page.wait_for_function("document.querySelector('.cover img').naturalWidth > 0")

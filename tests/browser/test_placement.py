@@ -130,6 +130,7 @@ def test_a_learner_who_knows_half_the_course_studies_only_the_rest_within_20_min
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_the_pages_fit_and_survive_back_and_a_second_tab(service, open_page, device):
     page = open_page(f"{service.url}/placement", **DEVICES[device])
     inspect(page)

@@ -1,5 +1,6 @@
 """A lecturer publishes a deck, adds to it and withdraws it, while a student looks on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import PHONE, inspect
@@ -8,6 +9,7 @@ from tests.running import ThreadedService, invoke
 ACCOUNTS = {"ARDOISE_ACCOUNTS": "on"}
 
 
+@pytest.mark.main_flow
 def test_a_deck_is_published_extended_and_withdrawn(open_page, folder, tmp_path):
     def join(command, name):
         link = invoke(folder, command, **ACCOUNTS).stdout.strip()

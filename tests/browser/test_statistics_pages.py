@@ -40,6 +40,7 @@ def studied(studied_folder, tmp_path):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.main_flow
 def test_a_new_learner_is_led_to_a_first_review_and_then_sees_it(service, open_page, device):
     page = open_page(f"{service.url}/settings", **DEVICES[device])
     page.click("a[href$='/parameters']")

@@ -120,6 +120,7 @@ def download(teacher, button, folder):
     return path
 
 
+@pytest.mark.main_flow
 def test_a_moodle_bank_becomes_the_mark_sheet_of_three_students(service, open_page, tmp_path):
     secret = invoke(service.folder, "reset-password", ARDOISE_ACCOUNTS="on").stdout.strip().rpartition("/")[2]
     teacher = join(
