@@ -127,6 +127,7 @@ def test_a_search_goes_through_the_index_and_reads_no_table_whole(ardoise):
 
 def test_a_page_makes_as_many_queries_for_one_row_as_for_many(ardoise):
     bring(ardoise, NOTES)
+    page(ardoise, "/cards")
     page(ardoise, "/cards?q=tapir")
     counts = {}
     for query in ("okapi", "de"):

@@ -1,7 +1,7 @@
 """Which cards are waiting on a given day. Today's queue and its counts share these conditions."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     CursorResult,
     Integer,
+    Row,
     Select,
     Text,
     bindparam,
@@ -161,11 +162,18 @@ class WaitingCards:
         return self.as_new(unstarted.order_by(CardRow.position, CardRow.id), decks, _IS_NEW)
 
     def as_reviews(self, ranked: Select[int], decks: Decks) -> Iterator[QueuedCard]:
-        """Yields the ranked cards that are not buried, and do not wait for another card of their note."""
-        has_turn = (
-            _REVIEW_AMONG_MANY_HAS_ITS_TURN if self.expected > _CHECKED_AT_ONCE else _REVIEW_HAS_ITS_TURN
-        )
-        return self.cards_in_decks(ranked, decks, _IS_UNBURIED & (has_turn if self.siblings_wait else true()))
+        """Yields the ranked cards that are not buried, and do not wait for another card of their note.
+
+        If any are `expected`, the query must come from `active` and keep to the decks.
+        """
+        is_long = self.expected > _CHECKED_AT_ONCE
+        has_turn = _REVIEW_AMONG_MANY_HAS_ITS_TURN if is_long else _REVIEW_HAS_ITS_TURN
+        condition = _IS_UNBURIED & (has_turn if self.siblings_wait else true())
+        if not is_long:
+            return self.cards_in_decks(ranked, decks, condition)
+        # Nearly every card would be checked anyway, so the query that ranks them checks them too.
+        checked = ranked.with_only_columns(*_QUEUED_CARD.selected_columns, StateRow.due_at).where(condition)
+        return (QueuedCard._make(row) for page in self._pages(checked, _REVIEW_PAGE) for row in page)
 
     def as_new(
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]
@@ -192,9 +200,7 @@ class WaitingCards:
 
     def least_remembered(self) -> Select[int]:
         """Selects card ids from the lowest recall to the highest. Unseen cards come last."""
-        elapsed_days = (self.day - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
-        ids = select(StateRow.card_id).where(StateRow.user_id == USER)
-        return ids.order_by((elapsed_days / StateRow.stability).desc().nulls_last(), StateRow.card_id)
+        return select(StateRow.card_id).where(StateRow.user_id == USER).order_by(*self._by_recall())
 
     def cards_in_decks(
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool], size: int = _REVIEW_PAGE
@@ -202,19 +208,13 @@ class WaitingCards:
         """Yields the ranked cards that meet the condition. The costly checks run lazily, a page at a time."""
         checked = self.active(_QUEUED_CARD.add_columns(StateRow.due_at))
         checked = checked.where(condition, CardRow.id.in_(bindparam("cards")))
-        # Some of the ranked cards will be passed over, such as a note's second card.
-        start, size, wanted = 0, max(size, self.expected * 3 // 2), set(decks)
-        while ids := self.run(ranked.offset(start).limit(size)).scalars().all():
-            for at in range(0, len(ids), _CHECKED_AT_ONCE):
-                some = ids[at : at + _CHECKED_AT_ONCE]
-                rows = self.run(checked, cards=some).all()
-                found = {
-                    entry.card_id: entry for entry in map(QueuedCard._make, rows) if entry.deck_id in wanted
-                }
-                yield from (found[card_id] for card_id in some if card_id in found)
-            if len(ids) < size:
-                return
-            start, size = start + size, min(8 * size, _LARGEST_PAGE)
+        wanted = set(decks)
+        for page in self._pages(ranked, size):
+            for at in range(0, len(page), _CHECKED_AT_ONCE):
+                ids = [card_id for (card_id,) in page[at : at + _CHECKED_AT_ONCE]]
+                entries = map(QueuedCard._make, self.run(checked, cards=ids).all())
+                found = {entry.card_id: entry for entry in entries if entry.deck_id in wanted}
+                yield from (found[card_id] for card_id in ids if card_id in found)
 
     def in_decks(self, columns: Select[*tuple[Any, ...]], decks: Decks) -> Select[*tuple[Any, ...]]:
         return self.active(columns).where(CardRow.deck_id.in_(decks))
@@ -224,9 +224,24 @@ class WaitingCards:
         return joined.where(_IS_ACTIVE, self.narrowing, self.planned)
 
     def _due(self, decks: Decks) -> Select[int]:
-        ranked = self.least_remembered().where(StateRow.due_day <= DAY)
+        if not self.expected:
+            return self.least_remembered().where(StateRow.due_day <= DAY)
         # An exam's decks and the others are asked for in turn, so each list leaves the rest out early.
-        return ranked.join(CardRow, OWN_STATE).where(CardRow.deck_id.in_(decks)) if self.expected else ranked
+        due = self.in_decks(select(CardRow.id), decks).where(StateRow.due_day <= DAY)
+        return due.order_by(*self._by_recall())
+
+    def _by_recall(self) -> tuple[Any, ...]:
+        elapsed_days = (self.day - EPOCH).days - type_coerce(StateRow.last_review_day, Integer)
+        return (elapsed_days / StateRow.stability).desc().nulls_last(), StateRow.card_id
+
+    def _pages(self, query: Select[*tuple[Any, ...]], size: int) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
+        # Some of the cards will be passed over, such as a note's second card.
+        start, size = 0, max(size, self.expected * 4 // 3)
+        while rows := self.run(query.offset(start).limit(size)).all():
+            yield rows
+            if len(rows) < size:
+                return
+            start, size = start + size, min(8 * size, _LARGEST_PAGE)
 
 
 def is_live_in(decks: Decks) -> ColumnElement[bool]:

@@ -45,7 +45,7 @@ class Allowance:
 
     def most(self) -> int:
         """An upper bound on the number of cards that any deck can still get."""
-        return max(limit.left for limit in self._limits)
+        return max((limit.left for limit in self._limits if limit.deck_ids), default=0)
 
     def take(
         self, source: Source, deck_ids: Collection[int], most: float = inf, siblings_wait: bool = True
