@@ -116,7 +116,6 @@ class _Lecture:
                 _sleep_until(due)
                 self._try(pupil.answer)
                 self.waits.setdefault(pupil, []).append(1000 * (time.perf_counter() - due))
-                self._try(pupil.check_worker)
                 due += PAUSE_SECONDS
 
         with ThreadPoolExecutor(size) as threads:
@@ -131,7 +130,6 @@ class _Lecture:
                 for part in pupil.to_type():
                     pupil.type(part)
                 pupil.answer()
-                pupil.check_worker()
 
         start = time.perf_counter()
         self.in_turns(give_a_batch)

@@ -6,10 +6,9 @@
 | Types a part of an exercise | `POST /questions/ID/readings` |
 | Checks the answer | `GET /settings` as a sign of life, the form's post, and the page with the result |
 | Continues | `POST /study/day`, and the next exercise's page |
-| Has opened those two pages | A check of the service worker for each |
 
-Static files are not asked for, since a browser keeps them. No draft is sent either: that takes a pause of
-three seconds between typing and checking.
+Static files and the service worker are not asked for, since a browser keeps them. No draft is sent either:
+that takes a pause of three seconds between typing and checking.
 """
 
 import re
@@ -69,11 +68,6 @@ class Pupil:
             raise OSError(f"The keys of question {self._question_id} did not finish it.")
         self.feed.acknowledged.append(self._request_id)
         return self.go_on()
-
-    def check_worker(self) -> None:
-        """A browser does this by itself, soon after each page that it opens."""
-        for _ in range(2 if self.does_exercises else 0):
-            self.browser.fetch("GET", "/service-worker.js", headers="If-None-Match: *\r\n", status=304)
 
     @property
     def _question_id(self) -> int:

@@ -8,6 +8,7 @@ from ardoise.web.languages import gettext
 
 blueprint = Blueprint("device", __name__)
 
+_WORKER_MAX_AGE_SECONDS = 3600
 _ICONS = (("icon-192", 192, "any"), ("icon-512", 512, "any"), ("maskable-512", 512, "maskable"))
 
 
@@ -62,7 +63,9 @@ def manifest() -> ResponseReturnValue:
 def worker() -> ResponseReturnValue:
     """A worker serves only the addresses below its own, so this one is not under /static/."""
     script = static_files.release().files["js/service_worker.js"]
-    response = Response(script, mimetype="text/javascript", headers={"Cache-Control": "no-cache"})
+    response = Response(script, mimetype="text/javascript")
+    # A browser would ask again after every page. The worker serves any version, so a new one can wait.
+    response.cache_control.max_age = _WORKER_MAX_AGE_SECONDS
     response.add_etag()
     return response.make_conditional(request)
 

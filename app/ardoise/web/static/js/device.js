@@ -11,7 +11,7 @@ const readyLine = document.getElementById("ready-offline");
 async function register() {
   if (!(window.isSecureContext && navigator.serviceWorker && navigator.locks)) return false;
   if (isCopy) return true;
-  return Boolean(await navigator.serviceWorker.register("/service-worker.js"));
+  return Boolean(await navigator.serviceWorker.register("/service-worker.js", { updateViaCache: "all" }));
 }
 
 const fetchDays = async () => (await import("./day.js")).keepDays();
