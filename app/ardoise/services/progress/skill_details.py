@@ -63,11 +63,13 @@ class ListedCard:
 class SkillDetails:
     skill: SkillProgress
     deck: DeckProgress
+    """Its skills may be incomplete, unless it has a lesson."""
     passage: str
     """The passage is HTML, and is empty if the skill has none."""
     cards: list[ListedCard]
     needs: list[SkillProgress]
     following: SkillProgress | None
+    """The next skill of its lesson."""
     practice: Practice | None
     """None if every card is suspended."""
 
@@ -90,7 +92,7 @@ def show(database: Database, learner: Learner, wanted: SkillId, now: datetime) -
             lessons.text_of(passage, learner.language) if passage else "",
             _listed_cards(session, learner, skill, today),
             _needs(session, learner, skill, today),
-            next(iter(later), None),
+            next(iter(later), None) if passage else None,
             _practice(session, learner, skill, now),
         )
 
@@ -115,7 +117,7 @@ def practise(
 def _find(
     session: Session, learner: Learner, wanted: SkillId, today: date
 ) -> tuple[DeckProgress, SkillProgress]:
-    for deck in skill_progress.of_decks(session, learner, [wanted.deck_id], today):
+    for deck in skill_progress.of_decks(session, learner, [wanted.deck_id], today, around=wanted):
         for skill in deck.skills:
             if skill.id == wanted:
                 return deck, skill

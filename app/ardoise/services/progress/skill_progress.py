@@ -79,12 +79,16 @@ class DeckProgress:
 
 
 def of_decks(
-    session: Session, learner: Learner, deck_ids: Collection[int], today: date
+    session: Session, learner: Learner, deck_ids: Collection[int], today: date, around: SkillId | None = None
 ) -> list[DeckProgress]:
-    """The decks that hold cards, in the order of `deck_ids`."""
+    """The decks that hold cards, in the order of `deck_ids`.
+
+    If the skill `around` is a tag, it alone is counted in full. A lesson's skills always are.
+    """
     outline = Outline(session, learner, deck_ids)
     columns = select(CardRow.id, CardRow.position, CardRow.deck_id, outline.label.label("skill_label"))
     columns = columns.add_columns(standings.of_card(today, learner.policy).label("standing"))
+    columns = columns.where(outline.may_hold(around)) if around else columns
     # The offset keeps the subquery whole, so that each card's label and standing are worked out only once.
     cards = standings.over_cards(columns, learner.id, outline.decks).join(CardRow.note).offset(0).subquery().c
     counts = (func.count().filter(cards.standing == each.value) for each in _STANDINGS)
