@@ -95,7 +95,10 @@ def _as_one_deck(database: Database) -> int:
         deck_id = session.scalars(select(CardRow.deck_id).where(CardRow.deck_id.in_(deck_ids)).limit(1)).one()
         session.execute(update(CardRow).where(CardRow.deck_id.in_(deck_ids)).values(deck_id=deck_id))
         notes = session.execute(select(NoteRow.id, NoteRow.owner_id).where(NoteRow.owner_id.is_not(None)))
-        wordings = [overlays.Wording(key, owner, {}, [f"tag{key % _TAGS}"], now()) for key, owner in notes]
+        wordings = [
+            overlays.Wording(key, owner, {}, [f"tag{place % _TAGS}"], now())
+            for place, (key, owner) in enumerate(notes)
+        ]
         session.execute(update(NoteRow), [{"id": each.note_id, "tags": each.tags} for each in wordings])
         tags.index(session.connection(), wordings)
     return deck_id
