@@ -36,6 +36,7 @@ def written(markdown):
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])
+@pytest.mark.sqlite
 def test_anki_renders_every_card_with_its_maths_intact(ardoise, anki, language):
     notes = {note.id: note for deck in read_course(bundled("cards/decks")) for note in deck.notes}
     assert len(import_package(anki, export(ardoise, language)).new) == len(notes)
@@ -78,6 +79,7 @@ def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
     assert first.tags == ["trees.error-is-a-tent"]
 
 
+@pytest.mark.sqlite
 def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, elsewhere):
     count = len(import_package(anki, export(ardoise)).new)
     elsewhere.wait(days=30)

@@ -214,6 +214,7 @@ def test_an_answer_to_a_deleted_exercise_is_still_marked(ardoise):
 
 
 @pytest.mark.parametrize("change", ["republished", "copied", "withdrawn"])
+@pytest.mark.every_case
 def test_an_answer_outlasts_a_change_to_a_published_exercise(admin, change):
     student = admin.invited("student")
     bring(admin, f"## one\n{DOUBLE}", deck="class")
@@ -234,6 +235,7 @@ def test_an_answer_outlasts_a_change_to_a_published_exercise(admin, change):
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.sqlite
 def test_every_family_and_every_example_has_its_boxes_in_front_and_its_answers_behind(ardoise, language):
     ardoise.settle(language=language)
     examples = gallery.examples(language)

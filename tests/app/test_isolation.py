@@ -38,7 +38,7 @@ def requests(admin):
 
 def rows(installation, user_id=None):
     """All that is stored; or what is one user's or shared, and what points to that user's cards."""
-    found = {}
+    queries = {}
     for name, table in Base.metadata.tables.items():
         owner = "id" if name == "users" else next((c for c in ("user_id", "owner_id") if c in table.c), None)
         conditions = [f"coalesce({owner}, {user_id}) = {user_id}"] if owner else ["true"]
@@ -54,8 +54,10 @@ def rows(installation, user_id=None):
         if user_id is None or name != "guesses":
             where = " OR ".join(conditions) if user_id else "true"
             columns = ", ".join(column.name for column in table.c if column.name != "stamp")
-            found[name] = sorted(map(repr, installation.sql(f"SELECT {columns} FROM {name} WHERE {where}")))
-    return found
+            queries[name] = f"SELECT {columns} FROM {name} WHERE {where}"
+    with installation.database.reading() as session:
+        run = session.connection().exec_driver_sql
+        return {name: sorted(repr(tuple(row)) for row in run(query)) for name, query in queries.items()}
 
 
 def send(sender, request):
@@ -85,6 +87,7 @@ def test_a_visitor_is_turned_away_from_every_route_but_the_ways_in(admin, reques
 
 
 @pytest.mark.parametrize("is_admin", [False, True])
+@pytest.mark.every_case
 def test_another_user_reads_and_changes_nothing_through_any_route(admin, requests, is_admin):
     """Nor does an administrator, outside the page of people and invitations."""
     stranger, owner_id = admin.invited("stranger"), admin.learner.id

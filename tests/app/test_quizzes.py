@@ -82,6 +82,7 @@ def test_a_quiz_on_a_deck_takes_its_families_or_says_it_has_none(ardoise):
 
 @pytest.mark.parametrize("language", ["fr", "en"])
 @pytest.mark.parametrize("kind", ["family", "text"])
+@pytest.mark.sqlite
 def test_every_exercise_can_be_solved_through_its_page_which_shows_no_key_before(ardoise, language, kind):
     ardoise.sql("UPDATE users SET language = ?", language)
     if kind == "family":

@@ -119,6 +119,7 @@ def test_a_reworded_cloze_of_the_course_is_asked_once_after_an_upgrade(
 
 
 @pytest.mark.parametrize("copied_by", ["the author's new gap", "the student's new gap"])
+@pytest.mark.every_case
 def test_a_students_version_of_a_note_follows_its_deck_to_the_new_name(admin, student, original, copied_by):
     if copied_by == "the author's new gap":
         with_a_second_gap(admin, original)
