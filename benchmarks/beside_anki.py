@@ -90,7 +90,10 @@ def _over_http(anki: Anki, ardoise: ServedArdoise, count: int) -> Iterator[tuple
         assert totals[0] == totals[1], word
         return times
 
-    yield "Deck list with counts, over HTTP", _medians([list(map(listing, both)) for _ in range(count)])
+    yield (
+        "Deck list with counts, over HTTP",
+        _medians([[listing(anki), listing(ardoise)] for _ in range(count)]),
+    )
     words = collection.rare_words()
     yield "Search for a rare word, over HTTP", _medians([searching(next(words)) for _ in range(count)])
     plain = (tokenize(word)[0] for word in words)

@@ -6,7 +6,7 @@ Each learner has fetched the day's cards before the clock starts, so their exerc
 import gc
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from copy import deepcopy
@@ -52,7 +52,7 @@ def measure(folder: Path, postgresql: str | None, size: int, seconds: int) -> It
         with serving(config, workers=2) as server, ThreadPoolExecutor(_AT_ONCE) as threads:
             pupils = list(threads.map(partial(Pupil, port=server.port), taken))
         parts = _required_parts(database)
-    runs = [(config, _ON_SQLITE, pupils)]
+    runs: list[tuple[Config, Mapping[str, int | None], list[Pupil]]] = [(config, _ON_SQLITE, pupils)]
     if postgresql:
         restoring.copy_to(config.folder, postgresql)
         runs.append((replace(config, database_url=postgresql), _ON_POSTGRESQL, deepcopy(pupils)))

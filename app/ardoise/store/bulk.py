@@ -4,7 +4,7 @@ With SQLAlchemy's own insert, which prepares each row separately, an Anki import
 time on SQLite and two thirds more on PostgreSQL. Each value is still converted by its column's type.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -73,7 +73,7 @@ def _converted(column: ColumnElement[Any], dialect: Dialect, rows: Sequence[Mapp
     values = list(map(itemgetter(column.name), rows))
     if isinstance(column.type, JSON) and dialect.name == "postgresql":
         return values  # The whole row is sent as JSON.
-    convert = column.type.dialect_impl(dialect).bind_processor(dialect)
+    convert: Callable[[Any], Any] | None = column.type.dialect_impl(dialect).bind_processor(dialect)
     if convert and isinstance(column.type, Day | StorableText):
         # Most rows repeat a few days, kinds and slots, so each is converted once.
         convert = {value: convert(value) for value in set(values)}.__getitem__

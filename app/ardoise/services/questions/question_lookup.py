@@ -37,7 +37,8 @@ def find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
 def content(session: Session, learner: Learner, question_id: int) -> dict[str, Any]:
     """The stored question, without what the learner has done with it."""
     values = {"question": question_id, "user": learner.id}
-    return _found(session.connection().scalar(_CONTENT, values), question_id)
+    stored: dict[str, Any] | None = session.connection().scalar(_CONTENT, values)
+    return _found(stored, question_id)
 
 
 def _found(value: _Found | None, question_id: int) -> _Found:

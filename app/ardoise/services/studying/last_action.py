@@ -72,7 +72,7 @@ def in_log(
     )
     latest = log.undoable(learner.id).where(is_wanted, is_selected.exists()).limit(1)
     event = session.scalar(latest, {"user": learner.id, "day": day})
-    return event and _described(session, learner, event.id, event.kind, event.rating, event.card_id)
+    return _described(session, learner, event.id, event.kind, event.rating, event.card_id) if event else None
 
 
 def _described(

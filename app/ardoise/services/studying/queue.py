@@ -240,7 +240,7 @@ def _within_limits(
     asked_for = today.extra(Phase.NEW) - len(new)
 
     def other_new_cards(has_time: bool) -> list[QueuedCard]:
-        usual = for_new.take(cards.new, deck_ids) if has_time and not is_goal_only else []
+        usual = for_new.take(cards.new, other_ids) if has_time and not is_goal_only else []
         return usual + for_new.take(cards.on_request.new, deck_ids, asked_for - len(usual))
 
     if plan := today.catch_up:

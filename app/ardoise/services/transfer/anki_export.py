@@ -135,7 +135,8 @@ def _notes(
                 html = _exercise_html(session.get_one(NoteRow, note_id), learner.language, media)
             else:
                 html = text_fields(kind, fields, learner.language, media.illustrate)
-            note_guid = guid(*swaps.get((namespace, name), (namespace, name)), kind, learner.language)
+            namespace, name = swaps.get((namespace, name), (namespace, name))
+            note_guid = guid(namespace, name, kind, learner.language)
             note = AnkiNote(note_guid, NOTE_TYPES[kind], in_order(kind, html), tags, revised, cards)
         else:
             if type_id not in note_types:

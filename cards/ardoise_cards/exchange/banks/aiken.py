@@ -56,7 +56,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> list[Question]:
     lines = (line[0].strip() for line in re.finditer(r"[^\r\n]+", text))
-    model.require_few_questions(filter(_KEY.fullmatch, lines))
+    model.require_few_questions(line for line in lines if _KEY.fullmatch(line))
     return model.listed(map(_question, _blocks(text)))
 
 
