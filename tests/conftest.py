@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import pickle
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -72,8 +73,13 @@ def new_database(request):
 
 @pytest.fixture(autouse=True)
 def _long_work_stays_in_this_process(monkeypatch):
-    """A child takes a second to start, and sees no patch. `test_long_work.py` and real servers start them."""
+    """A child takes a second to start, and sees no patch. `test_long_work.py` and real servers start them.
+
+    A job's result is still pickled, as a child's would be.
+    """
     if long_work := sys.modules.get("ardoise.web.long_work"):
+        run, pickled = long_work.Job.run, long_work.child_process._pickled
+        monkeypatch.setattr(long_work.Job, "run", lambda *given: pickle.loads(pickled(run(*given))))
         monkeypatch.setattr(long_work, "MOST_SECONDS_IN_PROCESS", float("inf"))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 
 from ardoise.errors import RefusalError
@@ -109,7 +109,8 @@ def blank(part: Part, with_key: bool, writer: Writer) -> PartView:
         instruction=instructions.instruction(part.expected, writer.language),
         requires_unit=part.expected.requires_unit,
         states_precision=part.expected.states_precision,
-        _write_key=lambda: _shown_key(part, writer) if with_key else (),
+        # A lambda could not come back from a child process, in the preview of an import.
+        _write_key=partial(_shown_key, part, writer) if with_key else tuple,
     )
 
 
