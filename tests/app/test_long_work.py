@@ -45,6 +45,19 @@ def test_a_form_sent_by_a_script_gets_its_refusal_as_a_line(ardoise):
     assert "no import 7" in last_line(ardoise.client.post("/import/7/undo", headers=LINES))["refusal"]
 
 
+def test_the_preview_of_an_exercise_can_come_back_from_a_child(ardoise):
+    deck = '+++\ndeck = "d"\n+++\n\n## a\nGiven:\nQ: Six times seven?\nAnswer: n = 6 * 7\n'
+    assert "<mn>42</mn>" in last_line(ardoise.client.post("/import?name=a.md&dry_run", data=deck))["html"]
+
+
+def test_a_fault_after_the_reply_has_begun_is_reported_and_logged(ardoise, monkeypatch, caplog):
+    monkeypatch.setitem(ardoise.client.application.config, "PROPAGATE_EXCEPTIONS", False)
+    monkeypatch.setattr(long_work.Job, "run", lambda *_: {}["a fault"])
+    reply = ardoise.client.post("/import?name=a.csv", data=TABLE)
+    assert "Something went wrong in Ardoise" in last_line(reply)["refusal"]
+    assert "KeyError: 'a fault'" in caplog.text
+
+
 def test_a_child_that_fails_or_dies_says_so(ardoise):
     with pytest.raises(RuntimeError, match="KeyError: 'a fault'"):
         child_process.call(ardoise.config, ardoise.learner, long_jobs.fail, None)

@@ -58,6 +58,12 @@ def refusal_text(error: RefusalError) -> str:
     return error.text(context.language())
 
 
+def fault_text() -> str:
+    return gettext(
+        "Something went wrong in Ardoise. What you had already saved is safe; the server’s log says more."
+    )
+
+
 def status_of(error: RefusalError) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
 
@@ -105,9 +111,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
         405: gettext("This address does not take that kind of request."),
         413: gettext("This request is over the limit of %(size)s bytes.")
         % {"size": request.max_content_length},
-        500: gettext(
-            "Something went wrong in Ardoise. What you had already saved is safe; the server’s log says more."
-        ),
+        500: fault_text(),
     }
     by_location = getattr(error, "data", {}).get("messages", {})
     causes = [cause for problems in by_location.values() for cause in flatten(problems)]

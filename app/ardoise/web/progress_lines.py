@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Response, redirect, request, stream_with_context
+from flask import Response, current_app, redirect, request, stream_with_context
 from flask.typing import ResponseReturnValue
 
 from ardoise.errors import RefusalError
-from ardoise.web.error_pages import refusal_text
+from ardoise.web.error_pages import fault_text, refusal_text
 from ardoise.web.long_work import Job, Result
 
 _JSON_LINES = "application/x-ndjson"
@@ -37,8 +37,17 @@ class _Progress:
 
 
 def reply(lines: Iterable[object]) -> Response:
-    text = stream_with_context(json.dumps(line) + "\n" for line in lines)
+    text = stream_with_context(json.dumps(line) + "\n" for line in _owning_faults(lines))
     return Response(text, mimetype=_JSON_LINES, headers={"X-Accel-Buffering": "no"})
+
+
+def _owning_faults(lines: Iterable[object]) -> Iterator[object]:
+    """The status is already sent, and a reply that just stopped would look like a lost connection."""
+    try:
+        yield from lines
+    except Exception as error:
+        current_app.handle_exception(error)  # It is logged like the fault of any other request.
+        yield {"refusal": fault_text()}
 
 
 def following(job: Job[Result], is_preview: bool = False) -> Generator[object, None, Result]:

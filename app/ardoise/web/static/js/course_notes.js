@@ -12,8 +12,10 @@ const pending = new WeakMap();
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   form.ariaBusy = "true";
+  let failure = form.dataset.offline;
   try {
-    const { page: html, status } = await sendWithProgress(form.action, body, body.has("confirm") ? form.dataset.saving : form.dataset.reading);
+    const { page: html, status, refusal } = await sendWithProgress(form.action, body, body.has("confirm") ? form.dataset.saving : form.dataset.reading);
+    failure = refusal ?? failure;
     if (![200, 409, 422, 429].includes(status)) throw new Error(`Status ${status}`);
     const page = new DOMParser().parseFromString(html, "text/html");
     // The text is in another format. The Import page needs its own script, so the browser must load it.
@@ -27,7 +29,7 @@ async function send(form, button) {
     const fault = main.querySelector(".draft:has(:checked) [aria-invalid]");
     (status === 200 ? main.querySelector("h1") : (fault ?? element("refusal"))).focus();
   } catch {
-    element("refusal").textContent = form.dataset.offline;
+    element("refusal").textContent = failure;
     form.ariaBusy = null;
   }
 }
