@@ -2,8 +2,8 @@
 
 import gc
 import os
-import shutil
 import pickle
+import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
