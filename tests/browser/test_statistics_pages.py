@@ -44,7 +44,7 @@ def studied(studied_folder, tmp_path):
 def test_a_new_learner_is_led_to_a_first_review_and_then_sees_it(service, open_page, device):
     page = open_page(f"{service.url}/settings", **DEVICES[device])
     page.click("a[href$='/parameters']")
-    expect(page.locator(".progress")).to_contain_text("0 / 400")
+    expect(page.locator(".towards-fit")).to_contain_text("0 / 400")
     inspect(page)
     page.click("nav a[href='/statistics']")
     inspect(page)
