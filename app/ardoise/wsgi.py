@@ -1,13 +1,14 @@
 """The application for a WSGI server: `gunicorn ardoise.wsgi:app`."""
 
 import atexit
+import gc
 import logging
 from datetime import UTC, datetime
 from functools import cache
 
 from ardoise import config
 from ardoise.services.maintenance import backups, startup
-from ardoise.web import garbage, logs
+from ardoise.web import logs
 from ardoise.web.app import create_app
 
 _config = config.from_environment()
@@ -18,7 +19,7 @@ for _handler in logging.getLogger("gunicorn.error").handlers:
 
 _database = startup.open_data(_config, datetime.now(UTC))
 app = create_app(_config, _database)
-garbage.collect_less()
+gc.freeze()  # What exists by now lasts, so the garbage collector need never go through it.
 
 # With --preload the workers are forked from here, and each must open connections of its own.
 _database.close()

@@ -22,7 +22,7 @@ from zoneinfo import ZoneInfo
 
 import tzlocal
 
-from ardoise.config import Config
+from ardoise.config import OBJECTS_BETWEEN_COLLECTIONS, Config
 from ardoise.errors import RefusalError, StorageError, explaining_full_disk
 from ardoise.services.core.learners import Learner
 from ardoise.store.database import Database
@@ -37,7 +37,7 @@ def call(
 
     A refusal is raised here as it was there. If `advance` raises an exception, the child is killed.
     """
-    job = _pickled((config, learner, work, advance is not None, gc.get_threshold()))
+    job = _pickled((config, learner, work, advance is not None))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         # A killed child cannot remove its temporary files, so they all go in a folder that is removed here.
         environment = os.environ | {"TMPDIR": scratch, "PYTHONPATH": os.pathsep.join(sys.path)}
@@ -107,8 +107,8 @@ def _send(replies: IO[bytes], kind: str, content: object) -> None:
 
 
 def _serve(orders: IO[bytes], replies: IO[bytes], scratch: str) -> None:
-    config, learner, work, reports_progress, gc_threshold = pickle.load(orders)
-    gc.set_threshold(*gc_threshold)
+    config, learner, work, reports_progress = pickle.load(orders)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     Thread(target=_end_with_parent, args=(orders, scratch), daemon=True).start()
     options = {"advance": lambda *amounts: _send(replies, "progress", amounts)} if reports_progress else {}
     try:

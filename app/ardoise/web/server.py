@@ -1,6 +1,7 @@
 """Serving with waitress, and stopping without cutting a request short."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -22,7 +23,7 @@ from waitress.server import create_server
 from ardoise.config import Config
 from ardoise.errors import RefusalError, disk_full
 from ardoise.services.transfer.imports import MAX_FILE_BYTES
-from ardoise.web import arrival, garbage, long_work
+from ardoise.web import arrival, long_work
 
 Address = IPv4Address | IPv6Address
 
@@ -89,7 +90,7 @@ def run(app: Flask, listener: socket.socket, announce: Callable[[], None]) -> No
     signals: list[int] = []
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda number, _frame: signals.append(number))
-    garbage.collect_less()
+    gc.freeze()  # What exists by now lasts, so the garbage collector need never go through it.
     announce()
     while not signals:  # Unlike select(), poll() can watch a file whose number is over 1,023.
         wasyncore.loop(0.2, use_poll=True, map=watched, count=1)
