@@ -212,3 +212,15 @@ def test_the_six_note_types_never_change(ardoise, anki):
         "exercise": (1790000000600, "Title Questions Solutions Spare", 1),
     }
     assert [field["id"] for field in types["cloze"]["flds"]] == [1790000000301, 1790000000302, 1790000000303]
+
+
+@pytest.mark.sqlite
+def test_someone_elses_ardoise_shows_one_variant_of_an_exported_exercise(ardoise, elsewhere):
+    exercise = (
+        "Title: Twice\nGiven:\n  n = 11 to 19\nQ: Double <<n>>.\nAnswer: x = 2 * n\nSolution: Add it again."
+    )
+    ardoise.own_deck("mine", 1, exercise)
+    report = elsewhere.bring(ardoise.saved_package(deck="mine"))
+    [card] = elsewhere.get("/cards", deck="mine")["cards"]
+    assert (card["front"].count("Double"), card["back"].count("Add it again")) == (1, 1)
+    assert not any("hides text" in str(each.reason) for each in report.skipped)

@@ -28,7 +28,7 @@ from ardoise.store.database import Database
 from ardoise.store.new_notes import Place
 from ardoise.store.note_copies import Identity
 from ardoise.store.tables import NoteRow
-from ardoise_cards.exchange.anki import display, hiding, templates
+from ardoise_cards.exchange.anki import display, hiding, note_types, templates
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType, origin
 from ardoise_cards.exchange.anki.reader import Package, open_package
 from ardoise_cards.exchange.messages import DELETED, Skipped
@@ -233,7 +233,8 @@ class _Importer:
     def _store_type(self, note_type: NoteType) -> int:
         if any("<script" in (each.front + each.back).lower() for each in note_type.templates):
             self._report.skipped.append(Skipped(note_type.name[:80], _SCRIPT))
-        if not all(hiding.styling(note_type.css, each.front).is_understood for each in note_type.templates):
+        stylings = (hiding.styling(note_type.css, each.front) for each in note_type.templates)
+        if not note_types.is_own(note_type) and not all(each.is_understood for each in stylings):
             self._report.skipped.append(Skipped(note_type.name[:80], _HIDES))
         return anki_notes.type_id(self._job.plan, note_type)
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from pathlib import PurePosixPath
 
 import nh3
 
-from ardoise_cards.exchange.anki import hiding, media, templates
+from ardoise_cards.exchange.anki import hiding, media, note_types, templates
 from ardoise_cards.notes import macros, prose_in_tex
 from ardoise_cards.notes.characters import unescape
 from ardoise_cards.notes.faces import Faces
@@ -72,7 +73,9 @@ _SPECIAL = re.compile(
 
 def faces(card: templates.Card, locate: Locator) -> Faces:
     """An Anki card's back is a whole side, so it replaces the front."""
-    front, back = templates.sides(card)
+    front, back = templates.sides(
+        replace(card, fields=note_types.with_one_variant(card.note_type, card.fields))
+    )
     header = card.note_type.latex_header
     # The back hides nothing, since a script or a tap may be what reveals the answer in Anki.
     return Faces(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from html import escape
 
+from ardoise_cards.exchange.anki.note_types import VARIANT
 from ardoise_cards.notes import cloze
 from ardoise_cards.notes.faces import Renderer, chain_list, choice_lists
 from ardoise_cards.notes.markup import Illustrator, as_description, render
@@ -51,7 +52,7 @@ def exercise_fields(
     def as_html(text: str, figure: str) -> str:
         # Showing an image adds its file to the package, so such a text cannot come from the cache.
         html = _html(text, illustrate) if "![" in text else _cached_html(text)
-        return f'<div class="variant">{html}{figure}</div>'
+        return f"{VARIANT}{html}{figure}</div>"
 
     return {
         "Title": escape(title),

@@ -4,6 +4,7 @@ Anki updates a note only if its type is unchanged, so the ids, fields and templa
 permanent: never add, remove or reorder one. Each type keeps a spare field for later needs.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 
@@ -11,6 +12,7 @@ from ardoise_cards.exchange.anki.model import Field, NoteType, Template
 
 _STYLE = files(__package__).joinpath("card.css").read_text("utf-8")
 _PICK_VARIANT = files(__package__).joinpath("pick_variant.js").read_text("utf-8")
+VARIANT = '<div class="variant">'
 _EXTRA = '{{#Extra}}<div class="extra">{{Extra}}</div>{{/Extra}}'
 _RULE = '<hr id="answer">'
 
@@ -81,6 +83,18 @@ NOTE_TYPES = {
         ),
     ),
 }
+
+
+def is_own(note_type: NoteType) -> bool:
+    """Whether this is one of Ardoise's own types, with its styling unchanged."""
+    return note_type.css == _STYLE and any(note_type.id == each.id for each in NOTE_TYPES.values())
+
+
+def with_one_variant(note_type: NoteType, fields: Sequence[str]) -> Sequence[str]:
+    """An exported exercise that is shown without its script keeps the first of its variants."""
+    if note_type.id != NOTE_TYPES["exercise"].id:
+        return fields
+    return [VARIANT.join(text.split(VARIANT, 2)[:2]) for text in fields]
 
 
 def in_order(kind: str, fields: dict[str, str]) -> list[str]:
