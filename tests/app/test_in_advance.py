@@ -39,6 +39,13 @@ def keys(user, question):
     return user.keys({"id": question.id})
 
 
+def in_full(marked):
+    """With the parts of its view that are worked out only when they are asked for."""
+    view = marked.question
+    shown = {name: getattr(view, name) for name in dir(view) if not name.startswith("_")}
+    return vars(marked) | {"question": shown}
+
+
 def commit(user, question_id, answers, at=None, request_id=None, language="en"):
     action = Action(request_id or str(uuid4()), at or user.now, 30_000)
     return in_advance.commit(user.database, user.learner, question_id, answers, action, language)
@@ -74,7 +81,7 @@ def test_the_one_try_closes_the_question_and_counts_once(ardoise, answers, stand
     card = exercise(ardoise)
     question = draw(ardoise, card)
     marked = commit(ardoise, question.id, answers, request_id="once")
-    assert commit(ardoise, question.id, answers, request_id="once") == marked
+    assert in_full(commit(ardoise, question.id, answers, request_id="once")) == in_full(marked)
     assert (marked.question.standing, ratings(ardoise)) == (standing, rated)
     with pytest.raises(ConflictError, match="already finished"):
         commit(ardoise, question.id, RIGHT)

@@ -1,5 +1,6 @@
 """The queue that a process caches always equals the one that it would build from the database."""
 
+import re
 from datetime import timedelta
 from random import Random
 
@@ -13,7 +14,9 @@ from tests.app.work import statements
 
 
 def queries(seen):
-    return sum(not statement.startswith(("BEGIN", "SET")) for statement, _ in seen)
+    """Taking the learner's lock does not count. On SQLite, it includes looking for an unfinished import."""
+    locking = re.compile(r"BEGIN|SET|SELECT users.id\s+FROM users\s+WHERE users.unfinished_import_id")
+    return sum(not locking.match(statement) for statement, _ in seen)
 
 
 @pytest.mark.parametrize(

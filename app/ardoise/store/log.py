@@ -105,7 +105,10 @@ def append_each(
     session.flush()  # An event may refer to a row that is not stored yet.
     ids = bulk.insert(session.connection(), EventRow.__table__, rows, with_ids=True)
     _store_states(session, user_id, after)
-    mark_started(session, user_id, list(after))
+    were_started = {key for key, (_, state) in before.items() if state.is_started}
+    mark_started(
+        session, user_id, [key for key, (_, s) in after.items() if s.is_started != (key in were_started)]
+    )
     for (event, _), key in zip(changes, ids, strict=True):
         event.id = key
 
