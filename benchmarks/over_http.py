@@ -57,14 +57,12 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
             "Export with progress, ms",
             milliseconds(lambda: client.fetch(f"/api/v1/export?with_progress=1&{_DECK}")),
         )
-        yield "Peak memory after the export, MB", server.peak_megabytes()
     with serving(Config(folder / "imported")) as server:
         package = (folder / "collection.apkg").read_bytes()
         yield (
             "Import with history, ms",
             milliseconds(lambda: Client(server.port).fetch("/api/v1/imports?name=a.apkg", package)),
         )
-        yield "Peak memory after the import, MB", server.peak_megabytes()
 
 
 def _send_a_batch(feed: Feed) -> None:
