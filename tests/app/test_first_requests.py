@@ -1,4 +1,4 @@
-"""Threads share SQLAlchemy's tables and aliases. Each test has a process in which none has been used yet."""
+"""Threads share tables, aliases and parsers. Each test has a process in which none has been used yet."""
 
 import shutil
 import subprocess
@@ -29,6 +29,24 @@ warnings.simplefilter("error", SAWarning)
 _ColumnMetrics.__hash__ = slowly
 with ThreadPoolExecutor(6) as threads:
     print(*threads.map(left, range(6)), left(0))
+"""
+# markdown-it and mdurl build these tables at their first use, and another thread would find one half built.
+PARSERS_WITH_TABLES_TO_BUILD = """
+import gc
+from markdown_it import MarkdownIt
+from mdurl._decode import decode_cache
+from mdurl._encode import encode_cache
+import ardoise.web.pages.imports, ardoise.web.pages.question
+
+def tables():
+    parts = [part for each in parsers for part in (each.core, each.block, each.inline)]
+    return [part.ruler.__cache__ is None for part in parts], len(encode_cache), len(decode_cache)
+
+parsers = [each for each in gc.get_objects() if type(each) is MarkdownIt]
+before = tables()
+for parser in parsers:
+    parser.parse("- ![a](b) <https://example.org/a>")
+print(len(parsers), tables() == before)
 """
 UNFINISHED = """
 import gc, importlib, pkgutil
@@ -61,3 +79,7 @@ def test_first_requests_that_arrive_together_all_get_the_days_twenty_cards(fresh
 
 def test_no_table_alias_or_subquery_of_a_module_is_left_for_a_request_to_finish(request):
     assert printed_by(UNFINISHED, cwd=request.config.rootpath) == []
+
+
+def test_no_markdown_parser_is_left_for_a_request_to_finish(request):
+    assert printed_by(PARSERS_WITH_TABLES_TO_BUILD, cwd=request.config.rootpath) == ["3", "True"]

@@ -13,6 +13,7 @@ from markdown_it.utils import EnvType
 from ardoise_cards.notes.maths import fault, to_mathml
 from ardoise_cards.notes.prose_in_tex import ends_in_comment
 from ardoise_cards.notes.spans import Span, find_spans, prose
+from ardoise_cards.notes.thread_safety import shared
 from ardoise_messages import Message, RefusalError
 
 Typesetter = Callable[[Span], str]
@@ -158,7 +159,7 @@ def _image_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: A
     return illustrate(str(tokens[index].attrs["src"]), tokens[index].content)
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_MARKDOWN = shared(MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]))
 _MARKDOWN.add_render_rule("image", _image_rule)
 _MARKDOWN.add_render_rule("softbreak", _break_rule)
 _MARKDOWN.add_render_rule("text", _text_rule)

@@ -8,8 +8,9 @@ from itertools import accumulate
 from markdown_it import MarkdownIt
 
 from ardoise_cards.notes.spans import find_spans
+from ardoise_cards.notes.thread_safety import shared
 
-_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+_BLOCKS = shared(MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline"))
 _DISPLAYED = "$"
 _FILLERS = re.compile(r"([x$])\1+")
 

@@ -8,12 +8,13 @@ from markdown_it import MarkdownIt
 
 from ardoise_cards.exchange.banks.model import Text
 from ardoise_cards.notes.spans import find_spans
+from ardoise_cards.notes.thread_safety import shared
 
 _TAGS = "|".join(sorted({*nh3.ALLOWED_TAGS, "audio", "font", "iframe", "script", "source", "style", "video"}))
 _NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:{_TAGS})(?:\s*/?>|\s+[\w-]+\s*=))", re.IGNORECASE)
 _LONE_DOLLAR = re.compile(r"(?<!\$)\$(?!\$)")
 _FORMULA = re.compile("\u2e0e([0-9]+)\u2e0f")
-_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_MARKDOWN = shared(MarkdownIt("commonmark").enable("table"))
 
 
 def as_markdown(text: Text, *, inline: bool = False, has_dollar_maths: bool = False) -> str:
