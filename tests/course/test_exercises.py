@@ -20,7 +20,7 @@ from tests.authoring.comparing import assert_agrees, is_word, numbers
 from tests.course.bundled import CONCEPTS, DEFINITIONS
 from tests.course.working import SOLVERS
 from tests.engine.contract import assert_sound
-from tests.engine.reading import varied
+from tests.engine.reading import distinct
 
 for path in Path(__file__).with_name("solved").glob("*.py"):
     import_module(f"tests.course.solved.{path.stem}")
@@ -64,7 +64,7 @@ def test_the_numbers_vary(note_id):
 
 @each_exercise
 def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(note_id):
-    for question in varied(drawn(note_id)[:20], 6):
+    for question in distinct(drawn(note_id)[:20]):
         assert_sound(question)
 
 

@@ -23,21 +23,9 @@ def floats(value):
     return np.array([floats(item) for item in value]) if isinstance(value, list) else _parsed(value)[()]
 
 
-def varied(questions, count):
-    """The first so many that differ, and each later one that has other boxes, mistakes or right options."""
-    outlines = set()
-    for place, question in enumerate({repr(each.given): each for each in questions}.values()):
-        outline = tuple(map(_outline, question.parts))
-        if place < count or outline not in outlines:
-            yield question
-        outlines.add(outline)
-
-
-def _outline(part):
-    """A zero, a minus sign and a fraction are each written and marked in a way of their own."""
-    key = part.expected.key
-    kind = key if part.options else (key == "0", key.startswith("-"), "/" in key)
-    return part.id, part.expected.shape, kind, tuple(mistake.name for mistake in part.mistakes)
+def distinct(questions):
+    """A draw that repeats the givens of another is the same question."""
+    return list({repr(each.given): each for each in questions}.values())
 
 
 def givens(question, names):

@@ -9,7 +9,7 @@ import pytest
 from ardoise_engine.families import catalogue
 from ardoise_engine.marking import mark_part
 from tests.engine.contract import assert_sound
-from tests.engine.reading import varied
+from tests.engine.reading import distinct
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
 
@@ -36,7 +36,7 @@ def test_the_numbers_vary(family, drawn):
 
 
 def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(family, drawn):
-    for question in varied(drawn(family, 60 if family in WIDE else 40), 10):
+    for question in distinct(drawn(family, 60 if family in WIDE else 40)):
         assert_sound(question)
 
 

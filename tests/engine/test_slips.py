@@ -12,11 +12,11 @@ from ardoise_engine.answers.arithmetic import approximate
 from ardoise_engine.families import catalogue
 from ardoise_engine.marking import mark_handed_in
 from tests.engine import careless
-from tests.engine.reading import floats, varied
+from tests.engine.reading import distinct, floats
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
 
-DRAWS, FIRST_DRAWS = 60, 12
+DRAWS = 60
 
 
 def by_hand(question, slip):
@@ -71,7 +71,7 @@ def slips_of(question):
 
 
 def slips(questions):
-    return ((question, name) for question in varied(questions, FIRST_DRAWS) for name in slips_of(question))
+    return ((question, name) for question in distinct(questions) for name in slips_of(question))
 
 
 def named(marks):
@@ -115,7 +115,7 @@ def test_a_slip_is_still_diagnosed_alone_when_the_steps_are_skipped(family, draw
 
 
 def test_no_box_on_its_own_is_taken_for_another_slip(family, drawn):
-    for question in varied(drawn(family, DRAWS), FIRST_DRAWS):
+    for question in distinct(drawn(family, DRAWS)):
         found = {}  # A box that a slip leaves alone is the same for most slips.
         for slip in slips_of(question):
             for name, text in answers(question, slip).items():
