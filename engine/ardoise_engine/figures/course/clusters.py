@@ -23,7 +23,8 @@ def three_groups() -> Floats:
 def elbow() -> Figure:
     points, rng, counts = three_groups(), RandomState(0), range(1, 8)
     inertias = [
-        min(_final_inertia(points, rng.permutation(points)[:k]) for _ in range(_STARTS)) for k in counts
+        _least_inertia(points, np.array([points[rng.permutation(len(points))[:k]] for _ in range(_STARTS)]))
+        for k in counts
     ]
     marks: list[Mark] = [
         Line(paired(counts, inertias)),
@@ -39,12 +40,15 @@ def elbow() -> Figure:
     return Figure(caption, [Plot("", marks, (0.5, 7.5), (0, 1.08 * inertias[0]), axes, height=190)])
 
 
-def _final_inertia(points: Floats, centres: Floats) -> float:
+def _least_inertia(points: Floats, starts: Floats) -> float:
+    """Runs k-means from all the starts at once. A cluster that empties is sent to infinity."""
+    centres = starts
     for _ in range(_ITERATIONS):
-        squares = np.sum((points[:, None] - centres) ** 2, axis=2)
-        nearest = squares.argmin(axis=1)
-        centres = np.array([points[nearest == cluster].mean(axis=0) for cluster in np.unique(nearest)])
-    return float(squares.min(axis=1).sum())
+        squares = (centres[..., :1] - points[:, 0]) ** 2 + (centres[..., 1:] - points[:, 1]) ** 2
+        is_member = squares == squares.min(axis=1, keepdims=True)
+        sizes = is_member.sum(axis=2, keepdims=True)
+        centres = np.where(sizes > 0, is_member @ points / np.maximum(sizes, 1), np.inf)
+    return float(squares.min(axis=1).sum(axis=1).min())
 
 
 def dendrogram() -> Figure:

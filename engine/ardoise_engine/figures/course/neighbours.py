@@ -47,29 +47,42 @@ def neighbours() -> Figure:
 
 def _boundary(points: Floats, labels: Floats, k: int) -> Iterator[Point]:
     """The vote turns where k - 1 neighbours tie, and two opposite examples vie for the last place."""
-    for one, other in product(np.flatnonzero(labels > 0), np.flatnonzero(labels < 0)):
-        a, b = points[one], points[other]
-        rest, votes = np.delete(points, [one, other], axis=0), np.delete(labels, [one, other])
-        middle, along = (a + b) / 2, np.array([a[1] - b[1], b[0] - a[0]]) / np.linalg.norm(a - b)
-        # At middle + t * along, an example is nearer than both a and b when offset < t * slope.
-        offset = np.sum((rest - middle) ** 2, axis=1) - np.sum((a - middle) ** 2)
-        slope = 2 * (rest - middle) @ along
-        ends = np.unique(np.clip([-FAR, *(offset / slope), FAR], -FAR, FAR))
-        is_nearer = offset < np.outer((ends[:-1] + ends[1:]) / 2, slope)
-        for start in np.flatnonzero((is_nearer.sum(axis=1) == k - 1) & (is_nearer @ votes == 0)):
-            yield from (middle + np.outer(ends[start : start + 2], along)).tolist()
-            yield _GAP
+    pairs = list(product(np.flatnonzero(labels > 0), np.flatnonzero(labels < 0)))
+    # Each row below is about one pair, a and b, and the other examples.
+    a, b = points[np.transpose(pairs)]
+    others = np.nonzero((np.arange(len(points)) != np.array(pairs)[..., None]).all(axis=1))[1]
+    others = others.reshape(len(pairs), -1)
+    middle, along = (a + b) / 2, (b - a)[:, ::-1] * [-1, 1] / np.linalg.norm(a - b, axis=1, keepdims=True)
+    # At middle + t * along, an example is nearer than both a and b when offset < t * slope.
+    rest = points[others] - middle[:, None]
+    offset = np.sum(rest**2, axis=2) - np.sum((a - middle) ** 2, axis=1, keepdims=True)
+    slope = 2 * np.sum(rest * along[:, None], axis=2)
+    order = np.argsort(offset / slope)
+    ends = np.clip(np.pad(np.sort(offset / slope), ((0, 0), (1, 1)), constant_values=(-FAR, FAR)), -FAR, FAR)
+
+    def of_nearer(weights: Floats) -> Floats:
+        """Their sum between two ends. As t grows, one example joins them or leaves them at each end."""
+        first = np.sum(weights * (slope < 0), axis=1, keepdims=True)
+        changes = np.take_along_axis(weights * np.sign(slope), order, axis=1)
+        return np.cumsum(np.hstack([first, changes]), axis=1)
+
+    is_tie = (of_nearer(np.ones_like(slope)) == k - 1) & (of_nearer(labels[others]) == 0)
+    for pair, start in np.argwhere(is_tie & (np.diff(ends) > 0)):
+        yield from (middle[pair] + np.outer(ends[pair, start : start + 2], along[pair])).tolist()
+        yield _GAP
 
 
 def distances() -> Figure:
     dimensions = np.array([1, 2, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200])
     rng = RandomState(0)
     examples, queries = rng.uniform(size=(500, dimensions[-1])), rng.uniform(size=(20, dimensions[-1]))
-    lengths = np.array([np.sqrt(np.cumsum((examples - query) ** 2, axis=1)) for query in queries])
+    lengths = np.array(
+        [np.sqrt(np.cumsum((examples - query) ** 2, axis=1)[:, dimensions - 1]) for query in queries]
+    )
     ratios = np.mean(lengths.min(axis=1) / lengths.max(axis=1), axis=0)
     marks: list[Mark] = [
         Line([(0, 1), (dimensions[-1], 1)], "faint", dashed=True),
-        Line(paired(dimensions, ratios[dimensions - 1])),
+        Line(paired(dimensions, ratios)),
     ]
     caption = Text(
         fr="On tire 500 exemples uniformément dans un cube, et l’on divise la distance d’un nouveau point au "
