@@ -5,10 +5,12 @@ import time
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
 from ardoise.services.questions import attempts as tries
 from ardoise.services.teaching import attempts
-from tests.app.sitting import assign, hand_in, right, start, sum_and_choice
+from ardoise.store.tables import MarkRow
+from tests.app.sitting import assign, hand_in, right, slip, start, sum_and_choice
 
 
 def tap_start(student, assignment_id):
@@ -93,6 +95,26 @@ def test_each_draft_is_marked_once_however_often_it_is_handed_in(classroom, monk
     hand_in(student, quiz)
     hand_in(student, quiz)
     assert marked == [question["id"] for question in quiz["questions"]]
+
+
+@pytest.mark.parametrize("were_marks_kept", [True, False])
+def test_the_release_marks_again_only_what_an_earlier_version_handed_in(
+    classroom, monkeypatch, were_marks_kept
+):
+    student, marked, mark = classroom.students[0], [], tries.mark_handed_in
+    quiz = start(student, assign(classroom, feedback_at_end=True))
+    total, _ = sum_and_choice(quiz)
+    student.save(total, slip(total))
+    hand_in(student, quiz)
+    with student.database.writing() as session:
+        [(_, mistake)] = session.get_one(MarkRow, total["id"]).mistakes
+        if not were_marks_kept:
+            session.execute(update(MarkRow).values(of_draft=None))
+    monkeypatch.setattr(tries, "mark_handed_in", lambda *given: marked.append(given) or mark(*given))
+    student.wait(days=20)
+    released, _ = sum_and_choice(student.get(f"/quizzes/{quiz['id']}"))
+    assert [each["name"] for each in released["mistakes"]] == [mistake]
+    assert bool(marked) != were_marks_kept
 
 
 def test_settling_lets_others_write_while_it_marks_and_keeps_its_progress_if_cut_short(

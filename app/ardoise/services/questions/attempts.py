@@ -50,6 +50,11 @@ def mark_draft(row: QuestionRow) -> MarkedDraft:
     return MarkedDraft(draft, mark_handed_in(row.question, draft.by_part, draft.language), row.content)
 
 
+def with_marks(row: QuestionRow, known: Marks | None) -> MarkedDraft:
+    """Like `mark_draft`, but without its work if the marks are known."""
+    return mark_draft(row) if known is None else MarkedDraft(draft_of(row) or _BLANK, known, row.content)
+
+
 def up_to_date(row: QuestionRow, marked: MarkedDraft) -> MarkedDraft:
     """Marks the draft again if a change was made while the write lock was awaited."""
     is_same = (marked.answers, marked.content) == (draft_of(row) or _BLANK, row.content)

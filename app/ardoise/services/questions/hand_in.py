@@ -37,7 +37,7 @@ def hand_in(database: Database, learner: Learner, quiz_id: int, now: datetime) -
         quiz = find_quiz(session, learner, quiz_id)
         if quiz.finished_at and homework.withholds(session, quiz):
             return
-    drafts = _marked(quiz)
+    drafts = {row.id: attempts.mark_draft(row) for row in _open_questions(quiz)}
     with database.writing(learner.id) as session:
         quiz = find_quiz(session, learner, quiz_id)
         ended_at = min(now, quiz.deadline + GRACE) if quiz.deadline else now
@@ -50,18 +50,13 @@ def hand_in(database: Database, learner: Learner, quiz_id: int, now: datetime) -
             homework.record_marks(session, tries)
 
 
-def mark_drafts(database: Database, learner: Learner, quiz_id: int) -> dict[int, MarkedDraft]:
-    """The marked draft of each open question, by id. Call it before taking the write lock."""
-    with database.reading() as session:
-        quiz = find_quiz(session, learner, quiz_id)
-    return _marked(quiz)
-
-
-def close_locked(session: Session, learner: Learner, quiz_id: int, drafts: Mapping[int, MarkedDraft]) -> None:
-    """Closes the questions of a locked attempt, as of the time when it was handed in."""
+def close_locked(session: Session, learner: Learner, quiz_id: int) -> None:
+    """Closes the questions of a locked attempt, with the time and the marks of its hand-in."""
     quiz = find_quiz(session, learner, quiz_id)
     if ended_at := quiz.finished_at:
-        _close(session, learner, {row: drafts[row.id] for row in _open_questions(quiz)}, ended_at)
+        kept = homework.kept_marks(session, quiz_id)
+        drafts = {row: attempts.with_marks(row, kept.get(row.id)) for row in _open_questions(quiz)}
+        _close(session, learner, drafts, ended_at)
 
 
 def end_overdue(database: Database, learner: Learner, now: datetime, grace: timedelta = GRACE) -> None:
@@ -121,10 +116,6 @@ def find_quiz(session: Session, learner: Learner, quiz_id: int) -> QuizRow:
 
 def _open_questions(quiz: QuizRow) -> list[QuestionRow]:
     return [row for row in quiz.questions if row.outcome is None]
-
-
-def _marked(quiz: QuizRow) -> dict[int, MarkedDraft]:
-    return {row.id: attempts.mark_draft(row) for row in _open_questions(quiz)}
 
 
 def _close(

@@ -6,8 +6,9 @@ reveal a key or a mark early.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session
@@ -23,7 +24,8 @@ from ardoise.store.tables import (
     SubmissionRow,
 )
 from ardoise.store.tables.exercises import HOMEWORK
-from ardoise_engine.marking import Marks
+from ardoise_engine.answers.verdict import Status
+from ardoise_engine.marking import Mark, Marks
 from ardoise_engine.standing import credit
 
 
@@ -81,7 +83,7 @@ def record_mark(session: Session, row: QuestionRow, tries: Sequence[Marks]) -> N
 
 
 def record_marks(session: Session, tries_by_question: Mapping[QuestionRow, Sequence[Marks]]) -> None:
-    """A teacher's trial has no marks to keep."""
+    """A teacher's trial has no marks to keep. The last try of a question that is still open is its draft."""
     rows = {row.id: row for row in tries_by_question}
     for mark in session.scalars(select(MarkRow).where(MarkRow.question_id.in_(rows))).all():
         row = rows[mark.question_id]
@@ -94,6 +96,22 @@ def record_marks(session: Session, tries_by_question: Mapping[QuestionRow, Seque
             made = [(part.id, name) for name in choice_cards.wrong_options(question, typed)]
         mark.credit = credit(question, tries, row.tries_before_hint)
         mark.mistakes = [list(pair) for pair in dict.fromkeys(made)]
+        last = tries[-1] if tries and row.draft else {}
+        mark.of_draft = None if row.outcome else {part: asdict(each) for part, each in last.items()}
+
+
+def kept_marks(session: Session, quiz_id: int) -> dict[int, Marks]:
+    """The marks of a locked attempt's drafts, by question id. An earlier release of Ardoise kept none."""
+    kept = select(MarkRow.question_id, MarkRow.of_draft).filter_by(quiz_id=quiz_id)
+    return {
+        question_id: {part: _mark(**fields) for part, fields in marks.items()}
+        for question_id, marks in session.execute(kept)
+        if marks is not None
+    }
+
+
+def _mark(status: str | None, mistake: str | None, followed: bool, boxes: list[dict[str, Any]]) -> Mark:
+    return Mark(Status(status) if status else None, mistake, followed, tuple(_mark(**box) for box in boxes))
 
 
 def corrections(session: Session, quiz: QuizRow) -> dict[int, float | None]:

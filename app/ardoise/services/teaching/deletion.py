@@ -54,9 +54,8 @@ def _end_attempts(database: Database, assignments: Select[int], now: datetime) -
         release.release_due(database, student, now)
     for quiz_id, student in _unreleased(database, assignments):
         hand_in.hand_in(database, student, quiz_id, now)
-        drafts = hand_in.mark_drafts(database, student, quiz_id)
         with database.writing(student.id) as session:
-            hand_in.close_locked(session, student, quiz_id, drafts)
+            hand_in.close_locked(session, student, quiz_id)
 
 
 def _unreleased(database: Database, assignments: Select[int]) -> list[tuple[int, Learner]]:

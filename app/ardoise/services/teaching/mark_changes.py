@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from ardoise.errors import RefusalError
 from ardoise.services.core.learners import Learner
 from ardoise.store.database import Database
 from ardoise.store.tables import AssignmentRow, MarkChangeRow, MarkRow, MemberRow, QuestionRow, SubmissionRow
+from ardoise.store.thread_safety import shared_alias
 from ardoise_cards.notes.characters import UNFIT_FOR_A_NAME
 
 MAX_REASON_LENGTH = 500
+_EARLIER = shared_alias(SubmissionRow)
 
 
 @dataclass(frozen=True)
@@ -89,11 +91,10 @@ def _told(database: Database, learner: Learner, *conditions: ColumnElement[bool]
 
 
 def _changes(session: Session, *conditions: ColumnElement[bool]) -> list[Change]:
-    earlier = aliased(SubmissionRow)
     place = select(func.count()).where(
-        earlier.assignment_id == SubmissionRow.assignment_id,
-        earlier.user_id == SubmissionRow.user_id,
-        earlier.quiz_id <= SubmissionRow.quiz_id,
+        _EARLIER.assignment_id == SubmissionRow.assignment_id,
+        _EARLIER.user_id == SubmissionRow.user_id,
+        _EARLIER.quiz_id <= SubmissionRow.quiz_id,
     )
     query = (
         select(MarkChangeRow, AssignmentRow.id, AssignmentRow.title, MarkRow.quiz_id, QuestionRow.position)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from sqlalchemy import func, insert, literal, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, selectinload
 
 from ardoise.services.core import card_events, deck_settings, learners
 from ardoise.services.core.learners import Learner
@@ -59,10 +59,9 @@ def add_to_review(session: Session, learner: Learner, submission: SubmissionRow,
     day = max(today, learner.policy.day(finished_at or now) + timedelta(days=1))
     settings = deck_settings.load(session, learner, today)
     studied = set(deck_settings.studied_ids(session, learner, settings, None))
-    of_families, card_ids = _cards_by_family(session, learner, missed), []
+    held, card_ids = _cards_by_note(session, learner, missed) | _cards_by_family(session, learner, missed), []
     for item in missed:
-        held = of_families[item.key] if item.key in of_families else _cards_of_note(session, learner, item)
-        in_use = (card for card in held if card.deck_id in studied)
+        in_use = (card for card in held.get(item.key, ()) if card.deck_id in studied)
         if card := _card_for(session, learner, item, in_use, submission.released_at, now):
             card_ids.append(card.id)
     _bring_forward(session, learner, card_ids, day, submission.released_at, now)
@@ -135,19 +134,33 @@ def _cards_by_family(
     return {key: [card for card in found if exercise_resolver.key_of(card.note) == key] for key in keys}
 
 
-def _cards_of_note(session: Session, learner: Learner, item: ItemRow) -> Iterator[CardRow]:
-    """The student's cards of the item's own note and of its published copy, an edited version first."""
-    source = session.get(NoteRow, exercise_resolver.note_id_in(item.key))
-    if source is None or exercise_resolver.key_of(source) != item.key:
-        return
-    namespace, permanent_id = source.namespace, source.permanent_id
-    if source.owner_id is not None:
-        permanent_id = editions.published_id(namespace, permanent_id)
-        namespace = PUBLISHED_PREFIX + session.get_one(UserRow, source.owner_id).namespace
-    edited = note_copies.copies_of(learner.id, namespace, permanent_id)
-    shared = notes.in_namespace(None, namespace).filter_by(permanent_id=permanent_id, retired_at=None)
-    for query in (edited, shared):
-        yield from map(notes.first_card, session.scalars(query).all())
+def _cards_by_note(session: Session, learner: Learner, items: Iterable[ItemRow]) -> dict[str, list[CardRow]]:
+    """The student's cards of each item's own note or of its published copy, an edited version first."""
+    note_ids = [note_id for item in items if (note_id := exercise_resolver.note_id_in(item.key))]
+    sources = session.scalars(select(NoteRow).where(NoteRow.id.in_(note_ids))).all()
+    shared = {exercise_resolver.key_of(note): _shared_identity(session, note) for note in sources}
+    if not shared:
+        return {}
+    references = [note_copies.reference(*identity) for identity in shared.values()]
+    namespaces, permanent_ids = zip(*shared.values(), strict=True)
+    live = select(NoteRow).filter_by(retired_at=None).options(selectinload(NoteRow.cards))
+    edited = live.filter_by(owner_id=learner.id).where(NoteRow.copy_of.in_(references))
+    originals = live.filter_by(owner_id=None).where(
+        NoteRow.namespace.in_(set(namespaces)), NoteRow.permanent_id.in_(permanent_ids)
+    )
+    found: dict[str, list[CardRow]] = {}
+    for note in (*session.scalars(edited).all(), *session.scalars(originals).all()):
+        original = note.copy_of if note.owner_id else note_copies.reference(note.namespace, note.permanent_id)
+        found.setdefault(original or "", []).append(notes.first_card(note))
+    return {key: found.get(note_copies.reference(*identity), []) for key, identity in shared.items()}
+
+
+def _shared_identity(session: Session, note: NoteRow) -> note_copies.Identity:
+    """That of the note itself if it is shared, or else the one that publishing it gives."""
+    if note.owner_id is None:
+        return note.namespace, note.permanent_id
+    namespace = PUBLISHED_PREFIX + session.get_one(UserRow, note.owner_id).namespace
+    return namespace, editions.published_id(note.namespace, note.permanent_id)
 
 
 def _bring_forward(

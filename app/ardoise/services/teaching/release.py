@@ -33,12 +33,11 @@ def release_due(database: Database, learner: Learner, now: datetime) -> None:
     with database.reading() as session:
         due = session.connection().scalars(_DUE, whose).all()
     for quiz_id in due:
-        drafts = hand_in.mark_drafts(database, learner, quiz_id)
         with database.writing(learner.id) as session:
             # Another request may have released it meanwhile, or a teacher may have given more time.
             if quiz_id not in session.connection().scalars(_DUE, whose).all():
                 continue
-            hand_in.close_locked(session, learner, quiz_id, drafts)
+            hand_in.close_locked(session, learner, quiz_id)
             submission = session.get_one(SubmissionRow, quiz_id)
             submission.released_at = now
             if not submission.is_trial:

@@ -134,6 +134,8 @@ class MarkRow(Base):
     override: Mapped[float | None]
     # The named mistakes that were made, as pairs of a part's id and a mistake's name.
     mistakes: Mapped[list[Any] | None]
+    # While the attempt is locked, the mark of each part of its draft: {part id: the fields of a `Mark`}.
+    of_draft: Mapped[dict[str, Any] | None]
 
 
 class MarkChangeRow(Base):
