@@ -77,11 +77,6 @@ def read_part(part: Part, typed: Typed, language: str) -> Grid:
     return read(part.expected, typed, language)
 
 
-def mark_part(part: Part, typed: Typed, language: str) -> Mark:
-    """Mark a part alone, without follow-through from other parts."""
-    return _mark_parts([replace(part, follows=None)], {part.id: typed}, language)[part.id]
-
-
 def _mark_parts(parts: Sequence[Part], typed: Mapping[str, Typed], language: str) -> Marks:
     """A part that matches its key is right whatever came before, so only the others need follow-through."""
     alone = {

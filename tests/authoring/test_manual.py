@@ -13,7 +13,7 @@ from ardoise_cards.notes.lists import MAX_OPTIONS
 from ardoise_cards.notes.sections import EXERCISE_FIELDS, definition_entries
 from ardoise_engine.formulas import distributions, lists, parser, work
 from ardoise_engine.formulas.functions import FUNCTIONS
-from ardoise_engine.marking import mark_part
+from tests.engine.reading import mark_part
 from tests.running import invoke
 
 ROOT = Path(__file__).parents[2]

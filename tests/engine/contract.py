@@ -13,8 +13,9 @@ from ardoise_engine.answers.evaluation import constant
 from ardoise_engine.answers.instructions import key_forms
 from ardoise_engine.answers.specification import read_key
 from ardoise_engine.answers.verdict import compare_values
-from ardoise_engine.marking import Mark, mark_part
+from ardoise_engine.marking import Mark
 from ardoise_engine.stored_question import from_stored, to_stored
+from tests.engine.reading import mark_part
 
 CONCEPT_NOTES = {
     note.id for deck in read_course(bundled("cards/decks")) for note in deck.notes if note.kind != "exercise"

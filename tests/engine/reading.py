@@ -1,12 +1,18 @@
 """Reads the engine's keys without the engine, for comparison with oracles."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 import sympy
 
-from ardoise_engine.marking import mark_part
+from ardoise_engine.marking import _mark_parts
+
+
+def mark_part(part, typed, language):
+    """Marks a part alone, without follow-through from other parts."""
+    return _mark_parts([replace(part, follows=None)], {part.id: typed}, language)[part.id]
 
 
 def exact(text):

@@ -7,9 +7,8 @@ from math import prod
 import pytest
 
 from ardoise_engine.families import catalogue
-from ardoise_engine.marking import mark_part
 from tests.engine.contract import assert_sound
-from tests.engine.reading import distinct
+from tests.engine.reading import distinct, mark_part
 
 pytestmark = pytest.mark.parametrize("family", catalogue())
 
