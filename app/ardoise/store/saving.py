@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select
@@ -75,8 +76,9 @@ def steps(session: Session, plan: Plan, import_id: int | None = None) -> Steps:
     """Settings are deleted after the last pause, since an undo could not bring them back."""
     ids: dict[str, list[int]] = {table: [] for table in _LINKS.values()}
     ids["imports"] += [import_id] if import_id else []
+    flagged: set[int] = set()
     for table in _FIRST:
-        yield from _insert(session, plan, table, ids)
+        yield from _insert(session, plan, table, ids, flagged)
     for file in plan.batches(MediaRow.__tablename__):
         session.connection().execute(
             insert(MediaRow), file | {"owner_id": plan.owner_id, "import_id": import_id}
@@ -86,7 +88,7 @@ def steps(session: Session, plan: Plan, import_id: int | None = None) -> Steps:
     changes = {table: {key: linked(row) for key, row in rows.items()} for table, rows in plan.changes.items()}
     yield from change(session, changes)
     for table in _THEN:
-        yield from _insert(session, plan, table, ids)
+        yield from _insert(session, plan, table, ids, flagged)
     _replace_lessons(session, plan, ids["decks"])
     if plan.owner_id is not None:
         decks.delete_settings(session, plan.owner_id, plan.stale_settings)
@@ -108,7 +110,8 @@ def change(session: Session, values: Values) -> Steps:
             yield
 
 
-def _insert(session: Session, plan: Plan, table: Any, ids: dict[str, list[int]]) -> Steps:
+def _insert(session: Session, plan: Plan, table: Any, ids: dict[str, list[int]], flagged: set[int]) -> Steps:
+    """`flagged` holds the cards that were inserted as started, until their first state is."""
     for batch in plan.batches(table.name):
         for name in _LINKS.keys() & batch.keys():
             real = ids[_LINKS[name]]
@@ -120,8 +123,11 @@ def _insert(session: Session, plan: Plan, table: Any, ids: dict[str, list[int]])
             session.connection(), table, batch, with_ids=table.name in ids, replace=is_state
         )
         ids.get(table.name, []).extend(added)
+        if table is CardRow.__table__:
+            flagged.update(compress(added, batch.get("is_started", ())))
         if is_state and plan.owner_id is not None:
-            log.mark_started(session, plan.owner_id, batch["card_id"])
+            log.mark_started(session, plan.owner_id, [key for key in batch["card_id"] if key not in flagged])
+            flagged.difference_update(batch["card_id"])
         yield
     # Without new statistics, PostgreSQL plans its queries as if the new rows did not exist.
     if plan.row_counts[table.name] >= _ROWS_TO_ANALYZE and session.get_bind().dialect.name == "postgresql":
