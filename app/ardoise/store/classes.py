@@ -7,7 +7,7 @@ from sqlalchemy import Select, delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from ardoise.store import postgresql
-from ardoise.store.database import ACCOUNTS, Database
+from ardoise.store.database import ACCOUNTS, Database, join_write
 from ardoise.store.tables import (
     AssignmentImageRow,
     AssignmentRow,
@@ -29,6 +29,12 @@ def changing_members(database: Database, user_id: int) -> Iterator[Session]:
     with database.writing(user_id) as session:
         postgresql.lock_user(session.connection(), ACCOUNTS)
         yield session
+
+
+def join_students(session: Session, assignments: Select[int]) -> None:
+    """Lets the current write change the rows of everyone who has started one of these assignments."""
+    started = select(SubmissionRow.user_id).where(SubmissionRow.assignment_id.in_(assignments))
+    join_write(session, set(session.scalars(started)))
 
 
 def has_other_teacher(session: Session, member: MemberRow) -> bool:

@@ -1,17 +1,17 @@
 """Transactions, on either database."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from secrets import token_hex
 from threading import Lock, Semaphore
+from typing import TypeVar
 
-from sqlalchemy import Engine, bindparam, exc, select, true, update
+from sqlalchemy import Engine, bindparam, exc, select, true
 from sqlalchemy.orm import Session
 
 from ardoise.errors import StorageError
-from ardoise.store import imports, postgresql, sqlite, storage_errors, turns, undoing
+from ardoise.store import cache_versions, imports, postgresql, sqlite, storage_errors, turns, undoing
 from ardoise.store.tables import ImportRow, UserRow
 from ardoise.store.turns import LongWrite
 
@@ -20,7 +20,12 @@ ACCOUNTS = 0
 """Passed to `writing` in place of a user's id, for a write to accounts or classes. It waits for no import."""
 PUBLISHING = -2
 """The same, for a write to publications. It changes a user's rows only after `join_write`."""
+ASSIGNMENTS = postgresql.ALL_BUT_IMPORTS
+"""The same, for a change to an assignment, which no other write may overlap unless it is an import's."""
 
+Result = TypeVar("Result")
+
+_NOT_USERS = (ACCOUNTS, PUBLISHING, ASSIGNMENTS)
 _LOCK_WAIT_SECONDS = 15
 _TURN_WAIT_SECONDS = 1
 _MOST_WAITERS = 2
@@ -28,19 +33,23 @@ _IMPORTING = select(UserRow.id).where(UserRow.unfinished_import_id.is_not(None))
 _IS_IMPORTING = _IMPORTING.where(UserRow.id == bindparam("user"))
 
 
+class _ImportUnderWayError(Exception):
+    def __init__(self, user_id: int) -> None:
+        self.user_id = user_id
+
+
 def join_write(session: Session, user_ids: Collection[int]) -> None:
-    """Lets the current write change these users' rows too, and discards their cached queues."""
-    for user_id in sorted(user_ids):
-        postgresql.lock_user(session.connection(), user_id)
-    if user_ids:
-        users = update(UserRow).where(UserRow.id.in_(user_ids))
-        session.connection().execute(users.values(cache_version=token_hex(8)))
-
-
-def _discard_queues(session: Session, user_id: int | None) -> None:
-    if session.in_transaction():
-        whose = true() if user_id is None else UserRow.id == user_id
-        session.connection().execute(update(UserRow).where(whose).values(cache_version=token_hex(8)))
+    """Lets the work of `Database.write_jointly` change these users' rows, and discards their caches."""
+    if not user_ids:
+        return
+    connection = session.connection()
+    if connection.dialect.name == "sqlite":
+        importing = connection.scalar(_IMPORTING.where(UserRow.id.in_(user_ids)))
+    else:
+        importing = postgresql.join_unless_importing(connection, user_ids)
+    if importing is not None:
+        raise _ImportUnderWayError(importing)
+    cache_versions.renew(session, UserRow.id.in_(user_ids))
 
 
 class Database:
@@ -73,17 +82,31 @@ class Database:
             with self._transaction(self.writer(user_id)) as session:
                 if not (importing := self._importing(session, user_id)):
                     yield session
-                    if not keep_queue_cache and user_id not in (ACCOUNTS, PUBLISHING):
-                        _discard_queues(session, user_id)
+                    if not keep_queue_cache and user_id not in _NOT_USERS and session.in_transaction():
+                        cache_versions.renew(session, true() if user_id is None else UserRow.id == user_id)
                     return
             self.settle(importing[0])
+
+    def write_jointly(self, lock: int, work: Callable[[Session], Result]) -> Result:
+        """Does `work`, which may call `join_write`, in a write under `PUBLISHING` or `ASSIGNMENTS`.
+
+        If a user that it joins is saving an import, it is rolled back and done again after that import. So
+        it waits for nobody else's import, and holds up nobody while it waits.
+        """
+        while True:
+            try:
+                with self.writing(lock) as session:
+                    return work(session)
+            except _ImportUnderWayError as error:
+                self.settle(error.user_id)
 
     @contextmanager
     def writing_long(self, user_id: int) -> Iterator[LongWrite]:
         """Opens a write that saves or undoes an import. It is all or nothing, and holds up no other user."""
         if not self.path:
-            with self.writing(user_id) as session:
+            with self._transaction(self.writer(user_id).execution_options(is_import=True)) as session:
                 yield LongWrite(session, lambda _import_id: None)
+                cache_versions.renew(session, UserRow.id == user_id)
             return
         with self._import_lock(user_id, _LOCK_WAIT_SECONDS):
             self._undo_unfinished(user_id)
@@ -97,6 +120,10 @@ class Database:
 
     def settle(self, user_id: int) -> None:
         """Waits for the user's unfinished import to end or, if its process has died, undoes it."""
+        if not self.path:
+            with self._transaction(self.writer(user_id)) as session:
+                session.connection()
+            return
         with ExitStack() as held:
             # Each waiter takes one of the server's threads, so the others are refused at once.
             if may_wait := self._waiters.acquire(blocking=False):
@@ -121,9 +148,9 @@ class Database:
 
     def _importing(self, session: Session, user_id: int | None) -> Sequence[int]:
         """Those of the write's users whose import is unfinished. On PostgreSQL there never is one."""
-        if not self.path or user_id == ACCOUNTS:
+        if not self.path or user_id in _NOT_USERS:
             return []
-        query = _IMPORTING if user_id in (None, PUBLISHING) else _IS_IMPORTING
+        query = _IMPORTING if user_id is None else _IS_IMPORTING
         return session.connection().scalars(query, {"user": user_id}).all()
 
     def _import_lock(self, user_id: int, wait_seconds: float) -> ExitStack:

@@ -1,5 +1,6 @@
 """Connecting to PostgreSQL."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -9,8 +10,11 @@ from sqlalchemy.exc import ArgumentError
 from ardoise.errors import StorageError
 from ardoise.store.base import as_json
 
-# An advisory lock is named by two numbers. The first is Ardoise's, and the second is a user id or _EVERYONE.
-_LOCKS, _EVERYONE = int.from_bytes(b"Ardo"), -1
+ALL_BUT_IMPORTS = -1
+"""In place of a user's id, for a write that locks out every other write except those of imports."""
+
+# An advisory lock is named by two numbers. The first is one of these, and the second a user id or _EVERYONE.
+_WRITES, _IMPORTS, _EVERYONE = int.from_bytes(b"Ardo"), int.from_bytes(b"Ardi"), -1
 # JIT compilation of Ardoise's queries takes far longer than running them.
 _NO_JIT = "SET LOCAL jit = off"
 
@@ -51,7 +55,19 @@ def engine(url: str, lock_wait_seconds: float) -> Engine:
 def lock_user(connection: Connection, user_id: int) -> None:
     """Also locks this user in the current write. SQLite needs nothing, since its one lock covers everyone."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCKS}, {user_id:d})")
+        connection.exec_driver_sql(f"SELECT {_lock(_WRITES, user_id)}")
+
+
+def join_unless_importing(connection: Connection, user_ids: Collection[int]) -> int | None:
+    """Locks these users in the current write. If one of them is saving an import, it returns that one."""
+    users, values = "FROM unnest(%s::integer[]) AS id", (sorted(user_ids),)
+    is_free = f"pg_try_advisory_xact_lock_shared({_IMPORTS}, id)"
+    importing: int | None = connection.exec_driver_sql(
+        f"SELECT id {users} WHERE NOT {is_free}", values
+    ).scalar()
+    if importing is None and connection.get_execution_options()["user_id"] != ALL_BUT_IMPORTS:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITES}, id) {users}", values)
+    return importing
 
 
 def _require_utf8(connection: Any, _record: object) -> None:
@@ -70,12 +86,28 @@ def _begin(lock_wait_ms: int, connection: Connection) -> None:
     if not options.get("writes"):
         connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; {_NO_JIT}")
         return
-    locks = f"pg_advisory_xact_lock({_LOCKS}, {_EVERYONE})"
-    if (user_id := options["user_id"]) is not None:
-        own = f"pg_advisory_xact_lock({_LOCKS}, {user_id:d})"
-        locks = f"pg_advisory_xact_lock_shared({_LOCKS}, {_EVERYONE}), {own}"
+    locks = ", ".join(_locks(options["user_id"], options.get("is_import", False)))
     # A writer takes no snapshot, because the snapshot would date from before its wait for the lock.
     connection.exec_driver_sql(
         f"BEGIN ISOLATION LEVEL READ COMMITTED; {_NO_JIT}; "
         f"SET LOCAL lock_timeout = {lock_wait_ms}; SELECT {locks}"
     )
+
+
+def _locks(user_id: int | None, is_import: bool) -> list[str]:
+    """Whoever must wait for an import does so first, while holding no lock that other writes need."""
+    if user_id is None:
+        return [_lock(_IMPORTS, _EVERYONE), _lock(_WRITES, _EVERYONE)]
+    if user_id == ALL_BUT_IMPORTS:
+        return [_lock(_WRITES, _EVERYONE)]
+    if is_import:
+        return [_shared_lock(_IMPORTS, _EVERYONE), _lock(_IMPORTS, user_id)]
+    return [_shared_lock(_IMPORTS, user_id), _shared_lock(_WRITES, _EVERYONE), _lock(_WRITES, user_id)]
+
+
+def _lock(kind: int, user_id: int) -> str:
+    return f"pg_advisory_xact_lock({kind}, {user_id:d})"
+
+
+def _shared_lock(kind: int, user_id: int) -> str:
+    return f"pg_advisory_xact_lock_shared({kind}, {user_id:d})"

@@ -8,12 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from secrets import token_hex
 
 from sqlalchemy import Connection, update
 from sqlalchemy.orm import Session
 
-from ardoise.store import sqlite
+from ardoise.store import cache_versions, sqlite
 from ardoise.store.tables import UserRow
 
 TURN_SECONDS = 0.2
@@ -39,7 +38,8 @@ def taking(
         turn_end = time.monotonic() + TURN_SECONDS
 
         def commit(unfinished_import_id: int | None) -> None:
-            user = update(UserRow).filter_by(id=user_id).values(cache_version=token_hex(8))
+            cache_versions.renew(session, UserRow.id == user_id)
+            user = update(UserRow).filter_by(id=user_id)
             session.connection().execute(user.values(unfinished_import_id=unfinished_import_id))
             session.commit()
 

@@ -54,8 +54,8 @@ class Changes:
     restored_note_ids: list[int] = field(default_factory=list)
     added_cards: list[Columns] = field(default_factory=list)
     """The new cards of notes that were published before."""
-    changed_cards: list[Columns] = field(default_factory=list)
-    reslotted_card_ids: list[int] = field(default_factory=list)
+    changed_cards: dict[int, Columns] = field(default_factory=dict)
+    """By id. A card's slot is given only if it changes."""
     former_deck_ids: set[int] = field(default_factory=set)
     """The decks in which the edition's notes were, some of which may belong to another publication."""
 
@@ -107,9 +107,9 @@ def _compare_card(changes: Changes, note: NoteRow, card: CardRow, before: Column
     if before is None:
         changes.added_cards.append(after | {"note_id": note.id})
     elif after != before:
-        changes.changed_cards.append(after | {"id": card.id})
-        if card.slot != before["slot"]:
-            changes.reslotted_card_ids.append(card.id)
+        if card.slot == before["slot"]:
+            del after["slot"]
+        changes.changed_cards[card.id] = after
 
 
 def _columns(row: NoteRow | CardRow, names: tuple[str, ...]) -> Columns:

@@ -104,26 +104,30 @@ def publish(
     digest, files = edition.digest(), edition.media()
     publication_id, type_ids = _reserve(database, author, name, edition, now)
     published_media.copy_ahead(database, publication_id, author.id, files)
+
+    def write(session: Session) -> list[PublicationRow] | None:
+        """Returns the publication, then those merged into it, or None if the changes are out of date."""
+        row = session.get_one(PublicationRow, publication_id)
+        if _revisions(session, author) != revisions or row.source != name:
+            return None
+        audiences.store(session, row, _checked_audience(session, author, name, audience, now))
+        row.name, row.digest, row.published_at, row.withdrawn_at = name, digest, now, None
+        published_copy.write(session, row, author.id, found, now)
+        published_media.share(session, row.id, author.id, files)
+        for other in (merged := _below(_own(session, author), name)):
+            published_copy.withdraw(session, other, now)
+        return [row, *merged]
+
+    # If the author publishes or renames a deck meanwhile, the changes are worked out again.
     for _ in range(_MOST_TRIES):
         with database.reading() as session:
             revisions, row = _revisions(session, author), session.get_one(PublicationRow, publication_id)
             found = changes.find(session, row, edition, type_ids, now)
         # The one transaction that readers can notice, so that the edition appears whole or not at all.
-        with database.writing(PUBLISHING) as session:
-            row = session.get_one(PublicationRow, publication_id)
-            # If the author has published or renamed a deck meanwhile, the changes are worked out again.
-            if _revisions(session, author) != revisions or row.source != name:
-                continue
-            audiences.store(session, row, _checked_audience(session, author, name, audience, now))
-            row.name, row.digest, row.published_at, row.withdrawn_at = name, digest, now, None
-            published_copy.write(session, row, author.id, found, now)
-            published_media.share(session, row.id, author.id, files)
-            for other in (merged := _below(_own(session, author), name)):
-                published_copy.withdraw(session, other, now)
-        published_media.keep_only(database, row, files)
-        for other in merged:
-            published_media.keep_only(database, other, set())
-        return
+        if written := database.write_jointly(PUBLISHING, write):
+            for row in written:
+                published_media.keep_only(database, row, files if row.id == publication_id else set())
+            return
     raise ConflictError("Your decks changed while this one was being published. Publish it again.")
 
 

@@ -79,16 +79,13 @@ def _change_notes(session: Session, changes: Changes) -> None:
 
 
 def _change_cards(session: Session, changes: Changes, real_deck_ids: Mapping[int, int]) -> None:
-    def placed(cards: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-        return [card | {"deck_id": real_deck_ids.get(card["deck_id"], card["deck_id"])} for card in cards]
+    def placed(card: dict[str, Any]) -> dict[str, Any]:
+        return card | {"deck_id": real_deck_ids.get(card["deck_id"], card["deck_id"])}
 
-    connection, table = session.connection(), CardRow.__table__
-    # Two cards may swap their slots, so each passes through a slot of its own.
-    bulk.update(
-        connection, table, [{"id": key, "slot": f"moving {key}"} for key in changes.reslotted_card_ids]
-    )
-    bulk.update(connection, table, placed(changes.changed_cards))
-    bulk.insert(connection, table, placed(changes.added_cards))
+    changed = {key: placed(card) for key, card in changes.changed_cards.items()}
+    for _ in saving.change(session, {CardRow.__tablename__: changed}):
+        pass
+    bulk.insert(session.connection(), CardRow.__table__, map(placed, changes.added_cards))
 
 
 def _add_notes(session: Session, changes: Changes, deck_ids: Mapping[str, int]) -> None:

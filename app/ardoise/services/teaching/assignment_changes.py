@@ -14,7 +14,7 @@ from ardoise.services.library import item_copies
 from ardoise.services.questions.quiz_plan import Scope
 from ardoise.services.teaching import assignments, attempts, items, roles
 from ardoise.services.teaching.assignments import Terms
-from ardoise.store.database import Database
+from ardoise.store.database import ASSIGNMENTS, Database
 from ardoise.store.tables import AssignmentRow, ItemRow, SubmissionRow
 
 
@@ -26,7 +26,7 @@ def changing(
     with database.reading() as session:
         roles.taught_assignment(session, teacher, assignment_id)
     attempts.settle(database, assignment_id, now)  # More time must not revive an attempt that has run out.
-    with database.writing(keep_queue_cache=True) as session:
+    with database.writing(ASSIGNMENTS) as session:
         row = roles.taught_assignment(session, teacher, assignment_id)
         yield session, row
         attempts.follow_times(session, row)

@@ -20,8 +20,9 @@ from ardoise.services.questions import homework
 from ardoise.services.teaching import attempts, correctable, mark_changes, missed, scores
 from ardoise.services.teaching.correctable import Edit
 from ardoise.services.teaching.remarking import Remarked, Remarker
-from ardoise.store.database import Database
-from ardoise.store.tables import ItemRow, MarkRow, QuestionRow, UserRow
+from ardoise.store import classes
+from ardoise.store.database import ASSIGNMENTS, Database
+from ardoise.store.tables import AssignmentRow, ItemRow, MarkRow, QuestionRow, UserRow
 from ardoise_cards.notes.note import read_alike
 from ardoise_engine.stored_question import to_stored
 
@@ -74,11 +75,12 @@ def correct(
         raise _changed_meanwhile()
     remarker = Remarker(item, fields)
     _remark_all(database, item, remarker)
-    with database.writing() as session:
+
+    def write(session: Session) -> None:
         assignment, item = correctable.find(session, teacher, assignment_id, item_id)
         if read_alike(item.fields, fields):
             return
-        _revise(item, revision)
+        _revise(session, item, revision)
         item.fields = fields
         item_copies.keep_images(session, assignment)
         missed.follow_correction(session, item, now)
@@ -89,6 +91,8 @@ def correct(
                 mark_changes.record(session, mark, before, after, reason, now)
                 if after < before:
                     missed.follow_lower_mark(session, mark, now)
+
+    database.write_jointly(ASSIGNMENTS, write)
 
 
 def set_dropped(
@@ -102,20 +106,23 @@ def set_dropped(
     now: datetime,
 ) -> None:
     """A dropped item keeps its marks, so restoring it gives them back."""
-    with database.writing() as session:
+
+    def write(session: Session) -> None:
         _, item = correctable.find(session, teacher, assignment_id, item_id)
         if item.is_dropped == is_dropped:
             return
-        reason = mark_changes.tidy_reason(reason)
-        _revise(item, revision)
+        tidy_reason = mark_changes.tidy_reason(reason)
+        _revise(session, item, revision)
         item.is_dropped = is_dropped
         missed.follow_drop(session, item, now)
         for mark in session.scalars(select(MarkRow).filter_by(item_id=item.id)).all():
             earned = scores.mark_of(mark)
             before, after = (earned, None) if is_dropped else (None, earned)
-            mark_changes.record(session, mark, before, after, reason, now)
+            mark_changes.record(session, mark, before, after, tidy_reason, now)
             if not is_dropped and earned < 1:
                 missed.follow_lower_mark(session, mark, now)
+
+    database.write_jointly(ASSIGNMENTS, write)
 
 
 def _prepare(
@@ -162,9 +169,11 @@ def _store(session: Session, row: QuestionRow, remarked: Remarked, now: datetime
         homework.record_mark(session, row, remarked.counted)
 
 
-def _revise(item: ItemRow, revision: int) -> None:
+def _revise(session: Session, item: ItemRow, revision: int) -> None:
+    """Call it before any student's rows are changed."""
     if item.revision != revision:
         raise _changed_meanwhile()
+    classes.join_students(session, select(AssignmentRow.id).filter_by(id=item.assignment_id))
     item.revision += 1
 
 

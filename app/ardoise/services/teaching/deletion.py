@@ -11,7 +11,7 @@ from ardoise.services.core.learners import Learner
 from ardoise.services.questions import hand_in
 from ardoise.services.teaching import missed, release, roles
 from ardoise.store import classes
-from ardoise.store.database import Database
+from ardoise.store.database import ASSIGNMENTS, Database
 from ardoise.store.tables import AssignmentRow, ItemRow, SubmissionRow, UserRow
 
 
@@ -28,11 +28,14 @@ def delete_assignment(
             raise NotFoundError("There is no assignment %(id)s.", id=assignment_id)
     assignments = select(AssignmentRow.id).filter_by(id=assignment_id)
     _end_attempts(database, assignments, now)
-    with database.writing() as session:
+
+    def write(session: Session) -> int:
         class_id = roles.taught_assignment(session, teacher, assignment_id).class_id
         _keep_exercises(session, assignments)
         classes.remove_assignments(session, assignments)
-    return class_id
+        return class_id
+
+    return database.write_jointly(ASSIGNMENTS, write)
 
 
 def delete_class(database: Database, teacher: Learner, class_id: int, now: datetime) -> None:
@@ -40,10 +43,13 @@ def delete_class(database: Database, teacher: Learner, class_id: int, now: datet
         roles.taught_class(session, teacher, class_id)
     assignments = select(AssignmentRow.id).filter_by(class_id=class_id)
     _end_attempts(database, assignments, now)
-    with database.writing() as session:
+
+    def write(session: Session) -> None:
         roles.taught_class(session, teacher, class_id)
         _keep_exercises(session, assignments)
         classes.remove(session, class_id)
+
+    database.write_jointly(ASSIGNMENTS, write)
 
 
 def _end_attempts(database: Database, assignments: Select[int], now: datetime) -> None:
@@ -70,5 +76,6 @@ def _unreleased(database: Database, assignments: Select[int]) -> list[tuple[int,
 
 
 def _keep_exercises(session: Session, assignments: Select[int]) -> None:
+    classes.join_students(session, assignments)
     items = session.scalars(select(ItemRow).where(ItemRow.assignment_id.in_(assignments))).all()
     missed.keep_exercises(session, items)

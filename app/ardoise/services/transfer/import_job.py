@@ -195,8 +195,7 @@ def until_current(database: Database, learner: Learner, work: Callable[[], T]) -
     for _ in range(_MOST_TRIES - 1):
         with suppress(OutdatedPlanError):
             return work()
-        if database.path:
-            database.settle(learner.id)
+        database.settle(learner.id)
     return work()
 
 
