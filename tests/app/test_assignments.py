@@ -239,3 +239,8 @@ def test_a_later_close_keeps_the_extra_minutes_that_a_student_had(room):
 def test_a_teachers_own_decks_are_offered_before_the_course(room):
     shown = authored.page(room.teacher, f"/classes/{room.id}/assignments/new")
     assert re.findall(r'<option value="([^"]+)"', shown)[0] == "mine"
+
+
+def test_classes_is_the_current_link_on_the_page_that_sets_an_assignment(classroom):
+    page = classroom.teacher.client.get(f"/classes/{classroom.id}/assignments/new").text
+    assert '<a href="/classes" class="shortcut" aria-current="true">' in page
