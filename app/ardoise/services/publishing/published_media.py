@@ -18,8 +18,8 @@ from ardoise_cards.notes.images import STORED_NAME
 
 _BATCH_BYTES = 8_000_000
 _BATCH_FILES = 200
-# A writer in another process tries SQLite's lock every tenth of a second.
-_PAUSE_SECONDS = 0.12
+# Long enough for a writer in another process, which polls SQLite's lock, to take its turn.
+_PAUSE_SECONDS = 0.02
 
 
 def copy_ahead(database: Database, publication_id: int, publisher_id: int, names: Set[str]) -> None:
