@@ -103,7 +103,7 @@ def test_a_crash_between_any_two_turns_leaves_none_of_an_import(ardoise, anki, m
     for folder in copies:
         with closing(Database(folder)) as restarted:
             assert contents(restarted.path) != before
-            restarted.settle(ardoise.learner.id)
+            restarted.wait_for_import(ardoise.learner.id)
         assert contents(restarted.path) == before
 
 

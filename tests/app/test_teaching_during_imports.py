@@ -19,7 +19,7 @@ def ana(classroom):
 @pytest.fixture
 def start_import(ana, monkeypatch):
     """Ana's import lasts until someone waits for it. The list holds each user who was waited for."""
-    database, waited_for, settle = ana.database, [], ana.database.settle
+    database, waited_for, wait_for_import = ana.database, [], ana.database.wait_for_import
 
     def set_unfinished(import_id):
         with database.writing(ACCOUNTS) as session:
@@ -36,10 +36,10 @@ def start_import(ana, monkeypatch):
     def end_import(user_id):
         waited_for.append(user_id)
         saving.close()
-        settle(user_id)
+        wait_for_import(user_id)
 
     ana_id = ana.learner.id
-    monkeypatch.setattr(database, "settle", end_import)
+    monkeypatch.setattr(database, "wait_for_import", end_import)
     with ExitStack() as saving:
         yield start
 

@@ -31,5 +31,5 @@ def open_for(user: str | None, language: str | None = None) -> tuple["Database",
     database = open_data()
     learner = administration.learner_named(database, user)
     if learner.has_unfinished_import:
-        database.settle(learner.id)
+        database.wait_for_import(learner.id)
     return database, replace(learner, language=language or learner.language)

@@ -85,7 +85,7 @@ class Database:
                     if not keep_queue_cache and user_id not in _NOT_USERS and session.in_transaction():
                         cache_versions.renew(session, true() if user_id is None else UserRow.id == user_id)
                     return
-            self.settle(importing[0])
+            self.wait_for_import(importing[0])
 
     def write_jointly(self, lock: int, work: Callable[[Session], Result]) -> Result:
         """Does `work`, which may call `join_write`, in a write under `PUBLISHING` or `ASSIGNMENTS`.
@@ -98,7 +98,7 @@ class Database:
                 with self.writing(lock) as session:
                     return work(session)
             except _ImportUnderWayError as error:
-                self.settle(error.user_id)
+                self.wait_for_import(error.user_id)
 
     @contextmanager
     def writing_long(self, user_id: int) -> Iterator[LongWrite]:
@@ -118,7 +118,7 @@ class Database:
                     self._undo_unfinished(user_id)
                 raise
 
-    def settle(self, user_id: int) -> None:
+    def wait_for_import(self, user_id: int) -> None:
         """Waits for the user's unfinished import to end or, if its process has died, undoes it."""
         if not self.path:
             with self._transaction(self.writer(user_id)) as session:

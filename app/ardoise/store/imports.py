@@ -66,10 +66,7 @@ def last_revision(plan: Plan, added: datetime | None) -> datetime | None:
 def save(write: LongWrite, plan: Plan, record: bulk.Batch, advance: Callable[[int, int], None]) -> int:
     """Returns the import's id. Its record goes first, since undoing an unfinished import needs it."""
     [import_id] = bulk.insert_batch(write.session.connection(), ImportRow.__table__, record, with_ids=True)
-    total = saving.count_steps(plan)
-    for done, _ in enumerate(saving.steps(write.session, plan, import_id), 1):
-        advance(min(done, total), total)
-        write.pause(import_id)
+    write.run(import_id, saving.steps(write.session, plan, import_id), saving.count_steps(plan), advance)
     return import_id
 
 

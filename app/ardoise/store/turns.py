@@ -1,7 +1,7 @@
 """A long write on SQLite, which has one lock for all writers. It is cut into turns, and others write between.
 
 Every turn is committed. The user's row names the import until the last one, and meanwhile nothing else reads
-or writes that user's data. If the last turn never comes, `Database.settle` undoes the import.
+or writes that user's data. If the last turn never comes, `Database.wait_for_import` undoes it.
 """
 
 import time
@@ -25,6 +25,13 @@ class LongWrite:
     session: Session
     pause: Callable[[int], None]
     """Lets others write, if this turn has lasted long enough. It takes the import to undo after a crash."""
+
+    def run(
+        self, import_id: int, steps: Iterator[None], total: int, advance: Callable[[int, int], None]
+    ) -> None:
+        for done, _ in enumerate(steps, 1):
+            advance(min(done, total), total)
+            self.pause(import_id)
 
 
 @contextmanager

@@ -72,9 +72,7 @@ def run(
     in_batches = (undo.merged_cards, undo.added_cards, undo.added_notes)
     total = sum(len(_batches(ids)) for ids in in_batches) + len(undo.unused_files)
     total += saving.count_change_steps(undo.former)
-    for done, _ in enumerate(_steps(write.session, undo), 1):
-        advance(min(done, total), total)
-        write.pause(undo.import_id)
+    write.run(undo.import_id, _steps(write.session, undo), total, advance)
 
 
 def _steps(session: Session, undo: Undo) -> Iterator[None]:

@@ -113,7 +113,7 @@ def _identify() -> ResponseReturnValue | None:
     if found is None:
         return _ask_to_sign_in() if request.endpoint else None
     if found.has_unfinished_import:
-        context.database().settle(found.id)
+        context.database().wait_for_import(found.id)
     if context.is_api_client():
         chosen = request.args.get("lang")
     elif chosen := None if found.has_language else context.browser_language():

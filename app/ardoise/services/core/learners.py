@@ -57,7 +57,7 @@ class Learner:
     additions: WaitingAdditions | None = None
     may_teach: bool = False
     has_unfinished_import: bool = False
-    """If so, none of their data may be read until `Database.settle` has returned."""
+    """If so, none of their data may be read until `Database.wait_for_import` has returned."""
     is_in_class: bool = False
     """Known only for a learner who was identified by a session or a token."""
     may_have_timed_quiz: bool = field(default=True, compare=False, repr=False)

@@ -195,7 +195,7 @@ def until_current(database: Database, learner: Learner, work: Callable[[], T]) -
     for _ in range(_MOST_TRIES - 1):
         with suppress(OutdatedPlanError):
             return work()
-        database.settle(learner.id)
+        database.wait_for_import(learner.id)
     return work()
 
 
