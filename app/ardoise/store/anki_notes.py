@@ -30,7 +30,7 @@ def note_type(session: Session, note: NoteRow) -> NoteType:
 
 def type_with_id(session: Session, type_id: int | None) -> NoteType:
     if type_id not in (known := _types(session)):
-        known[type_id] = _parsed(session.scalars(_DEFINITION, {"id": type_id}).one())
+        known[type_id] = _parsed(session.connection().execute(_DEFINITION, {"id": type_id}).scalar_one())
     return known[type_id]
 
 

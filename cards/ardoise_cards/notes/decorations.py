@@ -29,7 +29,8 @@ _LONE_LETTER = re.compile(
 )
 _ENCLOSURE = re.compile(r'<menclose notation="([a-z ]+)">')
 _STRIKE = re.compile(r'<mrow class="menclose-\w+"></mrow>')
-_PRIMES = re.compile(r"(?P<row><mrow>)?(?:<mo>[′″‴⁗]</mo>)++(?=(?P<script></msu)?)")
+_PRIME_SIGNS = "′″‴⁗"
+_PRIMES = re.compile(rf"(?P<row><mrow>)?(?:<mo>[{_PRIME_SIGNS}]</mo>)++(?=(?P<script></msu)?)")
 
 
 def restyled(mathml: str) -> str:
@@ -37,6 +38,8 @@ def restyled(mathml: str) -> str:
 
 
 def _accents(mathml: str) -> str:
+    if " accent" not in mathml:
+        return mathml
     # For each open <mover> or <munder>: the classes of its accent, or None if it holds a limit or a label.
     open_stacks: list[str | None] = []
 
@@ -90,4 +93,4 @@ def _primes(mathml: str) -> str:
         # Firefox keeps the size of a script's own element, so the prime needs a row around it.
         return f"<mrow>{marked}</mrow>" if found["script"] else found[0]
 
-    return _PRIMES.sub(mark, mathml)
+    return _PRIMES.sub(mark, mathml) if any(sign in mathml for sign in _PRIME_SIGNS) else mathml

@@ -46,4 +46,5 @@ def anki_faces(session: Session, note: NoteRow, fields: Fields, slot: str, deck:
     own_type = anki_notes.note_type(session, note)
     texts = anki_notes.texts(own_type, fields)
     card = templates.Card(own_type, texts, slot, note.tags, deck)
-    return _RENDERED.faces(card, partial(display.faces, card), locate)
+    content = own_type.digest, texts, slot, note.tags, deck
+    return _RENDERED.faces(content, partial(display.faces, card), locate)

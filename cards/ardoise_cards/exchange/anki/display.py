@@ -53,10 +53,13 @@ _SOUND_TAG = re.compile(
 )
 _FONT_COLOUR = re.compile(r"""<font\b(?=[^<>]*+>)[^<>]*?\scolor=["']?([\w#]+)[^<>]*>""", re.IGNORECASE)
 _TAG = re.compile(r"<[^>]*>")
-_INLINE = prose_in_tex.up_to_delimiter(r"\\[^()]|[^\\]")
+_TABLE = re.compile(r"<table\b[^>]*>")
+_LINE_BREAK = re.compile(r"<br>|</?(?:div|p)\b[^>]*>")
+_INLINE = prose_in_tex.up_to_delimiter(r"\\[^()]|[^\\]++")
 # Once cleaned, no attribute holds a bracket or a backslash, so only images match inside a tag.
 _SPECIAL = re.compile(
     rf"""
+    (?= [<\\\[] ) (?:  # Trying each kind at every character of prose would take most of the time.
       (?P<image> <img [^>]*> )
     | <(?P<verbatim>pre|code)\b (?:(?!<(?P=verbatim)\b|<img).)*? </(?P=verbatim)>
     | \\\( (?P<inline> {_INLINE} ) \\\)
@@ -66,6 +69,7 @@ _SPECIAL = re.compile(
         (?:(?!\\begin\{{(?P=name)\}}).)*? \\end\{{(?P=name)\}} )
     | (?P<sound> \[sound:[^\[\]<>]{{1,500}}\] )
     | (?P<latex> \[(?P<sign>latex|\$\$?)\] (?:(?!\[(?P=sign)\]).)+? \[/(?P=sign)\] )
+    )
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -73,9 +77,8 @@ _SPECIAL = re.compile(
 
 def faces(card: templates.Card, locate: Locator) -> Faces:
     """An Anki card's back is a whole side, so it replaces the front."""
-    front, back = templates.sides(
-        replace(card, fields=note_types.with_one_variant(card.note_type, card.fields))
-    )
+    fields = note_types.with_one_variant(card.note_type, card.fields)
+    front, back = templates.sides(card if fields is card.fields else replace(card, fields=fields))
     header = card.note_type.latex_header
     # The back hides nothing, since a script or a tap may be what reveals the answer in Anki.
     return Faces(
@@ -119,7 +122,7 @@ class SideRenderer:
         html = _within_tag_limit(_SOUND_TAG.sub(r"[sound:\1]", html))
         html = hiding.applied(_CLEANER_WITH_NAMES.clean(html), rules) if rules else _CLEANER.clean(html)
         html = _SPECIAL.sub(self._replacement, html)
-        html = re.sub(r"<table\b[^>]*>", '<div class="table"><table>', html)
+        html = _TABLE.sub('<div class="table"><table>', html)
         html = html.replace("</table>", "</table></div>")
         return f'<div class="anki">{html}</div>'
 
@@ -135,7 +138,7 @@ class SideRenderer:
         if latex := found["latex"] and media.LATEX.fullmatch(found[0]):
             return self._latex(latex) + tags
         written = found["inline"] or found["display"] or found["environment"] or ""
-        lines = re.sub(r"<br>|</?(?:div|p)\b[^>]*>", "\n", written)
+        lines = _LINE_BREAK.sub("\n", written)
         tex = unescape(_TAG.sub("", lines)).replace("\u00a0", " ")
         return self._formula(tex, is_display=not found["inline"]) + tags
 
@@ -190,6 +193,8 @@ def header_macros(latex_header: str) -> dict[str, macros.Macro]:
 
 
 def _within_tag_limit(html: str) -> str:
+    if html.count("<") <= _TAGS_ALWAYS_SHOWN:
+        return html
     affordable = _MAX_REOPENED_TIMES_TAGS // (1 + len(_REOPENED.findall(html)))
     most = min(max(_TAGS_ALWAYS_SHOWN, affordable), _MAX_TAGS)
     return "<".join(html.split("<", most + 1)[: most + 1])

@@ -1,8 +1,10 @@
 """What an Anki package holds, whether it is being read or written."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from ardoise_cards.scheduling.state import PastReview, State
 
@@ -42,6 +44,11 @@ class NoteType:
     def __hash__(self) -> int:
         """A type is looked up for each note, and hashing all of its parts is slow."""
         return hash((self.id, self.name, self.modified))
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Stands for the whole type, whose templates and styling are often far longer than a note."""
+        return hashlib.sha256(repr(self).encode()).digest()
 
     def slot(self, ordinal: int) -> str:
         if self.is_cloze:

@@ -51,10 +51,12 @@ def sides(card: Card) -> tuple[str, str]:
     if template is None:
         return "", ""
     values, number = _values(card), ordinal(card.slot) + 1
-    # What would have been typed on the front is shown in its place on the back.
-    front_again = _fill(template.front, _Side(values, number, hides_clozes=True, shows_typed=True))
+    asked = front_again = _fill(template.front, _Side(values, number, hides_clozes=True, shows_typed=False))
+    if any(tag.startswith("type:") for tag in _pieces(template.front)[1::2]):
+        # What would have been typed on the front is shown in its place on the back.
+        front_again = _fill(template.front, _Side(values, number, hides_clozes=True, shows_typed=True))
     back = _Side({**values, "FrontSide": front_again}, number, hides_clozes=False, shows_typed=True)
-    return front(card), _fill(template.back, back)
+    return asked, _fill(template.back, back)
 
 
 def front(card: Card) -> str:
