@@ -49,8 +49,8 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, Times]]:
 
         return _medians([[once(both[0]), once(both[1])] for _ in range(count)])
 
-    yield EXPORT, (exports := in_turn(lambda each: each.export(), runs))
-    yield f"{EXPORT}, Markdown notes", (exports[0], _export_markdown(folder, package, cards))
+    yield EXPORT, in_turn(lambda each: each.export(), runs)
+    yield f"{EXPORT}, Markdown notes", _export_markdown(both[0], folder, package, cards)
     yield (
         "First card after opening",
         in_turn(lambda each: each.next_card(), 3 * runs, lambda each: each.reopen()),
@@ -109,14 +109,14 @@ def _step(program: Program | ServedArdoise) -> None:
     assert program.next_card()
 
 
-def _export_markdown(folder: Path, package: Path, cards: int) -> float:
+def _export_markdown(anki: Anki, folder: Path, package: Path, cards: int) -> Times:
     collection.write_deck_files(cards, folder / "decks")
     ardoise = Ardoise(folder / "markdown")
     _bring(ardoise, folder / "decks", cards)
     ardoise.bring_history(package)
-    time = milliseconds(ardoise.export)
+    times = milliseconds(anki.export), milliseconds(ardoise.export)
     ardoise.close()
-    return time
+    return times
 
 
 def _timed(function: Callable[..., None], times: list[float]) -> Callable[..., None]:

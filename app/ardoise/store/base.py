@@ -1,7 +1,7 @@
 """The base class and the column types that all tables share."""
 
-import json
 import re
+from _json import encode_basestring, make_encoder
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -13,14 +13,20 @@ EPOCH = date(1970, 1, 1)
 MAX_KEY_CHARACTERS = 500
 """The longest indexed text. PostgreSQL refuses a key over 2,704 bytes, and a character takes up to four."""
 
-# PostgreSQL cannot store NUL, and neither database can store a lone surrogate.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _JSON_ESCAPE = re.compile(r"(\\\\)|\\u0000")
-_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str, ensure_ascii=False, check_circular=False)
+# This is what `json.dumps(default=str, ensure_ascii=False, separators=(",", ":"))` builds at every call,
+# which takes three times as long as encoding a small value.
+_encode = make_encoder(None, str, encode_basestring, None, ":", ",", False, False, True)
 
 
 def storable(text: str) -> str:
-    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+    """PostgreSQL cannot store NUL, and neither database can store a lone surrogate."""
+    try:
+        text.encode()  # This is the quickest way to find a surrogate.
+    except UnicodeEncodeError:
+        text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", "\ufffd")
 
 
 def is_indexable(text: str) -> bool:
@@ -28,7 +34,7 @@ def is_indexable(text: str) -> bool:
 
 
 def as_json(value: object) -> str:
-    text = storable(_ENCODER.encode(value))
+    text = storable("".join(_encode(value, 0)))
     # PostgreSQL would accept an escaped NUL, then fail every query that looks into that column.
     return _JSON_ESCAPE.sub(lambda found: found[1] or "\ufffd", text) if r"\u0000" in text else text
 
@@ -57,7 +63,12 @@ class Moment(TypeDecorator[datetime]):
         """SQLite gets the same text as SQLAlchemy would write, in a third of the time."""
         if dialect.name != "sqlite":
             return super().bind_processor(dialect)
-        return lambda value: value and value.astimezone(UTC).isoformat(" ", "microseconds")[:-6]
+
+        def as_text(value: datetime | None) -> str | None:
+            value = value and value.astimezone(UTC)
+            return value and datetime.combine(value, value.time()).isoformat(" ", "microseconds")
+
+        return as_text
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         # `combine` is several times as fast as `replace`.

@@ -1,22 +1,24 @@
-"""Inserting or updating many rows in a few statements.
+"""Inserting, updating or reading many rows in a few statements.
 
 With SQLAlchemy's own insert, which prepares each row separately, an Anki import takes about a third more CPU
 time on SQLite and two thirds more on PostgreSQL. Each value is still converted by its column's type.
 """
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
 from itertools import chain, groupby, islice
-from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Connection, Dialect
+from sqlalchemy import JSON, ColumnElement, Connection, Dialect, Select, Text, cast, func
 
-from ardoise.store.base import Day, StorableText, as_json
+from ardoise.store.base import Day, Moment, StorableText, as_json
 
 ROWS_AT_ONCE = 500
 """SQLite accepts at most 32,766 values in one statement."""
 
-Batch = dict[str, list[Any]]
+Batch = dict[str, Sequence[Any]]
 """The rows of one statement, as the values of each column, converted for the database's driver."""
 
 
@@ -54,8 +56,17 @@ def update(connection: Connection, table: Any, rows: Iterable[Mapping[str, Any]]
 def batches(dialect: Dialect, table: Any, rows: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
     """Rows that follow each other and have the same columns share a batch."""
     for names, alike in groupby(rows, key=tuple):
-        while some := list(islice(alike, ROWS_AT_ONCE)):
-            yield {name: _converted(table.c[name], dialect, some) for name in names}
+        yield from batches_of(dialect, table, names, (row.values() for row in alike))
+
+
+def batches_of(
+    dialect: Dialect, table: Any, names: Sequence[str], rows: Iterable[Iterable[Any]]
+) -> Iterator[Batch]:
+    """Each row holds the values of the named columns, in order."""
+    remaining = iter(rows)
+    while some := list(islice(remaining, ROWS_AT_ONCE)):
+        columns = zip(names, zip(*some, strict=True), strict=True)
+        yield {name: _converted(table.c[name], dialect, values) for name, values in columns}
 
 
 def insert_batch(
@@ -69,15 +80,46 @@ def insert_batch(
     return sorted(result.scalars().all()) if with_ids else []
 
 
-def _converted(column: ColumnElement[Any], dialect: Dialect, rows: Sequence[Mapping[str, Any]]) -> list[Any]:
-    values = list(map(itemgetter(column.name), rows))
+def read(
+    connection: Connection, query: Select[*tuple[Any, ...]], values: Mapping[str, Any]
+) -> list[list[Any]]:
+    """The query's rows, in no given order. Its columns may hold integers, texts, moments or JSON.
+
+    The database sends them as one JSON text, which halves the time: a driver is slow with each value, and
+    each JSON value would start a decoder.
+    """
+    text = connection.scalar(_as_one_json(query, connection.dialect.name), values)
+    rows: list[list[Any]] = json.loads(text or "[]")
+    for place in (
+        place for place, each in enumerate(query.selected_columns) if isinstance(each.type, Moment)
+    ):
+        for each in rows:
+            each[place] = each[place] and datetime.fromisoformat(each[place] + "Z")
+    return rows
+
+
+@lru_cache(maxsize=16)
+def _as_one_json(query: Select[*tuple[Any, ...]], dialect: str) -> Select[str]:
+    if dialect == "sqlite":
+        cells = (func.json(each) if isinstance(each.type, JSON) else each for each in query.selected_columns)
+        whole = func.json_group_array(func.json_array(*cells))
+    else:
+        whole = func.json_agg(func.json_build_array(*query.selected_columns))
+    return query.with_only_columns(cast(whole, Text))
+
+
+def _converted(column: ColumnElement[Any], dialect: Dialect, values: Sequence[Any]) -> Sequence[Any]:
     if isinstance(column.type, JSON) and dialect.name == "postgresql":
         return values  # The whole row is sent as JSON.
     convert: Callable[[Any], Any] | None = column.type.dialect_impl(dialect).bind_processor(dialect)
-    if convert and isinstance(column.type, Day | StorableText):
+    if convert is None:
+        return values
+    if all(value is values[0] for value in values):
+        return [convert(values[0])] * len(values)
+    if isinstance(column.type, Day | StorableText):
         # Most rows repeat a few days, kinds and slots, so each is converted once.
         convert = {value: convert(value) for value in set(values)}.__getitem__
-    return list(map(convert, values)) if convert else values
+    return list(map(convert, values))
 
 
 def _source(table: str, batch: Batch, dialect: Dialect) -> tuple[str, tuple[Any, ...]]:

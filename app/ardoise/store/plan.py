@@ -69,6 +69,13 @@ class Plan:
             self._last_position = max([self._last_position, *(row["position"] for row in rows)])
         return ids
 
+    def add_values(self, table: Any, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        """Plans rows that nothing refers to and no report shows. They hold the named columns, in order."""
+        self.row_counts[table.name] += len(rows)
+        if not self.is_preview:
+            for batch in bulk.batches_of(self.session.get_bind().dialect, table, names, rows):
+                self._keep(table.name, batch)
+
     def add_file(self, name: str, content: bytes) -> None:
         if name not in self.new_files and not self.is_preview:
             self._keep(MediaRow.__tablename__, {"name": name, "content": content})

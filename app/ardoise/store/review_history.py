@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Text, bindparam, cast, select
 from sqlalchemy.orm import Session
 
-from ardoise.store import log
+from ardoise.store import bulk, log
 from ardoise.store.plan import IMPORT_ID, Plan
 from ardoise.store.tables import EventRow, ImportRow, StateRow
 from ardoise_cards.scheduling.history import days_since
@@ -22,6 +22,16 @@ _PHASES = {phase.value: phase for phase in Phase}
 _RATINGS = {rating.value: rating for rating in Rating}
 _KINDS = {kind.value: kind for kind in EventKind}
 _PLAIN: dict[object, object] = {None: None} | {each: each.value for each in (*Phase, *Rating, *EventKind)}
+_OF_A_REVIEW = (
+    *("user_id", "card_id", "import_id", "seq", "kind", "at", "day"),
+    *("rating", "phase_before", "duration_ms", "elapsed_days", "anki_figures"),
+)
+_REVIEWS = (
+    select(EventRow.card_id, EventRow.at, EventRow.seq, EventRow.kind, EventRow.rating)
+    .add_columns(EventRow.phase_before, EventRow.duration_ms, EventRow.state, EventRow.anki_figures)
+    .where(EventRow.user_id == bindparam("user"), EventRow.card_id.in_(bindparam("cards")))
+    .where(EventRow.kind.in_([EventKind.REVIEW, EventKind.CRAM, EventKind.RESET]), log.is_not_undone())
+)
 
 
 class Addition(NamedTuple):
@@ -45,39 +55,32 @@ def add(plan: Plan, additions: Mapping[int, Addition], policy: Policy, now: date
     """Logs each card's imported reviews, then a snapshot of its state."""
     if plan.is_preview:
         return
-    events: list[dict[str, Any]] = []
-    snapshots, after = [], {}
+    events: list[tuple[Any, ...]] = []
+    snapshots, after, user_id, import_id = [], {}, plan.owner_id, plan.import_id
     snapshot = {"kind": _PLAIN[EventKind.SNAPSHOT], "at": now, "day": policy.day(now)}
     for card_id, addition in additions.items():
         reviews, state, logged, gaps, _ = addition
-        origin, last_day = {"user_id": plan.owner_id, "card_id": card_id, "import_id": plan.import_id}, None
+        last_day = None
         for seq, review in enumerate(reviews, logged + 1):
-            day, kind = policy.day(review.at), review.kind
-            events.append(
-                {
-                    **origin,
-                    "seq": seq,
-                    # SQLite's driver is much quicker with plain values than with enumerations.
-                    "kind": _PLAIN[kind],
-                    "at": review.at,
-                    "day": day,
-                    "rating": _PLAIN[review.rating],
-                    "phase_before": _PLAIN[review.phase_before],
-                    "duration_ms": review.duration_ms,
-                    "elapsed_days": gaps[seq - logged - 1] if gaps else days_since(last_day, day),
-                    "anki_figures": review.anki_figures,
-                }
-            )
-            if review.phase_before or not review.rating:  # It is a review or a reset, and not a cram.
-                last_day = day if review.phase_before else None
+            at, rating, phase, duration_ms, _, figures = review
+            day, kind = policy.day(at), _PLAIN[review.kind]
+            gap = gaps[seq - logged - 1] if gaps else days_since(last_day, day)
+            # SQLite's driver is much quicker with plain values than with enumerations.
+            answer = _PLAIN[rating], _PLAIN[phase], duration_ms
+            events.append((user_id, card_id, import_id, seq, kind, at, day, *answer, gap, figures))
+            if phase or not rating:  # It is a review or a reset, and not a cram.
+                last_day = day if phase else None
         seq, stored = logged + len(reviews), {"state": log.as_stored(state)}
         if not addition.has_snapshot:
-            snapshots.append(events.pop() | stored)  # A card's last event always holds its state.
+            # A card's last event always holds its state.
+            snapshots.append(dict(zip(_OF_A_REVIEW, events.pop(), strict=True)) | stored)
         else:
+            origin = {"user_id": user_id, "card_id": card_id, "import_id": import_id}
             snapshots.append(origin | snapshot | {"seq": (seq := seq + 1)} | stored)
         after[card_id] = seq, state
+    plan.add_values(EventRow.__table__, _OF_A_REVIEW, events)
     # Rows with the same columns go in one statement.
-    plan.add(EventRow.__table__, events + sorted(snapshots, key=len))
+    plan.add(EventRow.__table__, sorted(snapshots, key=len))
     plan.add(StateRow.__table__, log.state_rows(plan.owner_id, after))
 
 
@@ -126,25 +129,13 @@ def replaced_by_copies(session: Session, user_id: int, card_ids: Sequence[int]) 
 
 def reviews(session: Session, user_id: int, card_ids: Sequence[int]) -> dict[int, list[PastReview]]:
     """Each card's reviews, crams and resets in time order, without those that were undone."""
-    is_logged = EventRow.kind.in_([EventKind.REVIEW, EventKind.CRAM, EventKind.RESET]) & log.is_not_undone()
-    as_text = cast(EventRow.state, Text), cast(EventRow.anki_figures, Text)
-    query = (
-        select(EventRow.card_id, EventRow.kind, EventRow.at, EventRow.rating, EventRow.phase_before)
-        .add_columns(EventRow.duration_ms, *as_text)
-        .where(EventRow.user_id == user_id, EventRow.card_id.in_(bindparam("cards")), is_logged)
-        .order_by(EventRow.card_id, EventRow.at, EventRow.seq)
-    )
-    rows: list[Any] = []
-    for some in log.batches(card_ids):
-        rows += session.connection().execute(query, {"cards": some}).all()
-    # Starting the decoder costs more than decoding three numbers, so it is started once.
-    all_figures = json.loads(f"[{','.join([row[-1] or 'null' for row in rows])}]")
     by_card, review_kind = defaultdict(list), EventKind.REVIEW.value
-    for row, figures in zip(rows, all_figures, strict=True):
-        card_id, kind, at, rating, phase, duration_ms, state, _ = row
-        before = after = None
-        if kind == review_kind:
-            before, after = _PHASES[phase], state and log.state_from(json.loads(state))
-        review = past_review((at, _RATINGS.get(rating), before, duration_ms or 0, after, figures))
-        by_card[card_id].append(review)
+    for some in log.batches(card_ids):
+        rows = sorted(bulk.read(session.connection(), _REVIEWS, {"user": user_id, "cards": some}))
+        for card_id, at, _, kind, rating, phase, duration_ms, state, figures in rows:
+            before = after = None
+            if kind == review_kind:
+                before, after = _PHASES[phase], state and log.state_from(state)
+            review = past_review((at, _RATINGS.get(rating), before, duration_ms or 0, after, figures))
+            by_card[card_id].append(review)
     return by_card

@@ -11,7 +11,8 @@ MAX_NUMBER = 499  # Anki makes no card for a higher number.
 MAX_DEPTH = 8
 
 GAP_START = re.compile(r"\{\{c?[0-9]+::")
-_TOKEN = re.compile(r"\{\{c?(?P<number>[0-9]{1,9})::|\\.|::|[{}\[\]]", re.DOTALL)
+# Each choice begins with a literal, which lets the search skip prose quickly.
+_TOKEN = re.compile(r"\{\{c?(?P<number>[0-9]{1,9})::|\\.|::|\{|\}|\[|\]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,13 @@ class _OpenGap:
 
 def rewrite(text: str, fill: Callable[[Gap], str]) -> str:
     """Replace each gap, inner ones first. TeX braces are balanced, so `{{1::\\frac{1}{n}}}` works."""
-    spans = {offset: span for span in find_spans(text) for offset in range(span.start, span.end)}
+    spans: list[Span | None] = [None] * len(text)
+    for each in find_spans(text):
+        spans[each.start : each.end] = [each] * (each.end - each.start)
     stack = [_OpenGap(0, 0, None)]
     position = 0
     while piece := _TOKEN.search(text, position):
-        current, span = stack[-1], spans.get(piece.start())
+        current, span = stack[-1], spans[piece.start()]
         current.pieces.append(text[position : piece.start()])
         position = piece.end()
         if piece["number"]:

@@ -69,6 +69,8 @@ def render(
 ) -> str:
     if not text:
         return ""
+    if "$" not in text and _OPEN not in text and _PLAIN_LINE.fullmatch(text):
+        return _plain_line(text, inline)
     formulas = [span for span in find_spans(text) if span.kind != "code"]
     pieces, position = [], 0
     for index, formula in enumerate(formulas):
@@ -91,9 +93,7 @@ def render(
 
     marked = "".join([*pieces, text[position:]])
     if _PLAIN_LINE.fullmatch(marked):
-        runs = [run and _as_html(run, typeset_in_place) for run in marked.split("**")]
-        runs[1::2] = map("<strong>{}</strong>".format, runs[1::2])
-        html = "".join(runs) if inline else f"<p>{''.join(runs)}</p>"
+        html = _with_formulas(_plain_line(marked, inline), typeset_in_place)
     else:
         displayed = tuple(f"{_OPEN}{n}{_CLOSE}" for n, each in enumerate(formulas) if each.kind == "display")
         env = {"typeset": typeset_in_place, "illustrate": illustrate, "displayed": displayed}
@@ -102,7 +102,16 @@ def render(
         # HTML allows no figure in a paragraph.
         html = _LONE_FIGURE.sub(r"\1", html)
     # Any placeholder that is left is in an attribute or an indented code block, where no markup may go.
-    return _PLACEHOLDER.sub(source, html).strip()
+    return (_PLACEHOLDER.sub(source, html) if _OPEN in html else html).strip()
+
+
+def _plain_line(line: str, inline: bool) -> str:
+    html = _escaped(line)
+    if "**" in html:
+        runs = html.split("**")
+        runs[1::2] = map("<strong>{}</strong>".format, runs[1::2])
+        html = "".join(runs)
+    return html if inline else f"<p>{html}</p>"
 
 
 def _tokens(marked: str, inline: bool) -> Sequence[Token]:
@@ -143,11 +152,14 @@ def _break_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: A
 
 
 def _text_rule(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, env: EnvType) -> str:
-    return _as_html(tokens[index].content, env["typeset"])
+    return _with_formulas(_escaped(tokens[index].content), env["typeset"])
 
 
-def _as_html(words: str, typeset: Callable[[re.Match[str]], str]) -> str:
-    html = escape(_FRENCH_SPACE.sub("\u00a0", words).replace("« ", "«\u00a0"), quote=False)
+def _escaped(words: str) -> str:
+    return escape(_FRENCH_SPACE.sub("\u00a0", words).replace("« ", "«\u00a0"), quote=False)
+
+
+def _with_formulas(html: str, typeset: Callable[[re.Match[str]], str]) -> str:
     if (first := html.find(_OPEN)) < 0:
         return html
     start = max(0, first - 1)  # The pattern is slow to cross prose.

@@ -9,8 +9,8 @@ from ardoise_cards.notes.prose_in_tex import up_to_delimiter
 
 # Formulas and code spans stop at a blank line, so one stray delimiter cannot swallow a card.
 _NOT_BLANK = r"(?!\n[ \t]*\n)"
-_IN_DOLLARS = up_to_delimiter(rf"\\.|{_NOT_BLANK}[^\\$]")
-_IN_BRACKETS = up_to_delimiter(rf"\\[^()]|{_NOT_BLANK}[^\\]")
+_IN_DOLLARS = up_to_delimiter(rf"\\.|[^\\$\n]++|{_NOT_BLANK}\n")
+_IN_BRACKETS = up_to_delimiter(rf"\\[^()]|[^\\\n]++|{_NOT_BLANK}\n")
 # No price goes on like this after its dollar sign.
 _SURELY_TEX = r"(?: \\[a-zA-Z] | \^ | _[{\w] )"
 _SPAN = re.compile(

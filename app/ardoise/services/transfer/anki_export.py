@@ -19,9 +19,10 @@ from ardoise.services.library.exercise_resolver import Exercise, MissingExercise
 from ardoise.services.questions import samples
 from ardoise.services.transfer.anki_media import OutgoingMedia
 from ardoise.services.transfer.import_job import Advance
-from ardoise.store import anki_notes, log, note_copies, overlays, review_history, sqlite
+from ardoise.store import anki_notes, bulk, log, note_copies, overlays, review_history, sqlite
 from ardoise.store.database import Database
 from ardoise.store.note_copies import Identity
+from ardoise.store.overlays import Wording
 from ardoise.store.tables import CardRow, DeckRow, NoteRow, OverlayRow, StateRow
 from ardoise_cards.exchange.anki.fields import Variant, exercise_fields, text_fields
 from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote, NoteType, guid
@@ -41,6 +42,11 @@ _NOTES = (
     select(NoteRow.id, NoteRow.kind, NoteRow.namespace, NoteRow.permanent_id, NoteRow.anki_guid)
     .add_columns(NoteRow.note_type_id, NoteRow.media_names, NoteRow.fields, NoteRow.tags, NoteRow.revised_at)
     .where(NoteRow.id.in_(_IDS))
+)
+_EDITS = (
+    select(NoteRow, OverlayRow)
+    .join(OverlayRow, OverlayRow.note_id == NoteRow.id)
+    .where(OverlayRow.user_id == bindparam("user"))
 )
 
 _Card = tuple[int, str, str, int]
@@ -66,12 +72,15 @@ def export(
     with database.reading() as session:
         swaps = note_copies.identity_swaps(session, learner.id)
         cards, media = _cards(session, learner, deck, swaps), OutgoingMedia(session, learner)
+        edited = {
+            row.id: overlays.wording(row, own) for row, own in session.execute(_EDITS, {"user": learner.id})
+        }
         written = ExportCounts(len(cards), sum(map(len, cards.values())))
 
         def notes() -> Iterator[AnkiNote]:
             remaining, done = iter(cards.items()), 0
             while batch := dict(islice(remaining, _NOTES_AT_ONCE)):
-                yield from _notes(session, learner, batch, media, with_progress, swaps)
+                yield from _notes(session, learner, batch, media, with_progress, swaps, edited)
                 advance(done := done + len(batch), written.notes)
 
         write_package(target, notes(), written.cards, media.files(), learner.policy, now)
@@ -110,17 +119,13 @@ def _notes(
     media: OutgoingMedia,
     with_progress: bool,
     swaps: Mapping[Identity, Identity],
+    edited: Mapping[int, Wording],
 ) -> Iterator[AnkiNote]:
     card_ids = [card[0] for cards in by_note.values() for card in cards] if with_progress else []
     states = log.stored_states(session, learner.id, card_ids)
     reviews = review_history.reviews(session, learner.id, card_ids)
     # Loading whole notes would take several times as long as reading these columns.
-    rows = {row[0]: row for row in session.connection().execute(_NOTES, {"ids": list(by_note)}).all()}
-    edits = select(NoteRow, OverlayRow).join(OverlayRow, OverlayRow.note_id == NoteRow.id)
-    edits = edits.where(OverlayRow.user_id == learner.id, OverlayRow.note_id.in_(_IDS))
-    edited = {
-        row.id: overlays.wording(row, own) for row, own in session.execute(edits, {"ids": list(by_note)})
-    }
+    rows = {row[0]: row for row in bulk.read(session.connection(), _NOTES, {"ids": list(by_note)})}
     note_types: dict[int, NoteType] = {}
     for note_id, places in by_note.items():
         _, kind, namespace, name, anki_guid, type_id, media_names, fields, tags, revised = rows[note_id]

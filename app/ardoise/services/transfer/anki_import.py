@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, union
 from sqlalchemy.orm import selectinload
 
 from ardoise.services.core.learners import Learner
@@ -48,6 +48,10 @@ _NAMED = (
 _STORED = (
     _NAMED.where(NoteRow.owner_id.is_(None), visibility.of_note(bindparam("user"))),
     _NAMED.where(NoteRow.owner_id == bindparam("user")),
+)
+_NAMESPACES = union(
+    select(NoteRow.namespace).filter_by(owner_id=None),
+    select(NoteRow.namespace).filter_by(owner_id=bindparam("user")),
 )
 _TOO_LONG = Message("This note is too long for so many cards. Split it in Anki.")
 _NO_CARD = Message("This note has no card.")
@@ -127,6 +131,7 @@ class _Importer:
         self._shared_guids = shared_guids
         self._first_position = job.plan.next_position()
         self._swaps = note_copies.identity_swaps(job.session, job.learner.id)
+        self._stored_namespaces = set(job.session.scalars(_NAMESPACES, {"user": job.learner.id}))
         self._seen: set[Identity] = set()
         # For each note that may come twice, the ids of the cards that this import adds, by slot.
         self._new_cards: dict[Identity, dict[str, int]] = defaultdict(dict)
@@ -173,6 +178,8 @@ class _Importer:
         """The batch's notes that are already stored, keyed by the identity that they have in Anki."""
         identities = {self._swapped(anki_notes.identity(note.guid)) for note in batch}
         namespaces, ids = map(set, zip(*identities, strict=True))
+        if self._stored_namespaces.isdisjoint(namespaces):
+            return {}
         asked = {"namespaces": list(namespaces), "ids": list(ids), "user": self._job.learner.id}
         rows = (row for query in _STORED for row in self._session.scalars(query, asked))
         return {self._swapped((row.namespace, row.permanent_id)): row for row in rows}

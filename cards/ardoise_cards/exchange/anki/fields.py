@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from html import escape
 
 from ardoise_cards.exchange.anki.note_types import VARIANT
@@ -11,12 +11,13 @@ from ardoise_cards.notes import cloze
 from ardoise_cards.notes.faces import Renderer, chain_list, choice_lists
 from ardoise_cards.notes.markup import Illustrator, as_description, render
 from ardoise_cards.notes.maths import portable
-from ardoise_cards.notes.note import Fields, Kind, field_text
+from ardoise_cards.notes.note import Fields, Kind, in_language
 from ardoise_cards.notes.spans import Span
 
 # Rare punctuation stands for Anki's {{c, :: and }} while Markdown runs, to tell them from the text's own.
 _OPEN, _SEPARATOR, _CLOSE = "\u2e02", "\u2e04", "\u2e03"
 _CLOZE_SYNTAX = {_OPEN: "{{c", _SEPARATOR: "::", _CLOSE: "}}"}
+_CLOZE_SIGN = re.compile(f"[{_OPEN}{_SEPARATOR}{_CLOSE}:}}]")
 _ANKI_TAG = re.compile(r"\[(?=sound:|anki:|latex\]|\$+\])")
 
 
@@ -31,8 +32,12 @@ class Variant:
 
 
 def text_fields(kind: str, fields: Fields, language: str, illustrate: Illustrator) -> dict[str, str]:
-    as_html = partial(_html, illustrate=illustrate)
-    text = partial(field_text, fields, language=language)
+    def as_html(markdown: str) -> str:
+        return _html(markdown, illustrate)
+
+    def text(name: str) -> str:
+        return in_language(fields[name], language) if name in fields else ""
+
     match kind:
         case Kind.CLOZE:
             own = {"Text": _cloze_html(text("text"), as_html)}
@@ -77,7 +82,7 @@ def _html(markdown: str, illustrate: Illustrator = as_description) -> str:
         return ""
     # U+001F separates fields, and Anki would play or compile what looks like one of its own tags.
     html = render(markdown.replace("\x1f", " "), _as_mathjax, illustrate)
-    return _ANKI_TAG.sub("&#91;", html)
+    return _ANKI_TAG.sub("&#91;", html) if "[" in html else html
 
 
 def _cloze_html(markdown: str, as_html: Renderer) -> str:
@@ -94,4 +99,4 @@ def _cloze_html(markdown: str, as_html: Renderer) -> str:
         # Inside a gap, Anki would take the text's own }} for the end and its :: for a hint.
         return _CLOZE_SYNTAX.get(sign) or (f"&#{ord(sign)};" if depth else sign)
 
-    return re.sub(f"[{_OPEN}{_SEPARATOR}{_CLOSE}:}}]", translate, as_html(cloze.rewrite(markdown, mark)))
+    return _CLOZE_SIGN.sub(translate, as_html(cloze.rewrite(markdown, mark)))

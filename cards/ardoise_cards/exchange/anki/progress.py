@@ -67,6 +67,11 @@ class Calendar:
     def timestamp(self) -> float:
         return self.now.timestamp()
 
+    @cached_property
+    def settings_as_json(self) -> str:
+        """The part of a card's `data` that is the same for every card."""
+        return f'"dr": {self.policy.retention}, "decay": {memory.parameters(self.policy)[-1]}'
+
     def past_moment(self, seconds: float) -> datetime:
         """A Unix time, brought back to the present if the clock that gave it was ahead."""
         latest = self.timestamp
@@ -153,8 +158,8 @@ def write_schedule(card: AnkiCard, calendar: Calendar) -> Schedule:
     claim = f', "cd": {json.dumps(json.dumps({_CLAIM: state.reviews}))}' if state.is_claimed else ""
     # This is JSON. Starting the encoder for each card would take longer than all the rest.
     data = (
-        f'{{"s": {round(state.stability, 4)}, "d": {round(state.difficulty, 3)}, "dr": {policy.retention}, '
-        f'"decay": {memory.parameters(policy)[-1]}, "lrt": {int(reviewed.timestamp())}{claim}}}'
+        f'{{"s": {round(state.stability, 4)}, "d": {round(state.difficulty, 3)}, '
+        f'{calendar.settings_as_json}, "lrt": {int(reviewed.timestamp())}{claim}}}'
     )
     # Anki would leave a suspended card's relearning step out of every queue when it is resumed.
     if state.due_at and not (state.suspended and state.phase is _RELEARNING):

@@ -49,9 +49,10 @@ _FIGURES = ", ".join(
     f"max({least}, min({_INTEGER(column)}, {2**31 - 1}))"
     for column, least in (("ivl", -(2**31)), ("lastIvl", -(2**31)), ("factor", 0))
 )
+_REVIEW = f"cid, {_INTEGER('id')}, {_INTEGER('ease')}, {_FIGURES}, {_INTEGER('time')}, {_INTEGER('type')}"
+# The driver is slow with each value, so the rows come as one JSON text.
 _LOG = f"""
-    SELECT cid, {_INTEGER("id")}, {_INTEGER("ease")}, {_FIGURES}, {_INTEGER("time")}, {_INTEGER("type")}
-    FROM revlog WHERE cid IN (SELECT value FROM json_each(?)) ORDER BY cid, id
+    SELECT json_group_array(json_array({_REVIEW})) FROM revlog WHERE cid IN (SELECT value FROM json_each(?))
 """
 _NOTES_AT_ONCE = 100
 
@@ -120,7 +121,8 @@ class Package:
 
     def _reviews(self, card_ids: list[int], calendar: progress.Calendar) -> dict[int, list[PastReview]]:
         has_three_buttons = self._settings.get("schedVer", 1) == 1
-        by_card = groupby(self._rows(_LOG, json.dumps(card_ids)), key=itemgetter(0))
+        [(log,)] = self._rows(_LOG, json.dumps(card_ids))
+        by_card = groupby(sorted(json.loads(log)), key=itemgetter(0))
         return {key: progress.read_reviews(rows, has_three_buttons, calendar) for key, rows in by_card}
 
     def _usable_note_type(self, type_id: int) -> NoteType:

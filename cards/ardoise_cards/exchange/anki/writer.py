@@ -6,12 +6,12 @@ import sqlite3
 import zipfile
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from importlib.resources import files
-from itertools import count, islice, starmap
+from itertools import chain, count, islice, starmap
 from typing import IO
 
 from ardoise_cards.exchange.anki import progress, schema_11
@@ -25,8 +25,8 @@ _DAY_ZERO = date(2020, 1, 1)
 _PRESET_ID = 1_790_000_000_000
 _NOTES_AT_ONCE = 50
 _LOG_COLUMNS = 8
-_REVIEWS_AT_ONCE = 500
-_INSERT_REVIEWS = "INSERT INTO revlog (id, ease, ivl, lastIvl, factor, time, type, cid, usn) VALUES "
+_ROWS_AT_ONCE = 500
+_REVLOG = "revlog (id, ease, ivl, lastIvl, factor, time, type, cid, usn)"
 
 
 def write_package(
@@ -62,16 +62,16 @@ def _fill(
     note_ids: dict[NoteType, list[int]] = defaultdict(list)
     log = array("q")
     while batch := list(islice(numbered, _NOTES_AT_ONCE)):
-        card_rows = []
+        card_values: list[object] = []
         for note_id, note in batch:
             note_ids[note.note_type].append(note_id)
             for card in note.cards:
                 place = (card_id := next(card_ids)), note_id, deck_ids[card.deck], ordinal(card.slot)
-                card_rows.append(place + progress.write_schedule(card, calendar))
+                card_values += place + progress.write_schedule(card, calendar)
                 log.fromlist(progress.write_reviews(card_id, card.reviews))
                 has_progress |= card.state is not None
-        collection.executemany("INSERT INTO notes VALUES (?,?,?,?,0,?,?,?,?,0,'')", starmap(_note_row, batch))
-        collection.executemany("INSERT INTO cards VALUES (?,?,?,?,0,0,?,?,?,?,?,?,?,?,0,0,0,?)", card_rows)
+        _insert(collection, "notes", "(?,?,?,?,0,?,?,?,?,0,'')", [*chain(*starmap(_note_row, batch))])
+        _insert(collection, "cards", "(?,?,?,?,0,0,?,?,?,?,?,?,?,?,0,0,0,?)", card_values)
     _insert_reviews(collection, log)
     note_types = _with_unique_ids(note_ids)
     for original, own in note_types.items():
@@ -95,13 +95,25 @@ def _insert_reviews(collection: sqlite3.Connection, log: "array[int]") -> None:
 
     Sorting needs all the rows in memory. They lie end to end in an array, which takes a quarter of the space.
     """
-    last, starts = 0, iter(sorted(range(0, len(log), _LOG_COLUMNS), key=log.__getitem__))
-    while batch := list(islice(starts, _REVIEWS_AT_ONCE)):
-        values = array("q")
-        for start in batch:
-            log[start] = last = log[start] if log[start] > last else last + 1
-            values += log[start : start + _LOG_COLUMNS]
-        collection.execute(_INSERT_REVIEWS + ",".join(["(?,?,?,?,?,?,?,?,0)"] * len(batch)), values.tolist())
+    if not log:
+        return
+    import numpy as np  # The import is late, so that starting the service does not load numpy.
+
+    rows = np.frombuffer(log, np.int64).reshape(-1, _LOG_COLUMNS)
+    order, ranks = rows[:, 0].argsort(kind="stable"), np.arange(1, len(rows) + 1)
+    # Each id is its review's time or one more than the id before, whichever is greater.
+    rows[order, 0] = ranks + np.maximum.accumulate(np.maximum(rows[order, 0] - ranks, 0))
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        values = rows[order[start : start + _ROWS_AT_ONCE]].ravel().tolist()
+        _insert(collection, _REVLOG, "(?,?,?,?,?,?,?,?,0)", values)
+
+
+def _insert(collection: sqlite3.Connection, table: str, row: str, values: Sequence[object]) -> None:
+    """`values` holds the rows end to end. A statement for each row would take much longer."""
+    width = row.count("?")
+    for start in range(0, len(values), width * _ROWS_AT_ONCE):
+        some = values[start : start + width * _ROWS_AT_ONCE]
+        collection.execute(f"INSERT INTO {table} VALUES {','.join([row] * (len(some) // width))}", some)
 
 
 def _note_row(note_id: int, note: AnkiNote) -> tuple[object, ...]:
