@@ -103,6 +103,8 @@ def test_a_deck_file_gives_its_notes_with_their_tex_untouched(read):
         DECK.replace("\n", "\r"),
         DECK.replace("\n", " \t\n"),
         "\ufeff" + DECK,
+        DECK.replace("\n", "\n\ufeff"),
+        "\u200b" + DECK.replace("\n", "\r\n\u200b\u200b"),
         "\n\n" + DECK.rstrip(),
         unicodedata.normalize("NFD", DECK),
         DECK.replace("Q.fr:", "q.FR\u00a0:").replace("Tags:", "tags :").replace("## gap", "##gap"),

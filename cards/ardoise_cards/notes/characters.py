@@ -8,6 +8,8 @@ import unicodedata
 # also refuse the joiners and direction marks of emoji, Persian and Hebrew, and emoji newer than Python.
 UNFIT_FOR_A_NAME = re.compile(r"[\0-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
 _LONG_RUN_OF_MARKS = re.compile(r"[^\w\0-\xff]{100}")
+_ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
+_START_OF_LINE = re.compile(rf"^(?:[^\S\n]|{_ZERO_WIDTH.pattern})++", re.MULTILINE)
 _LONG_CODE = re.compile(r"&#([0-9]{10,})")
 
 
@@ -16,6 +18,17 @@ def composed(text: str) -> str:
     return (
         text if not text.isascii() and _LONG_RUN_OF_MARKS.search(text) else unicodedata.normalize("NFC", text)
     )
+
+
+def plain_lines(text: str) -> str:
+    """End each line with a line feed, and remove any zero-width space or byte order mark before its text.
+
+    Pasting from a web page or joining files leaves these marks, which would hide what a line begins with.
+    """
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not _ZERO_WIDTH.search(text):
+        return text
+    return _START_OF_LINE.sub(lambda start: _ZERO_WIDTH.sub("", start[0]), text)
 
 
 def unescape(text: str) -> str:

@@ -12,7 +12,7 @@ from textwrap import dedent
 from typing import Any
 
 from ardoise_cards.notes import images
-from ardoise_cards.notes.characters import UNFIT_FOR_A_NAME, composed, forbidden_in_name, visible
+from ardoise_cards.notes.characters import UNFIT_FOR_A_NAME, composed, forbidden_in_name, plain_lines, visible
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Note, Passage, Translations
 from ardoise_cards.notes.section_reader import ID, read_moment, read_section
 from ardoise_cards.notes.sections import Section
@@ -111,6 +111,7 @@ def read_deck_file(path: Path, skip_invalid: bool = False) -> list[DeckFile]:
 
 def parse_deck_file(text: str, path: Path, skip_invalid: bool = False) -> list[DeckFile]:
     """With `skip_invalid`, only a fault outside every section is a refusal."""
+    text = plain_lines(text)
     # A file copied from a document or a message may be indented as a whole.
     lines = (dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text).split("\n")
     splitter = Splitter(lines, skip_invalid)

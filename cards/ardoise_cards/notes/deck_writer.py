@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ardoise_cards.notes import definitions
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind, Note, Passage, Translations, field_text
 from ardoise_cards.notes.sections import OF_NOTES, WRITTEN_NAMES, FieldText, Vocabulary, cut
 from ardoise_cards.notes.splitting import guarded
@@ -75,7 +76,7 @@ def written_field(label: str, text: str, is_list: bool, vocabulary: Vocabulary =
 def _reads_back_as(written: str, text: str, vocabulary: Vocabulary) -> bool:
     entries: list[FieldText] = []
     try:
-        cut(written.split("\n"), 0, entries, vocabulary)
+        cut(plain_lines(written).split("\n"), 0, entries, vocabulary)
     except RefusalError:
         return False
     return entries[0].text == text

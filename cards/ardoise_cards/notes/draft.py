@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.definitions import checked_entries
 from ardoise_cards.notes.flaws import Known, entry_flaws, exercise_entry_flaws, untranslated
 from ardoise_cards.notes.note import (
@@ -72,7 +73,7 @@ def tag_faults(tags: Sequence[str]) -> Iterator[Fault]:
 
 def _tidy_text(typed: str) -> str:
     # Git takes a file with a NUL for binary.
-    lines = typed.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = plain_lines(typed.replace("\0", "")).split("\n")
     return "\n".join(map(tidy, lines)).strip()
 
 

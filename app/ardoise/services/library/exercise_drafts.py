@@ -1,6 +1,5 @@
 """An exercise being typed, either as its full text or as a question and a number."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +7,7 @@ from functools import lru_cache
 from ardoise.errors import RefusalError
 from ardoise_authoring import checking, definition, drawing, short_form
 from ardoise_authoring.checking import Report
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.draft import Draft, Fault, tidied
 from ardoise_cards.notes.note import ANY_LANGUAGE, Fields, Kind, Translations, field_text
 from ardoise_cards.notes.sections import definition_entries
@@ -51,9 +51,9 @@ def as_draft(kind: Kind, fields: Fields, tags: Sequence[str], language: str) -> 
         return draft
     if "definition" not in fields and {"question", "answer"} & set(fields):
         return _from_short_form(tidied(Kind.BASIC, fields, tags), language)
-    typed = field_text(fields, "definition", ANY_LANGUAGE)
+    typed = plain_lines(field_text(fields, "definition", ANY_LANGUAGE))
     # Tidying drops the blank lines at the start, which still count for the author.
-    first = len(re.findall(r"\r\n?|\n", typed[: len(typed) - len(typed.lstrip())])) + 1
+    first = typed.count("\n", 0, len(typed) - len(typed.lstrip())) + 1
     lines = range(first, first + field_text(draft.fields, "definition", ANY_LANGUAGE).count("\n") + 1)
     return ExerciseDraft(
         kind, draft.fields, draft.tags, [Place("definition", ANY_LANGUAGE, n) for n in lines]

@@ -18,6 +18,7 @@ from ardoise.store.database import Database
 from ardoise.store.tables import AssignmentRow, ItemRow
 from ardoise_authoring.checking import Report
 from ardoise_cards.notes import lists
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.note import ANY_LANGUAGE, Kind, field_text, read_alike
 from ardoise_engine.text import Text
 
@@ -106,7 +107,7 @@ def edited_fields(session: Session, teacher: Learner, item: ItemRow, edit: Edit)
     if item.kind == Kind.CHOICE:
         choices = item.fields["choices"].items()
         return item.fields | {"choices": {code: _ticked(text, edit.right_option) for code, text in choices}}
-    return item.fields | {"definition": {ANY_LANGUAGE: (edit.definition or "").replace("\r\n", "\n").strip()}}
+    return item.fields | {"definition": {ANY_LANGUAGE: plain_lines(edit.definition or "").strip()}}
 
 
 def require_valid(fields: dict[str, Any]) -> None:

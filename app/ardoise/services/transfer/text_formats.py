@@ -27,6 +27,7 @@ from ardoise_cards.exchange.tables import sheet
 from ardoise_cards.exchange.tables.delimited import has_only_bare_commas, has_preamble, is_table
 from ardoise_cards.exchange.tables.reader import holds_cards
 from ardoise_cards.notes import deck_file
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_messages import Message
 
 MAX_CHATTER_CHARACTERS = 3000
@@ -130,7 +131,7 @@ def named(name: str) -> TextFormat:
 
 def recognise(text: str, chosen: TextFormat | None = None, suffix: str = "") -> Recognised:
     """A reply to Ardoise's prompt keeps its fences, which tell its reader where it ends."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = plain_lines(text)
     if chosen in (None, TABLE) and has_preamble(text):
         return Recognised(TABLE, text)  # Its cells, and Anki's random guids, may hold any format's signs.
     if chosen == REPLY or (chosen is None and REPLY.recognises(text)):

@@ -12,6 +12,7 @@ from ardoise_cards.exchange.tables.header import named_header
 from ardoise_cards.exchange.tables.punctuation import has_quoted_cell, is_separated
 from ardoise_cards.exchange.tables.sheet import NEXT_TERM, Row, Sheet, require_within_limits, within_limits
 from ardoise_cards.exchange.tables.word_lists import WordList, word_list
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.cloze import GAP_START
 from ardoise_messages import Message, RefusalError
 
@@ -137,7 +138,7 @@ def _split_preamble(text: str) -> tuple[str, int, str, dict[str, str]]:
 
     Returns the remaining text, the number of its first row, any separator that was named, and the directives.
     """
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    text = plain_lines(text).removesuffix("\x1a")
     if excel := _EXCEL_LINE.match(text):
         return text[excel.end() :], excel[0].count("\n") + 1, excel[1], {}
     directives, position, number = {}, 0, 1

@@ -16,6 +16,7 @@ from ardoise_cards.exchange.tables.sheet import (
     some_numbers,
     within_limits,
 )
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.spans import find_spans, prose
 from ardoise_messages import Message
 
@@ -57,7 +58,7 @@ def read_markdown(text: str) -> Sheet | None:
     """The first table, with the rows of any later one that has the same header. None if there is no table."""
     if "|" not in text:
         return None
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = plain_lines(text)
     if _SPACED_RULE.search(text):
         text = text.replace("|\n\n|", "|\n|")
     lines = text.split("\n")
