@@ -17,9 +17,9 @@ def set_goal(ardoise, days):
     assert ardoise.client.put("/api/v1/goal", json=goal).status_code == 200
 
 
-def waiting(ardoise):
+def waiting(ardoise, deck=None):
     with ardoise.database.reading() as session:
-        return queue.waiting(queue.StudyDay(session, ardoise.learner, ardoise.now), Selection())
+        return queue.waiting(queue.StudyDay(session, ardoise.learner, ardoise.now), Selection(deck))
 
 
 @pytest.mark.sqlite
@@ -50,16 +50,39 @@ def test_a_sample_of_many_cards_stands_for_them_all(ardoise, monkeypatch):
     assert [card.weight for card in sample] == pytest.approx([160, 160], rel=0.21)
 
 
-def test_a_distant_goal_builds_no_queue_for_the_list_of_decks(ardoise):
+@pytest.mark.parametrize("days", [30, 2, 1])
+def test_a_goal_builds_no_queue_for_the_list_of_decks(ardoise, days):
     counts = []
     for names in ("a", "bcd"):
         for name in names:
             ardoise.own_deck(f"mine::{name}", 2)
-        set_goal(ardoise, 30)
+        set_goal(ardoise, days)
         with statements(ardoise) as seen:
             ardoise.get("/decks")
         counts.append(len(seen))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("days_left", [2, 1])
+def test_before_an_exam_each_deck_is_listed_with_what_it_would_serve(ardoise, days_left):
+    fields = {"question": {"*": "q"}, "answer": {"*": "a"}}
+    for deck in 4 * ["mine::a", "mine::b"]:
+        ardoise.post("/notes", 201, deck=deck, kind="reversed", fields=fields)
+    ardoise.settle(new_per_day=6)
+    for _ in range(2):
+        ardoise.study_day(deck="mine")
+        ardoise.wait(days=1)
+    ardoise.submit_form("/deck?deck=mine::b", reviews_per_day="3")
+    day = ardoise.now.date() + timedelta(8)
+    ardoise.submit_form("/deck?deck=mine", exam_day=day.isoformat())
+    ardoise.wait(days=8 - days_left)
+    for rating in (1, 3):
+        ardoise.answer(ardoise.next(deck="mine"), rating=rating)
+    listed = {deck["name"]: (deck["new"], deck["due"]) for deck in ardoise.get("/decks")["decks"]}
+    assert all(listed["mine"])
+    for name in ("mine", "mine::a", "mine::b"):
+        served = waiting(ardoise, name)
+        assert listed[name] == (len(served.new), len(served.reviews))
 
 
 def test_an_answer_keeps_the_decks_totals_and_a_new_card_renews_them(ardoise):

@@ -18,6 +18,7 @@ def add_studied_deck(ardoise, name, notes):
         "UPDATE states SET buried_until = NULL, phase = 'review', stability = 1 + card_id % 50, "
         "difficulty = 5, last_review_day = 20860, due_day = 20870 + card_id % 20"
     )
+    ardoise.sql("UPDATE cards SET is_started = true WHERE id IN (SELECT card_id FROM states)")
 
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/study/next", "/review/done", "/api/v1/study/cram?since=0"])

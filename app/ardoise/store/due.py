@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import (
@@ -29,6 +31,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.store import log
 from ardoise.store.base import EPOCH
+from ardoise.store.id_lists import is_listed
 from ardoise.store.tables import CardRow, DeckRow, EventRow, NoteRow, StateRow
 from ardoise.store.thread_safety import shared, shared_alias
 from ardoise_cards.notes.note import ANY_LANGUAGE, Kind
@@ -48,6 +51,13 @@ _FAMILY = _EXERCISE.with_only_columns(
     func.coalesce(NoteRow.fields[("family", ANY_LANGUAGE)].as_string(), "note:" + NoteRow.id.cast(Text))
 )
 _QUEUED_CARD = select(CardRow.id, CardRow.note_id, CardRow.deck_id, _FAMILY.scalar_subquery())
+# For a long list of cards, listing every exercise once costs less than reading each card's note.
+_AMONG_MANY = select(
+    CardRow.id,
+    CardRow.note_id,
+    CardRow.deck_id,
+    case((CardRow.note_id.in_(EXERCISE_NOTES.correlate(None)), _FAMILY.scalar_subquery())),
+)
 _DUE_BY_DAY = (
     select(StateRow.due_day, func.count())
     .where(StateRow.user_id == bindparam("user"), ~StateRow.suspended)
@@ -71,6 +81,7 @@ _ANSWERED = (
 )
 
 Decks = Collection[int]
+_queued_card = partial(tuple.__new__, QueuedCard)
 
 USER, DAY = bindparam("user", type_=Integer), bindparam("day", type_=StateRow.due_day.type)
 """`WaitingCards.run` gives these their values, so that a condition is built only once."""
@@ -103,6 +114,9 @@ _REVIEW_HAS_ITS_TURN, _NEW_HAS_ITS_TURN = _no_sibling_first(if_due=False), _no_s
 _LEARNING = select(StateRow.card_id).where(StateRow.user_id == USER, StateRow.due_at.is_not(None))
 _REVIEWED = select(StateRow.card_id).where(StateRow.user_id == USER, StateRow.last_review_day >= DAY)
 _BUSY_NOTES = select(CardRow.note_id).where(CardRow.id.in_(union_all(_LEARNING, _REVIEWED))).correlate(None)
+WAITING_FOR_A_SIBLING = (
+    select(CardRow.id).where(CardRow.note_id.in_(_BUSY_NOTES), ~_REVIEW_HAS_ITS_TURN).correlate(None)
+)
 # For thousands of reviews, one pass over an index of states costs less than looking for each card's siblings.
 _REVIEW_AMONG_MANY_HAS_ITS_TURN = CardRow.note_id.not_in(_BUSY_NOTES) | _REVIEW_HAS_ITS_TURN
 _SERVED = select().select_from(CardRow).outerjoin(StateRow, OWN_STATE).where(_IS_ACTIVE, _IS_UNBURIED)
@@ -172,8 +186,8 @@ class WaitingCards:
         if not is_long:
             return self.cards_in_decks(ranked, decks, condition)
         # Nearly every card would be checked anyway, so the query that ranks them checks them too.
-        checked = ranked.with_only_columns(*_QUEUED_CARD.selected_columns, StateRow.due_at).where(condition)
-        return (QueuedCard._make(row) for page in self._pages(checked, _REVIEW_PAGE) for row in page)
+        checked = ranked.with_only_columns(*_AMONG_MANY.selected_columns, StateRow.due_at).where(condition)
+        return map(_queued_card, chain.from_iterable(self._pages(checked, _REVIEW_PAGE)))
 
     def as_new(
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]
@@ -206,15 +220,16 @@ class WaitingCards:
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool], size: int = _REVIEW_PAGE
     ) -> Iterator[QueuedCard]:
         """Yields the ranked cards that meet the condition. The costly checks run lazily, a page at a time."""
-        checked = self.active(_QUEUED_CARD.add_columns(StateRow.due_at))
-        checked = checked.where(condition, CardRow.id.in_(bindparam("cards")))
+        columns = _AMONG_MANY if self.expected > _REVIEW_PAGE else _QUEUED_CARD
+        checked = self.active(columns.add_columns(StateRow.due_at))
+        checked = checked.where(condition, is_listed(CardRow.id, "cards"))
         wanted = set(decks)
         for page in self._pages(ranked, size):
             for at in range(0, len(page), _CHECKED_AT_ONCE):
                 ids = [card_id for (card_id,) in page[at : at + _CHECKED_AT_ONCE]]
-                entries = map(QueuedCard._make, self.run(checked, cards=ids).all())
+                entries = map(_queued_card, self.run(checked, cards=ids).all())
                 found = {entry.card_id: entry for entry in entries if entry.deck_id in wanted}
-                yield from (found[card_id] for card_id in ids if card_id in found)
+                yield from filter(None, map(found.get, ids))
 
     def in_decks(self, columns: Select[*tuple[Any, ...]], decks: Decks) -> Select[*tuple[Any, ...]]:
         return self.active(columns).where(CardRow.deck_id.in_(decks))
@@ -236,7 +251,7 @@ class WaitingCards:
 
     def _pages(self, query: Select[*tuple[Any, ...]], size: int) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
         # Some of the cards will be passed over, such as a note's second card.
-        start, size = 0, max(size, self.expected * 4 // 3)
+        start, size = 0, max(size, self.expected * 4 // 3) if self.siblings_wait else size + self.expected
         while rows := self.run(query.offset(start).limit(size)).all():
             yield rows
             if len(rows) < size:

@@ -1,7 +1,6 @@
 """The order of today's cards, and the limits on how many."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -25,6 +24,16 @@ Source = Callable[[Collection[int]], Iterable[QueuedCard]]
 """A function that gives the cards waiting in the given decks, most urgent first."""
 
 
+def from_list(entries: Sequence[QueuedCard]) -> Source:
+    """A source that keeps the list's order, and looks only at the decks that are asked for."""
+    places: dict[int, list[int]] = {}
+    for place, entry in enumerate(entries):
+        places.setdefault(entry.deck_id, []).append(place)
+    return lambda deck_ids: [
+        entries[at] for at in sorted(chain(*(places.get(each, ()) for each in deck_ids)))
+    ]
+
+
 @dataclass(eq=False)
 class Limit:
     deck_ids: Collection[int]
@@ -35,7 +44,7 @@ class Allowance:
     """Hands out cards while every limit on their deck has room."""
 
     def __init__(self, limits: Sequence[Limit]) -> None:
-        self._limits = limits
+        self._limits, self._at_start = limits, [limit.left for limit in limits]
         self._cards: set[int] = set()
         self._notes: set[int] = set()
         self._over = cache(lambda deck_id: [limit for limit in limits if deck_id in limit.deck_ids])
@@ -52,38 +61,40 @@ class Allowance:
     ) -> list[QueuedCard]:
         """Take cards within the limits: by default one per note, as siblings give each other away."""
         taken: list[QueuedCard] = []
+        cards, notes = self._cards, self._notes
         while len(taken) < most and (with_room := [each for each in deck_ids if self.room(each) > 0]):
             for entry in source(with_room):
-                if entry.card_id in self._cards or (siblings_wait and entry.note_id in self._notes):
+                card_id, note_id, deck_id, _, _ = entry
+                if card_id in cards or (siblings_wait and note_id in notes):
                     continue
                 taken.append(entry)
-                has_room = self._hand_out(entry)
-                if len(taken) >= most or not has_room:
+                cards.add(card_id)
+                notes.add(note_id)
+                is_full = False
+                for limit in self._over(deck_id):
+                    limit.left -= 1
+                    is_full |= limit.left <= 0
+                if is_full or len(taken) >= most:
                     break  # Asking again without a full deck is quicker than reading past its cards.
             else:
                 break
         return taken
 
-    def count(self, waiting: Counter[int], deck_ids: Collection[int]) -> int:
-        """How many cards `take` would give, from each deck's count. Limits nest, so any order will do."""
-        left, total = {limit: limit.left for limit in self._limits}, 0
+    def count(self, waiting: Mapping[int, int], deck_ids: Collection[int]) -> int:
+        """Like `take`, from the number of cards in each deck. Limits nest, so any order will do."""
+        total = 0
         for deck_id in deck_ids:
-            over = self._over(deck_id)
-            taken = min(waiting[deck_id], *map(left.__getitem__, over))
+            taken = min(waiting[deck_id], self.room(deck_id))
             total += taken
-            for limit in over:
-                left[limit] -= taken
+            for limit in self._over(deck_id):
+                limit.left -= taken
         return total
 
-    def _hand_out(self, entry: QueuedCard) -> bool:
-        """Returns whether the card's deck still has room."""
-        self._cards.add(entry.card_id)
-        self._notes.add(entry.note_id)
-        has_room = True
-        for limit in self._over(entry.deck_id):
-            limit.left -= 1
-            has_room &= limit.left > 0
-        return has_room
+    def restart(self) -> None:
+        """Takes back every card that was handed out."""
+        self._cards, self._notes = set(), set()
+        for limit, left in zip(self._limits, self._at_start, strict=True):
+            limit.left = left
 
 
 def order(

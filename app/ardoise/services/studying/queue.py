@@ -1,6 +1,6 @@
 """Today's queue: the cards that are waiting, within the learner's limits and plans."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -21,7 +21,7 @@ from ardoise_cards.scheduling.budget import Budget
 from ardoise_cards.scheduling.exam import Exam
 from ardoise_cards.scheduling.forecast import DailyLimit
 from ardoise_cards.scheduling.pace import Pace
-from ardoise_cards.scheduling.queue import Allowance, Limit, QueuedCard, Source
+from ardoise_cards.scheduling.queue import Allowance, Limit, QueuedCard, Source, from_list
 from ardoise_cards.scheduling.state import Phase, State
 
 
@@ -65,6 +65,7 @@ class StudyDay:
         self._switched_on = frozenset[int]()
         self._all_ids = set(decks.ids_under(session, learner, None))
         self._coverage: dict[tuple[object, ...], dict[int, Coverage]] = {}
+        self._is_unrevised: dict[Exam, dict[int, bool]] = {}
         self._seconds: dict[int, float] = {}
 
     def deck_ids(self, deck: str | None = None) -> list[int]:
@@ -120,6 +121,14 @@ class StudyDay:
             known |= exam_cards.coverage(cards, exam.revision_day, missing)
         return exam_cards.added(known[deck_id] for deck_id in deck_ids)
 
+    def count_unrevised(self, exam: Exam, entries: Sequence[QueuedCard]) -> int:
+        """How many of these cards would count towards the exam's last round, if they were answered today."""
+        known, card_ids = self._is_unrevised.setdefault(exam, {}), [entry.card_id for entry in entries]
+        if missing := [card_id for card_id in card_ids if card_id not in known]:
+            found = exam_cards.unrevised_among(self.cards, exam.revision_day, missing)
+            known |= {card_id: card_id in found for card_id in missing}
+        return sum(map(known.__getitem__, card_ids))
+
     def limits(self, phase: Phase) -> list[DailyLimit]:
         """The daily limits on new cards or on reviews: the learner's own, then those of single decks.
 
@@ -151,15 +160,18 @@ class StudyDay:
             0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
         )
 
-    @property
-    def is_near_an_exam(self) -> bool:
-        return any(exam.calendar.introduction_days(self.date) <= 1 for exam in self.exams())
+    def most_reviews(self, deck_ids: Collection[int]) -> int:
+        """The most reviews that the limits leave to any one of these decks."""
+        return max(map(self.allowance(Phase.REVIEW).room, deck_ids), default=0)
+
+    def is_near(self, exam: PlannedExam) -> bool:
+        return exam.calendar.introduction_days(self.date) <= 1
 
     @property
     def changes_with_answers(self) -> bool:
         """Whether an answer may change which other cards are queued. Such a queue is then built again."""
         return (
-            self.is_near_an_exam
+            any(map(self.is_near, self.exams()))
             or self.extra(Phase.NEW) + self.extra(Phase.REVIEW) > 0
             or bool(self.catch_up)
         )
@@ -190,26 +202,20 @@ class StudyDay:
 def waiting(today: StudyDay, selection: Selection) -> Groups:
     deck_ids, cards = today.deck_ids(selection.deck), today.cards_of(selection)
     is_goal_only = selection == Selection() and today.holds_back_new_cards
-    if today.exams():
-        cards = replace(cards, expected=today.allowance(Phase.REVIEW).most())
-    return _within_limits(today, cards, deck_ids, cards.learning, cards.reviews, is_goal_only)
+
+    def reviews(ids: Collection[int]) -> Iterable[QueuedCard]:
+        return replace(cards, expected=today.most_reviews(ids) if today.exams() else 0).reviews(ids)
+
+    return _within_limits(today, cards, deck_ids, cards.learning, reviews, is_goal_only)
 
 
 def for_each_deck(today: StudyDay) -> Callable[[Collection[int]], Groups]:
     """Returns a function like `waiting` that takes deck ids. The due cards are read once for all calls."""
     studied = today.deck_ids()
     learning, reviews = (
-        _filter_by_deck(list(read(studied))) for read in (today.cards.learning, today.cards.reviews)
+        from_list(list(read(studied))) for read in (today.cards.learning, today.cards.reviews)
     )
     return lambda deck_ids: _within_limits(today, today.cards, list(deck_ids), learning, reviews)
-
-
-def _filter_by_deck(entries: Sequence[QueuedCard]) -> Source:
-    def source(deck_ids: Collection[int]) -> Iterator[QueuedCard]:
-        wanted = set(deck_ids)
-        return (entry for entry in entries if entry.deck_id in wanted)
-
-    return source
 
 
 def _within_limits(
@@ -236,7 +242,6 @@ def _within_limits(
         unseen = replace(cards, siblings_wait=exam.introduction_days(today.date) > 1, expected=for_new.most())
         new += for_new.take(partial(exam_cards.unseen, unseen), exam_ids, siblings_wait=unseen.siblings_wait)
     others = for_reviews.take(reviews_in, other_ids)
-    cards = replace(cards, expected=0)
     asked_for = today.extra(Phase.NEW) - len(new)
 
     def other_new_cards(has_time: bool) -> list[QueuedCard]:
@@ -258,6 +263,25 @@ def _within_limits(
     return Groups(learning, reviews, new, sum(counts.total() for counts in today.answered.values()))
 
 
+def revisions_owed(
+    today: StudyDay,
+    cards: due.WaitingCards,
+    exam: Exam,
+    deck_ids: Collection[int],
+    queued: Sequence[QueuedCard],
+) -> int:
+    """The size of the day's share of the last round, apart from the cards that are queued already.
+
+    The share must stay the same as the day's cards are answered. So the queued cards count as already
+    reviewed, and the cards introduced today do not count until tomorrow.
+    """
+    if today.date < exam.revision_day:
+        return 0
+    (_, seen, unrevised, introduced, _), wanted = today.coverage(exam, deck_ids, cards), set(deck_ids)
+    coming = today.count_unrevised(exam, [entry for entry in queued if entry.deck_id in wanted])
+    return exam.revisions_owed(today.date, seen - introduced, unrevised - introduced - coming)
+
+
 def _last_round(
     today: StudyDay,
     cards: due.WaitingCards,
@@ -266,19 +290,13 @@ def _last_round(
     allowance: Allowance,
     queued: Sequence[QueuedCard],
 ) -> list[QueuedCard]:
-    """The day's share of the cards that would not be due again before the exam.
-
-    The share must stay the same as the day's cards are answered. So the queued cards count as already
-    reviewed, and the cards introduced today do not count until tomorrow.
-    """
+    """The day's share of the cards that would not be due again before the exam."""
     if cards.day < exam.revision_day or not any(map(allowance.room, deck_ids)):
         return []
-    _, seen, unrevised, introduced = today.coverage(exam, deck_ids, cards)
-    wanted = set(deck_ids)
-    coming = exam_cards.count_unrevised(
-        cards, exam.revision_day, [e.card_id for e in queued if e.deck_id in wanted]
+    seen, owed = (
+        today.coverage(exam, deck_ids, cards).seen,
+        revisions_owed(today, cards, exam, deck_ids, queued),
     )
-    owed = exam.revisions_owed(cards.day, seen - introduced, unrevised - introduced - coming)
     early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1, expected=min(owed, allowance.most()))
     source = partial(exam_cards.unrevised, early, exam.revision_day, seen)
     return allowance.take(source, deck_ids, owed, early.siblings_wait)
