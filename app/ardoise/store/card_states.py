@@ -2,8 +2,9 @@
 
 from datetime import date
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, Row, bindparam, func, select
 from sqlalchemy.orm import joinedload
 
 from ardoise.store import leeches, overlays
@@ -35,7 +36,7 @@ class CardState(StrEnum):
     DELETED = "deleted"
 
 
-def classify(card: CardRow, schedule: State, today: date) -> CardState:
+def classify(card: CardRow | Row[*tuple[Any, ...]], schedule: State, today: date) -> CardState:
     """The state to show for a card. Deleted, suspended and buried take precedence over its phase."""
     if card.retired_at:
         return CardState.DELETED

@@ -17,7 +17,7 @@ from ardoise.store import card_states, log, notes, overlays, search, tags
 from ardoise.store.card_states import CardState
 from ardoise.store.database import Database
 from ardoise.store.decks import LIVE, levels
-from ardoise.store.tables import CardRow, EventRow
+from ardoise.store.tables import CardRow, DeckRow, EventRow, NoteRow, OverlayRow, StateRow
 from ardoise.store.tokenizer import tokenize
 from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, State
@@ -34,7 +34,20 @@ _REVIEWS = (
     .where(EventRow.user_id == _USER, EventRow.card_id == CardRow.id, EventRow.seq > 0)
     .where(EventRow.kind == EventKind.REVIEW, log.is_not_undone())
 )
-_DESCRIBED = card_states.SHOWN.add_columns(_REVIEWS.scalar_subquery()).order_by(CardRow.position, CardRow.id)
+# Only notes and overlays are loaded as objects, which are much slower to make and to read than columns.
+_DESCRIBED = (
+    select(NoteRow, OverlayRow, _REVIEWS.scalar_subquery().label("review_count"))
+    .add_columns(
+        CardRow.id, CardRow.slot, CardRow.retired_at, DeckRow.name, DeckRow.title, StateRow.__table__
+    )
+    .select_from(CardRow)
+    .join(CardRow.note)
+    .join(CardRow.deck)
+    .outerjoin(StateRow, (StateRow.card_id == CardRow.id) & (StateRow.user_id == _USER))
+    .outerjoin(OverlayRow, (OverlayRow.note_id == CardRow.note_id) & (OverlayRow.user_id == _USER))
+    .where(CardRow.id.in_(bindparam("cards")))
+    .order_by(CardRow.position, CardRow.id)
+)
 
 
 @dataclass(frozen=True)
@@ -163,23 +176,24 @@ def describe(session: Session, learner: Learner, card_ids: Sequence[int], now: d
     """Loads all the cards in one query, and returns them in teaching order."""
     cards, today = [], learner.policy.day(now)
     found = session.execute(_DESCRIBED, {"user": learner.id, "cards": card_ids})
-    for card, state_row, overlay, count in found:
-        wording, schedule = overlays.wording(card.note, overlay), log.state_in(state_row)
-        shown = rendering.card_faces(session, learner, card, wording)
+    for card in found:
+        note, overlay = card[:2]
+        wording, schedule = overlays.wording(note, overlay), log.state_in(card if card.phase else None)
+        shown = rendering.note_faces(session, learner, note, card.slot, card.name, wording)
         cards.append(
             FoundCard(
                 id=card.id,
-                note_id=card.note_id,
-                deck=card.deck.name,
-                deck_title=decks.title(card.deck, learner.language),
-                kind=card.note.kind,
+                note_id=note.id,
+                deck=card.name,
+                deck_title=decks.title(card, learner.language),
+                kind=note.kind,
                 tags=wording.tags,
                 front=shown.front,
                 back=shown.back,
-                reviews=count,
-                is_own=card.note.owner_id is not None,
+                reviews=card.review_count,
+                is_own=note.owner_id is not None,
                 is_edited=wording.is_edited,
-                has_text=card.note.kind != Kind.EXERCISE or "family" not in wording.fields,
+                has_text=note.kind != Kind.EXERCISE or "family" not in wording.fields,
                 schedule=schedule,
                 state=card_states.classify(card, schedule, today),
                 due_day=due_day(learner, schedule),

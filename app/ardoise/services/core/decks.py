@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, case, func, select
+from sqlalchemy import Row, bindparam, case, func, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import UnknownDeckError
@@ -152,7 +152,7 @@ def visible(session: Session, learner: Learner) -> list[Deck]:
     return list(decks.values())
 
 
-def title(deck: DeckRow, language: str) -> str:
+def title(deck: DeckRow | Row[*tuple[Any, ...]], language: str) -> str:
     return in_language(deck.title, language) or course_titles.in_name(deck.name, language)
 
 

@@ -21,8 +21,16 @@ _RENDERED = FaceCache(most_characters=3_000_000)
 
 
 def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wording | None = None) -> Faces:
+    # Only Anki's templates can show the deck, which may take a query to load.
+    deck = card.deck.name if card.note.kind == Kind.ANKI else ""
+    return note_faces(session, learner, card.note, card.slot, deck, wording)
+
+
+def note_faces(
+    session: Session, learner: Learner, note: NoteRow, slot: str, deck: str, wording: Wording | None
+) -> Faces:
     """Outside a review, an exercise shows its title, or says that it is missing."""
-    note, language = card.note, learner.language
+    language = learner.language
     if note.kind == Kind.EXERCISE:
         exercise = exercise_resolver.resolve(note)
         text = (
@@ -32,9 +40,9 @@ def card_faces(session: Session, learner: Learner, card: CardRow, wording: Wordi
         )
         return Faces(f"<p>{escape(text)}</p>", "")
     if note.kind == Kind.ANKI:
-        return anki_faces(session, note, note.fields, card.slot, card.deck.name)
+        return anki_faces(session, note, note.fields, slot, deck)
     fields = (wording or overlays.seen_by(session, learner.id, note)).fields
-    content = Kind(note.kind), fields, card.slot, language
+    content = Kind(note.kind), fields, slot, language
     return _RENDERED.faces(content, lambda _locate: faces(*content, pictures.in_pages(language)))
 
 

@@ -155,7 +155,7 @@ def _active_pieces(template: str, values: Mapping[str, str]) -> list[tuple[bool,
 
 
 def _fill(template: str, side: _Side) -> str:
-    own = len(template) + sum(len(text) for name, text in side.values.items() if name != "FrontSide")
+    own = len(template) + sum(map(len, side.values.values())) - len(side.values.get("FrontSide", ""))
     filled, left = [], min(_CHARACTERS_ALWAYS_READ + _MAX_GROWTH * own, _MAX_SIDE_CHARACTERS)
     for is_tag, piece in _active_pieces(template, side.values):
         filled.append(_replacement(piece, side) if is_tag else piece)
