@@ -3,11 +3,11 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Without bytecode, each process that a test starts would compile Ardoise again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-SLOW := benchmark or crash or install or simulation
+SLOW := benchmark or crash or install or long or simulation or (sweep and later_case)
 LONG_BROWSER := browser and (later_case or not main_flow)
 ON_POSTGRESQL := not simulation and (postgresql or every_case or not later_case)
 
-.PHONY: run test test-browser test-slow test-postgresql lint lint-js bench
+.PHONY: run test test-browser test-slow test-sqlite test-postgresql lint lint-js bench
 
 run: .venv/has-product
 	$(BIN)/ardoise serve $(ARGS)
@@ -20,6 +20,10 @@ test-browser: .venv/has-test
 
 test-slow: .venv/has-test
 	$(PYTEST) -m "$(SLOW)" $(ARGS)
+
+# The three above in one run, which starts its workers only once.
+test-sqlite: .venv/has-test
+	$(PYTEST) $(ARGS)
 
 # On the server that PGHOST and its kin name.
 test-postgresql: .venv/has-test

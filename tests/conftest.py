@@ -18,6 +18,8 @@ gc.set_threshold(50_000)
 # Commands speak the language of the locale, and the tests expect English on any computer.
 os.environ.pop("LC_ALL", None)
 os.environ["LC_MESSAGES"] = "C"
+# The workers fill the cores already, and the threads of numpy and scikit-learn would spin while they wait.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def pytest_configure():
@@ -57,6 +59,8 @@ def pytest_collection_modifyitems(config, items):
         if (test := item.nodeid.partition("[")[0]) in seen:
             item.add_marker("later_case")
         seen.add(test)
+    # At the head of one worker's queue, these share the draws of an export, and none is left for the end.
+    items.sort(key=lambda item: not (item.get_closest_marker("long") or item.get_closest_marker("benchmark")))
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
+import pytest
+
 from ardoise.cli import main
 from ardoise.services.core.settings import Settings
 from ardoise.services.library import course
@@ -32,6 +34,7 @@ def test_the_example_deck_is_valid(tmp_path):
     assert len(deck.lesson) == 1
 
 
+@pytest.mark.long
 def test_the_example_family_passes_the_shared_tests_and_works_in_a_quiz_with_no_other_change(tmp_path):
     shutil.copytree(ROOT / "engine", tmp_path / "engine")
     shutil.copytree(ROOT / "tests", tmp_path / "tests")

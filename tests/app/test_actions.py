@@ -164,6 +164,7 @@ def test_an_action_that_is_refused_or_unreadable_holds_up_no_other(ardoise, phon
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.sweep
 def test_whenever_two_devices_reconnect_one_of_them_counts_for_each_card_and_day(ardoise, phone, seed):
     rng, laptop = Random(seed), Device(ardoise)
     cards = laptop.fetch(deck="mine")["cards"]

@@ -37,6 +37,7 @@ def written(markdown):
 
 @pytest.mark.parametrize("language", ["fr", "en"])
 @pytest.mark.sqlite
+@pytest.mark.long
 def test_anki_renders_every_card_with_its_maths_intact(ardoise, anki, language):
     notes = {note.id: note for deck in read_course(bundled("cards/decks")) for note in deck.notes}
     assert len(import_package(anki, export(ardoise, language)).new) == len(notes)
@@ -80,6 +81,7 @@ def test_new_cards_keep_their_decks_tags_and_order(ardoise, anki):
 
 
 @pytest.mark.sqlite
+@pytest.mark.long
 def test_a_second_import_adds_nothing_even_from_another_install(ardoise, anki, elsewhere):
     count = len(import_package(anki, export(ardoise)).new)
     elsewhere.wait(days=30)
@@ -93,6 +95,7 @@ def test_the_other_language_comes_in_beside_the_first(ardoise, anki):
 
 
 @pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.long
 def test_a_corrected_typo_updates_that_note_in_place_and_spares_edits_to_others(
     ardoise, anki, tmp_path, dated
 ):

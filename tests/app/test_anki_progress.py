@@ -47,6 +47,7 @@ def own_cards(ardoise, deck="mine"):
 @pytest.mark.parametrize(
     "zone", ["Pacific/Kiritimati", "Asia/Kathmandu", "Europe/Paris", "America/St_Johns", "Pacific/Pago_Pago"]
 )
+@pytest.mark.sweep
 def test_due_dates_hold_both_ways_in_every_time_zone(ardoise, tmp_path, zone, hours_since_day_start):
     rollover = (ardoise.now.astimezone(ZoneInfo(zone)).hour - hours_since_day_start) % 24
     ardoise.settle(time_zone=zone, rollover_hour=rollover)

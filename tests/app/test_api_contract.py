@@ -41,6 +41,7 @@ def rule_of(operation):
     return re.sub(r"\{(\w+)\}", r"<int:\1>", operation.path)
 
 
+@pytest.mark.long
 def test_drawn_requests_get_no_server_error_and_no_reply_that_breaks_the_schema(api):
     operations, requests, headers = api
     statuses = {operation.label: set() for operation in operations}

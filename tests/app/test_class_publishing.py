@@ -207,6 +207,7 @@ def test_a_students_download_holds_the_deck_and_is_consistent(room, tmp_path):
     assert b"variance" in path.read_bytes()
 
 
+@pytest.mark.long
 def test_no_route_shows_an_outsider_a_word_of_the_deck(admin, room):
     """The outsider is an administrator, with things of their own for every route to work on."""
     teacher, [student] = room.teacher, room.students

@@ -31,6 +31,7 @@ def test_json_that_cannot_be_read_is_refused_with_its_cause_on_every_route(admin
 
 
 @pytest.mark.parametrize("odd", ["9" * 4000, "-1e999", "NaN", "[" * 900 + "]" * 900], ids=lambda odd: odd[:6])
+@pytest.mark.sweep
 def test_no_field_of_the_api_fails_on_an_extreme_value(admin, odd):
     requests, described = furnish(admin), admin.get("/openapi.json")["components"]["schemas"]
     failing = []

@@ -68,6 +68,7 @@ def test_without_a_plan_or_after_ending_it_everything_is_served(ardoise, back_fr
 @pytest.mark.parametrize(
     ("deck", "days"), [("ml::criteres", 2), ("ml::svm", 5), ("stats::regularisation", 30)]
 )
+@pytest.mark.sweep
 def test_every_card_is_introduced_and_reviewed_just_before_the_exam(ardoise, deck, days):
     ardoise.submit_form("/deck?deck=ml::regression", new_per_day="0")
     ardoise.settle(new_per_day=2, reviews_per_day=3)

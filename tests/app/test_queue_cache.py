@@ -23,6 +23,7 @@ def queries(seen):
     ("seed", "days_to_exam", "days_to_goal"),
     [(0, None, 0), (1, None, 0), (2, 40, 0), (3, 200, 0), (4, None, 60)],
 )
+@pytest.mark.sweep
 def test_the_cached_queue_equals_a_new_one_whatever_happens_here_or_elsewhere(
     ardoise, seed, days_to_exam, days_to_goal
 ):

@@ -202,6 +202,7 @@ def test_the_released_package_changes_nobodys_progress(upgraded, name):
     assert (report.merged_cards, bool(report.unrelated_cards)) == (set(), name == "admin")
 
 
+@pytest.mark.long
 def test_a_new_export_updates_the_notes_that_anki_got_from_the_release(upgraded, anki):
     def held():
         return dict(anki.db.all("SELECT guid, mid FROM notes"))

@@ -1,6 +1,7 @@
 """Comparing a drawn exercise with what an oracle computes from its givens."""
 
 import re
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -17,6 +18,8 @@ _FUNCTIONS = {
 @cache
 def read(text):
     """An expression in x stays one. Anything else becomes floats."""
+    if re.fullmatch(r"-?\d+(\.\d+|/\d+)?", text):  # Most are plain numbers, and sympy's parser is slow.
+        return np.float64(Fraction(text))
     value = sympy.sympify(text, locals=_FUNCTIONS, rational=True)
     return value if getattr(value, "free_symbols", None) else np.array(value, float)[()]
 

@@ -14,6 +14,8 @@ from tests.running import Service, ThreadedService
 
 # The first is Chromium without its windows, and takes half the time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+# By default Chromium builds a new frame and compositor for each page, which is a quarter of its work here.
+KEEPING_FRAMES = "--enable-features=RenderDocument:level/crashed-frame"
 # A busy machine can take several seconds over a page. No test is about speed.
 PATIENCE_MS = 15_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -30,7 +32,7 @@ def chromium_path():
 @pytest.fixture(scope="session")
 def browser(chromium_path):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
+        yield playwright.chromium.launch(executable_path=chromium_path, args=[KEEPING_FRAMES])
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,6 @@ from tests.real_anki import import_package
 
 
 @pytest.mark.process
-@pytest.mark.main_flow
 def test_a_newcomer_reviews_takes_a_quiz_exports_and_finds_it_all_after_a_restart(service, open_page, anki):
     page = open_page(service.url, service_workers="allow")
     page.get_by_role("link", name="Commencer la révision").click()

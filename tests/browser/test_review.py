@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from ardoise.services.library import exercise_resolver
@@ -50,6 +51,7 @@ def test_a_double_click_neither_grades_blind_nor_twice(service, open_page):
     assert actions.reviews(service) == 1
 
 
+@pytest.mark.main_flow
 def test_undo_brings_the_card_back_and_question_mark_lists_the_keys(service, open_page):
     page = open_page(f"{service.url}/review")
     first, second, *_ = actions.prompts(service)
@@ -88,6 +90,7 @@ def test_a_key_that_bounces_does_not_act_on_the_next_card(service, open_page):
     assert actions.logged(service) == ["suspend"]
 
 
+@pytest.mark.main_flow
 def test_an_exercise_keeps_what_was_typed_and_names_the_mistake(service, open_page):
     actions.add_deck_with_exercise(service, ["Avant"])
     page = open_page(f"{service.url}/review?deck=mine", **actions.PHONE)

@@ -3,6 +3,7 @@
 import io
 import sqlite3
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -45,8 +46,12 @@ def test_a_workbook_is_refused_before_a_huge_part_is_built(part, before, element
     content = workbook_with(part, before, element * count)
     tracemalloc.start()
     try:
-        with pytest.raises(RefusalError, match="far too long, or too much formatting"):
-            read_workbook(content, "en")
+        # tracemalloc walks the whole stack at each allocation, and a new thread's stack is short.
+        with (
+            ThreadPoolExecutor() as thread,
+            pytest.raises(RefusalError, match="far too long, or too much formatting"),
+        ):
+            thread.submit(read_workbook, content, "en").result()
         assert tracemalloc.get_traced_memory()[1] < 20 * 10**6
     finally:
         tracemalloc.stop()

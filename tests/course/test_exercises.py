@@ -25,7 +25,8 @@ from tests.engine.reading import distinct
 for path in Path(__file__).with_name("solved").glob("*.py"):
     import_module(f"tests.course.solved.{path.stem}")
 
-each_exercise = pytest.mark.parametrize("note_id", DEFINITIONS)
+pytestmark = pytest.mark.sweep
+each_exercise = pytest.mark.parametrize("note_id", DEFINITIONS, scope="module")
 
 
 @cache

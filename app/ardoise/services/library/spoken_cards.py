@@ -33,10 +33,7 @@ _WHY = re.compile(rf"(?<![^\W_])(?:{'|'.join(_WHY_WORDS)})(?![^\W_])", re.IGNORE
 _INTRODUCTION = re.compile(r"\A[^\n]*:\s*\n")
 # The kind is a literal, since a bound parameter would not match the partial index.
 _CHAIN_NOTES = select(NoteRow.id).where(NoteRow.kind == literal_column(f"'{Kind.CHAIN}'"))
-_OPTIONS = tuple(
-    Text(*(option.text(language) for language in LANGUAGES))
-    for option in (Message("I missed it"), Message("I said it"))
-)
+_OPTIONS = (Message("I missed it"), Message("I said it"))
 
 
 @dataclass(frozen=True)
@@ -90,6 +87,7 @@ def question(fields: Fields, key: str, seed: int) -> Question:
     if len(set(map(len, points))) > 1:
         # A tick must mean the same in both languages, and these two lists do not match.
         points = [[answer] for answer in answers]
+    options = tuple(Text(*map(option.text, LANGUAGES)) for option in _OPTIONS)
     parts = tuple(
         Part(
             id=f"link{number}",
@@ -97,7 +95,7 @@ def question(fields: Fields, key: str, seed: int) -> Question:
             expected=Specification(SAID, "count"),
             step=False,
             cell_labels=(),
-            options=_OPTIONS,
+            options=options,
             guessable=True,
             may_be_zero=False,
             follows=None,
