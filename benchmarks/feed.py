@@ -2,13 +2,14 @@
 
 from collections import deque
 from datetime import UTC, datetime
+from random import Random
 from typing import Any, Protocol
 from urllib.parse import urlencode
 from uuid import uuid4
 
 SENT_SINGLY = 10
-BATCH = 7
-"""A batch leaves 30 seconds after its first answer, and a card takes 5 seconds."""
+BATCH_SIZES = (4, 5, 6)
+"""A batch leaves 15 to 30 seconds after its first answer, and a card takes 5 seconds."""
 _GOOD, _DAY_SECONDS = 3, 86_400
 
 
@@ -19,13 +20,14 @@ class Api(Protocol):
 class Feed:
     """Rates every card Good. A card in its learning steps comes back after the others."""
 
-    def __init__(self, client: Api, deck: str | None) -> None:
+    def __init__(self, client: Api, deck: str | None, seed: int = 0) -> None:
         self.client, self._query = client, urlencode({"deck": deck} if deck else {})
         self.acknowledged: list[str] = []
         self._version: str | None = None
         self._cards: dict[int, dict[str, Any]] = {}
         self._waiting: list[dict[str, object]] = []
-        self.given = 0
+        self.given, self._rng = 0, Random(seed)
+        self._batch_size = self._rng.choice(BATCH_SIZES)
         self.refresh()
 
     @property
@@ -54,14 +56,21 @@ class Feed:
         self.given += 1
         if not self._queue:
             self.refresh()
-        elif self.given <= SENT_SINGLY or len(self._waiting) >= BATCH:
+        elif self.given <= SENT_SINGLY or len(self._waiting) >= self._batch_size:
             self.send()
+
+    def note_marked(self, request_id: str, comes_back: bool) -> None:
+        """The server has marked the exercise on screen."""
+        self.acknowledged.append(request_id)
+        self._queue.popleft()
+        if comes_back or not self._queue:
+            self.refresh()
 
     def send(self) -> None:
         if self._waiting:
             results = self.client.api("/study/actions", {"actions": self._waiting})["results"]
             self.acknowledged += [str(action["request_id"]) for action in self._waiting]
-            self._waiting = []
+            self._waiting, self._batch_size = [], self._rng.choice(BATCH_SIZES)
             if not all(result["event"] for result in results):
                 raise OSError(f"An answer was refused: {results}")
 

@@ -92,6 +92,11 @@ def is_api_client() -> bool:
     return is_api() or (request.path.startswith(MEDIA_PATH) and token() is not None)
 
 
+def wants_panel() -> bool:
+    """Whether the review is asking for a question's panel, in place of its page."""
+    return "Ardoise-Panel" in request.headers
+
+
 def token() -> str | None:
     sent = request.authorization
     return sent.token or "" if sent and sent.type == "bearer" else None

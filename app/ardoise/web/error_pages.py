@@ -130,6 +130,6 @@ def flatten(problems: object, path: str = "") -> Iterator[str]:
 
 
 def _reply(status: int, message: str, headers: dict[str, str]) -> ResponseReturnValue:
-    if context.is_api_client() or status == 401:
+    if context.is_api_client() or context.wants_panel() or status == 401:
         return jsonify(error={"status": status, "message": message}), status, headers
     return render_template("error.html", message=message), status, headers

@@ -1,4 +1,4 @@
-"""An exercise as a device keeps it for when the server cannot be reached, and the news of its mark."""
+"""An exercise as a device keeps it, and the news of the mark that it gets after a time offline."""
 
 from typing import Any
 
@@ -6,17 +6,22 @@ from flask import current_app
 
 from ardoise.services.questions.exercises import MarkedAnswer
 from ardoise.services.questions.in_advance import QuestionInAdvance
+from ardoise.web.context import now
 from ardoise.web.languages import translated
 from ardoise_engine.standing import Standing
 from ardoise_messages import Message
 
+_TEMPLATES = {
+    "front": "offline_exercise_front.html",
+    "back": "offline_exercise_back.html",
+    "panel": "question_panel.html",
+}
+
 
 def as_json(question: QuestionInAdvance) -> dict[str, Any]:
-    """`front` and `back` are HTML for static/js/offline_exercise.js. Only `back` gives the answer away."""
-    faces = {
-        side: current_app.jinja_env.get_template(f"offline_exercise_{side}.html").render(question=question)
-        for side in ("front", "back")
-    }
+    """The HTML is for the review's scripts. Only `back` gives the answer away."""
+    values = {"question": question, "asked_at": now()}
+    faces = {name: current_app.jinja_env.get_template(file).render(values) for name, file in _TEMPLATES.items()}
     return {"id": question.id, "title": question.title, **faces}
 
 

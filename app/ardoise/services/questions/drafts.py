@@ -99,6 +99,7 @@ def fill(row: QuestionRow, boxes: Iterable[Box], language: str, arrived_at: date
         cells[box.cell], times[box.cell] = box.text, min(box.typed_at, arrived_at).timestamp()
         by_part[box.part] = cells if size > 1 else cells[0]
         row.typed_at = {**(row.typed_at or {}), box.part: times}
+    row.note_opening(arrived_at)
     row.draft = asdict(Answers(by_part, language))
 
 
@@ -110,6 +111,7 @@ def replace(row: QuestionRow, answers: Answers, at: datetime) -> None:
             by_part[name] = saved.get(name, "")
         else:
             times[name] = size * [at.timestamp()]
+    row.note_opening(at)
     row.typed_at = times
     row.draft = asdict(Answers(by_part, answers.language))
 

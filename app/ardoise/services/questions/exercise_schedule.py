@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
@@ -29,6 +29,13 @@ _RATINGS = {
 }
 _SHARE_OF_LINKS_FOR_HARD = 0.8
 """The review page proposes the same grade for a chain."""
+_LEAVING_MEMORY_ALONE = (
+    EventKind.CRAM,
+    EventKind.ADVANCE,
+    EventKind.BURY,
+    EventKind.SUSPEND,
+    EventKind.RESUME,
+)
 _UNDOABLE = log.undoable(bindparam("user")).where(EventRow.question_id == bindparam("question")).limit(1)
 
 
@@ -41,7 +48,10 @@ def update(
     cards, events = exercise_resolver.cards_by_key(session, learner, of_quiz), {}
     for row, rating in ratings.items():
         event = None
-        if row.card_id is not None:
+        # A device may still show a question that has given way to another, which has been answered since.
+        if row.replaced_at and has_moved_on(session, row, row.replaced_at):
+            row.card_id = None
+        elif row.card_id is not None:
             scheduled = card_lookup.with_note_and_deck(session, row.card_id)
             event = card_events.review(session, learner, scheduled, rating, action, row.id)
         elif card := cards.get(row.family):
@@ -58,6 +68,18 @@ def _rating(row: QuestionRow, outcome: Standing) -> Rating | None:
     if spoken_cards.is_key(row.family) and _SHARE_OF_LINKS_FOR_HARD <= (row.credit or 0) < 1:
         return Rating.HARD
     return _RATINGS[outcome]
+
+
+def has_moved_on(session: Session, row: QuestionRow, since: datetime) -> bool:
+    """Whether the question's card was studied, reset, rescheduled or marked as known after that time."""
+    later = select(EventRow.id).where(
+        EventRow.user_id == row.user_id,
+        EventRow.card_id == row.card_id,
+        EventRow.at > since,
+        EventRow.kind.not_in(_LEAVING_MEMORY_ALONE),
+        log.is_not_undone(),
+    )
+    return session.scalar(later.limit(1)) is not None
 
 
 def put_off(session: Session, learner: Learner, card_id: int, question_id: int, action: Action) -> EventRow:

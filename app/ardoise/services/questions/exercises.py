@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy.orm import Session
+
 from ardoise.errors import ConflictError, RefusalError, StorageError
 from ardoise.services.core import card_events, card_lookup
 from ardoise.services.core.card_events import Action, Receipt
@@ -32,7 +34,7 @@ from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.tables import QuestionRow
 from ardoise_cards.notes.note import Kind
-from ardoise_cards.scheduling.state import State
+from ardoise_cards.scheduling.state import Rating, State
 from ardoise_engine.answers.specification import Typed
 from ardoise_engine.marking import mark_submission
 from ardoise_engine.standing import Standing, standing
@@ -47,21 +49,32 @@ class MarkedAnswer:
 
 
 @dataclass(frozen=True)
-class Submitted:
-    """A marked answer, for a caller that does not show it."""
+class Panel:
+    """A question as it stands, with what it did to the schedule."""
 
-    row: QuestionRow
-    is_spoken: bool
-    receipt: Receipt | None
-
-
-@dataclass(frozen=True)
-class QuestionPage:
     question: QuestionView
     receipt: Receipt | None
     request_id: str | None
     """The request that the receipt is for, by which a device can undo it."""
     can_raise_to_easy: bool
+
+
+@dataclass(frozen=True)
+class Submitted:
+    """A marked answer. Its question is worded only for a caller that shows it."""
+
+    row: QuestionRow
+    is_spoken: bool
+    receipt: Receipt | None
+
+    def panel(self, language: str, request_id: str | None) -> Panel:
+        is_good = self.receipt is not None and self.receipt.rating == Rating.GOOD
+        return Panel(question_view.view(self.row, language), self.receipt, request_id, is_good)
+
+
+@dataclass(frozen=True)
+class QuestionPage:
+    panel: Panel
     quiz_id: int | None
     """The quiz to return to. Extra practice has the quiz of the question that it came from."""
     schedule: State | None
@@ -76,18 +89,29 @@ def show(database: Database, learner: Learner, question_id: int, now: datetime) 
     hand_in.end_overdue(database, learner, now)
     with database.reading() as session:
         row = question_lookup.find(session, learner, question_id)
-        event = exercise_schedule.undoable_event(session, row) if row.outcome else None
         card = card_lookup.with_note_and_deck(session, row.card_id) if row.card_id else None
         return QuestionPage(
-            question_view.view(row, learner.language),
-            card_events.receipt(event) if event else None,
-            event.request_id if event else None,
-            exercise_schedule.can_raise_to_easy(session, event),
+            _panel_of(session, row, learner.language),
             session.get_one(QuestionRow, row.origin_id or row.id).quiz_id,
             log.current(session, learner.id, row.card_id)[1] if row.card_id else None,
             row.drawn_from is not None,
             lessons.passage_of(session, card, learner.language) if card else None,
         )
+
+
+def panel(database: Database, learner: Learner, question_id: int) -> Panel:
+    with database.reading() as session:
+        return _panel_of(session, question_lookup.find(session, learner, question_id), learner.language)
+
+
+def _panel_of(session: Session, row: QuestionRow, language: str) -> Panel:
+    event = exercise_schedule.undoable_event(session, row) if row.outcome else None
+    return Panel(
+        question_view.view(row, language),
+        card_events.receipt(event) if event else None,
+        event.request_id if event else None,
+        exercise_schedule.can_raise_to_easy(session, event),
+    )
 
 
 def start_clock(database: Database, learner: Learner, question_id: int, now: datetime) -> Clock | None:

@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from random import Random
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
@@ -32,21 +31,12 @@ from ardoise.services.questions.wording import Writer
 from ardoise.store import log
 from ardoise.store.database import Database
 from ardoise.store.tables import EventRow, QuestionRow
-from ardoise_cards.scheduling.state import EventKind
 from ardoise_engine.answers.specification import Typed
 from ardoise_engine.marking import Mark, is_begun, is_readable, mark_handed_in
 from ardoise_engine.question import Question
 from ardoise_engine.standing import Standing, final_standing
 from ardoise_engine.symbols import Symbols, symbols_for
 from ardoise_messages import Message
-
-_LEAVING_MEMORY_ALONE = (
-    EventKind.CRAM,
-    EventKind.ADVANCE,
-    EventKind.BURY,
-    EventKind.SUSPEND,
-    EventKind.RESUME,
-)
 
 
 @dataclass(frozen=True)
@@ -60,6 +50,9 @@ class QuestionInAdvance:
     parts: list[PartView]
     symbols: Symbols
     solution: str
+    hints_left: int
+    hints: Sequence[str] = ()
+    standing: Standing = Standing.UNANSWERED
 
 
 def draw(
@@ -122,6 +115,7 @@ def _with_solution(row: QuestionRow, language: str) -> QuestionInAdvance:
         parts=[part_view.blank(part, True, writer) for part in question.parts],
         symbols=symbols_for(question),
         solution=writer.block(question.solution, question.solution_figure),
+        hints_left=len(question.hints),
     )
 
 
@@ -137,14 +131,7 @@ def _find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
 
 def _prepare(session: Session, learner: Learner, row: QuestionRow, answered_at: datetime) -> None:
     """Takes the question out of the schedule if its card has moved on. A check starts with no hints."""
-    later = select(EventRow.id).where(
-        EventRow.user_id == learner.id,
-        EventRow.card_id == row.card_id,
-        EventRow.at > min(answered_at, row.replaced_at or answered_at),
-        EventRow.kind.not_in(_LEAVING_MEMORY_ALONE),
-        log.is_not_undone(),
-    )
-    if session.scalar(later.limit(1)):
+    if exercise_schedule.has_moved_on(session, row, min(answered_at, row.replaced_at or answered_at)):
         row.card_id = None
     elif new_questions.predates_claim(session, learner, row, answered_at):
         row.hints_used, row.tries_before_hint, row.attempts = 0, None, []

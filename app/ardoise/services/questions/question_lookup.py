@@ -24,6 +24,11 @@ _OPEN = (
     .where(QuestionRow.card_id.in_(bindparam("cards")))
 )
 _OPEN_WITH_ATTEMPTS = _OPEN.options(joinedload(QuestionRow.attempts))
+_OPENED_IN_REVIEW = (
+    select(QuestionRow.id)
+    .filter_by(user_id=bindparam("user"), outcome=None, replaced_at=None, drawn_from=None)
+    .where(QuestionRow.card_id.is_not(None))
+)
 _ANSWERED = select(AttemptRow.question_id).filter_by(
     user_id=bindparam("user"), request_id=bindparam("request")
 )
@@ -58,6 +63,11 @@ def open_for_cards(
         _OPEN_WITH_ATTEMPTS if with_attempts else _OPEN, {"user": learner.id, "cards": card_ids}
     )
     return {row.card_id: row for row in rows.unique() if row.card_id}
+
+
+def opened_in_review(session: Session, learner: Learner) -> Sequence[int]:
+    """The ids of the unfinished questions that may hold a draft, a hint or a try."""
+    return session.connection().scalars(_OPENED_IN_REVIEW, {"user": learner.id}).all()
 
 
 def answered_by(session: Session, learner: Learner, request_id: str | None) -> int | None:

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from ardoise.errors import RefusalError
 from ardoise.services.core import learner_cache
 from ardoise.services.core.learners import Learner
-from ardoise.services.questions import in_advance
+from ardoise.services.questions import in_advance, question_lookup
 from ardoise.services.questions.in_advance import QuestionInAdvance
 from ardoise.services.studying import last_action, listings, queue_cache, shown_cards
 from ardoise.services.studying.last_action import LastAction
@@ -64,6 +64,7 @@ class Day:
     cards: list[DayCard]
     dropped: list[int]
     """The held cards that are out of date."""
+    opened_question_ids: Sequence[int]
     is_complete: bool
     last_action: LastAction | None
     later_stages: list[Stage]
@@ -85,6 +86,7 @@ def fetch(database: Database, learner: Learner, request: Request, now: datetime,
             if entry.card_id not in kept
         ]
         cards = _cards(session, learner, _first_page(lacking, request.days), now)
+        opened = question_lookup.opened_in_review(session, learner)
     exercise_ids = [card.shown.id for card in cards if card.shown.kind == Kind.EXERCISE]
     drawn = in_advance.draw(database, learner, exercise_ids, now, rng) if exercise_ids else {}
     return Day(
@@ -92,6 +94,7 @@ def fetch(database: Database, learner: Learner, request: Request, now: datetime,
         listed,
         [replace(card, exercise=drawn[card.shown.id]) if card.family else card for card in cards],
         dropped=[key for key in request.held if key not in kept],
+        opened_question_ids=opened,
         is_complete=len(cards) == len(lacking),
         last_action=last,
         later_stages=stages.stages(_ANY_LEARNT_CARD, now, learner.policy, 0, lambda *_: {}),

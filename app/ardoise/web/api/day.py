@@ -79,6 +79,7 @@ class ExerciseInAdvance(Reply):
     title = fields.String()
     front = fields.String(**_described("HTML: the statement and the boxes."))
     back = fields.String(**_described("HTML: the right answers and the solution."))
+    panel = fields.String(**_described("HTML: the empty form, for when the server can mark it."))
 
 
 class DayCardReply(study.CardFields):
@@ -112,6 +113,9 @@ class DayReply(Reply):
     days = fields.List(fields.Nested(ListingReply))
     cards = fields.List(fields.Nested(DayCardReply))
     dropped = fields.List(fields.Integer(), **_described("The held cards that are out of date."))
+    opened_question_ids = fields.List(
+        fields.Integer(), **_described("These may hold a draft, a hint or a try, which `panel` lacks.")
+    )
     is_complete = fields.Boolean(**_described("If not, ask again with these cards held."))
     undo = fields.Nested(study.UndoOffer, **_described("Given only with one day.", allow_none=True))
     learn_ahead_seconds = fields.Integer(**_described("How early a step may come, if nothing else is left."))
@@ -133,6 +137,7 @@ def fetch(args: Arguments) -> object:
         days=[_listing(each) for each in found.listings],
         cards=[_card(each, label) for each in found.cards],
         dropped=found.dropped,
+        opened_question_ids=found.opened_question_ids,
         is_complete=found.is_complete,
         undo=last and {"event_id": last.event_id, "notice": undo_notice(last)},
         learn_ahead_seconds=int(LEARN_AHEAD.total_seconds()),

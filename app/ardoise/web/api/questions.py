@@ -91,18 +91,18 @@ def answer(args: Arguments, question_id: int) -> object:
 def reveal(_args: Arguments, question_id: int) -> object:
     """Show the links of a spoken question, once it has been answered aloud"""
     exercises.reveal(database(), learner(), question_id, arrived_at())
-    return exercises.show(database(), learner(), question_id, now()).question
+    return exercises.show(database(), learner(), question_id, now()).panel.question
 
 
 @routes.add("POST /questions/<int:question_id>/hints", QuestionReply, body=HintBody)
 def hint(args: Arguments, question_id: int) -> object:
     """Reveal the hints up to a number"""
     exercises.take_hint(database(), learner(), question_id, args["number"], now())
-    return exercises.show(database(), learner(), question_id, now()).question
+    return exercises.show(database(), learner(), question_id, now()).panel.question
 
 
 @routes.add("POST /questions/<int:question_id>/solution", AnswerReply, body=RequestBody)
 def solution(args: Arguments, question_id: int) -> object:
     """Give up, and see the solution"""
     exercises.show_solution(database(), learner(), question_id, action(args))
-    return exercises.show(database(), learner(), question_id, now())
+    return exercises.show(database(), learner(), question_id, now()).panel

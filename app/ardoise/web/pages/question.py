@@ -1,7 +1,11 @@
-"""One question: the boxes to fill, then the marks and the solution."""
+"""One question: the boxes to fill, then the marks and the solution.
+
+The review shows an exercise's statement from the device. Its requests get only the panel beside that.
+"""
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,11 +14,11 @@ from ardoise.errors import ConflictError, RefusalError
 from ardoise.services.library import exercise_resolver
 from ardoise.services.questions import exercises, new_questions, quizzes, results
 from ardoise.services.questions.drafts import Box
-from ardoise.services.studying import next_cards
+from ardoise.services.questions.exercises import Panel
 from ardoise.services.teaching import attempts
 from ardoise.web.arrival import arrived_at
-from ardoise.web.context import database, learner, now, rng
-from ardoise.web.pages import chosen_selection, form_action, form_id, see_other, selection_query
+from ardoise.web.context import database, learner, now, rng, wants_panel
+from ardoise.web.pages import form_action, form_id, see_other, selection_query
 from ardoise_engine.answers.specification import Typed
 from ardoise_messages import Message
 
@@ -23,10 +27,13 @@ blueprint = Blueprint("question", __name__, url_prefix="/questions/<int:question
 
 @blueprint.get("")
 def show(question_id: int) -> ResponseReturnValue:
+    if wants_panel():
+        return _to_question(question_id)
     # The timer counts from the request's arrival, so a slow reply does not set it back.
     asked_at = arrived_at()
     page = exercises.show(database(), learner(), question_id, asked_at)
-    quiz_id, card_id = page.question.quiz_id, page.question.card_id
+    question = page.panel.question
+    quiz_id, card_id = question.quiz_id, question.card_id
     if (
         page.is_unopened
         and card_id
@@ -49,7 +56,6 @@ def show(question_id: int) -> ResponseReturnValue:
         return render_template(
             "exam_paper.html", quiz=quiz, questions=questions, shown_id=question_id, asked_at=asked_at
         )
-    question = page.question
     is_timed = question.is_spoken or (quiz is not None and quiz.kind is quizzes.Kind.INTERVIEW)
     clock = exercises.start_clock(database(), learner(), question_id, asked_at) if is_timed else None
     if question.is_spoken:
@@ -57,20 +63,15 @@ def show(question_id: int) -> ResponseReturnValue:
         return render_template(
             "spoken.html", page=page, question=question, quiz=quiz, clock=clock, passages=passages
         )
-    review = next_cards.review_status(database(), learner(), chosen_selection(), now()) if card_id else None
     is_marked_homework = quiz is not None and quiz.homework is not None and question.standing.is_closed
     return render_template(
         "question.html",
+        **_panel_values(page.panel, page.quiz_id),
         can_repeat=not is_marked_homework or bool(results.repeatable(database(), learner(), [question])),
         asked_at=asked_at,
         page=page,
-        question=question,
         quiz=quiz,
         clock=clock,
-        review=review,
-        note_id=exercise_resolver.note_to_edit(database(), learner(), question.family)
-        if card_id and question.standing.is_closed
-        else None,
         lesson=page.lesson,
     )
 
@@ -79,6 +80,8 @@ def show(question_id: int) -> ResponseReturnValue:
 def answer(question_id: int) -> ResponseReturnValue:
     action = replace(form_action(), now=arrived_at())
     sent = exercises.submit(database(), learner(), question_id, form_answers(), action)
+    if wants_panel():
+        return _only(sent.panel(learner().language, action.request_id))
     if sent.is_spoken and sent.row.quiz_id:  # The learner has just read the links, so the round goes on.
         return see_other("quiz.show", quiz_id=sent.row.quiz_id)
     return _to_question(question_id, "feedback")
@@ -168,4 +171,23 @@ def _parse_time(text: str) -> datetime:
 
 
 def _to_question(question_id: int, anchor: str | None = None) -> ResponseReturnValue:
+    if wants_panel():
+        return _only(exercises.panel(database(), learner(), question_id))
     return see_other(".show", question_id=question_id, _anchor=anchor, **selection_query())
+
+
+def _only(panel: Panel) -> str:
+    if panel.question.quiz_id is not None:
+        raise RefusalError("A question of a quiz is shown only on its own page.")
+    return render_template("question_panel.html", **_panel_values(panel), can_repeat=True, asked_at=now())
+
+
+def _panel_values(panel: Panel, quiz_id: int | None = None) -> dict[str, Any]:
+    question = panel.question
+    may_edit = question.card_id and question.standing.is_closed
+    return vars(panel) | {
+        "note_id": exercise_resolver.note_to_edit(database(), learner(), question.family) if may_edit else None,
+        "onward": url_for("quiz.show", quiz_id=quiz_id)
+        if quiz_id
+        else url_for("review.show", **selection_query()),
+    }

@@ -1,4 +1,4 @@
-"""Review and cram. A script drives the cards through the API; an exercise has its own page."""
+"""Review and cram. A script drives the cards and the exercises."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -57,7 +57,7 @@ def without_waiting() -> ResponseReturnValue:
     question = next_cards.without_waiting(database(), learner(), chosen_selection(), now(), rng())
     if question is None:
         return _back_to_review()
-    return see_other("question.show", question_id=question.id, **selection_query())
+    return see_other(".show", card=question.card_id, **selection_query())
 
 
 @blueprint.post("/more")
@@ -72,6 +72,7 @@ def undo() -> ResponseReturnValue:
     return _back_to_review()
 
 
+# The exercise pages of earlier releases post to the next three addresses.
 @blueprint.post("/bury")
 def bury() -> ResponseReturnValue:
     study.change(database(), learner(), [form_id("card_id")], EventKind.BURY, form_action())

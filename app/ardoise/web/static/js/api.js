@@ -7,7 +7,7 @@ export class Refusal extends Error {
   }
 }
 
-const TIMEOUT_MS = 20_000;
+export const TIMEOUT_MS = 20_000;
 
 // Not crypto.randomUUID(), which a phone lacks when it reaches Ardoise without HTTPS.
 export const requestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

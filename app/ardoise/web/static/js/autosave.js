@@ -117,5 +117,4 @@ export function autosave(form) {
 
   for (const typedEarly of boxes.filter((box) => textOf(box) !== box.known)) announce(typedEarly);
   for (const box of boxes) put(box, unsentText(box) ?? textOf(box));
-  submitOnceSaved(form);
 }

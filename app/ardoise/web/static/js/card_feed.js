@@ -154,12 +154,32 @@ export class Feed {
   }
 
   /**
+   * The server has marked an exercise. The queue is fetched again only if the device cannot tell what follows.
+   * @param {Turn} turn
+   * @param {{event: Entry["event"], request: string | undefined, comesBack: boolean}} marked
+   */
+  noteMarked({ card }, { event, request, comesBack }) {
+    const listing = day.listing(this.#address);
+    const isNews = !journal.history().some(({ body }) => body.question_id === card.exercise?.id);
+    const body = { request_id: request || requestId(), action: "exercise", card_id: card.id, question_id: card.exercise?.id };
+    // The device undoes only an action of its own queue, and only by its request.
+    if (isNews) journal.append({ body, event, prompt: card.prompt, day: listing?.day, ...(request ? { queue: this.#address } : {}) }, "arrived");
+    this.isFresh = false;
+    if (!isNews || !request || comesBack || listing?.changes_with_answers) this.refresh();
+    else this.#refreshIfNeeded();
+  }
+
+  /**
    * @param {Omit<Entry["body"], "request_id">} body
    * @param {string | undefined} prompt
    */
   #add(body, prompt) {
     this.isFresh = false;
     outbox.add({ ...body, answered_at: new Date(day.nowMs()).toISOString() }, { prompt, queue: this.#address, day: day.listing(this.#address)?.day });
+    this.#refreshIfNeeded();
+  }
+
+  #refreshIfNeeded() {
     const queue = this.queue;
     const isRunningLow = queue?.unloaded && queue.turns.length < LEAST_IN_RESERVE;
     if (isRunningLow || queue?.isInAdvance) this.refresh();
@@ -184,6 +204,8 @@ export class Feed {
   /** @returns {Entry | undefined} The action that was taken back, if the device could do it. */
   undoHere() {
     const last = this.#lastOwnAction;
+    // Only the server can bring an exercise straight back, since it needs new numbers.
+    if (last?.body.question_id && !this.isOffline) return undefined;
     if (last) this.#add({ action: "undo", card_id: last.body.card_id, undoes: last.body.request_id }, last.prompt);
     return last;
   }

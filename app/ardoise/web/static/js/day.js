@@ -14,6 +14,9 @@ const DAYS_KEPT = 3;
 /** `kept` gives every card on the device, after each fetch. */
 export const events = new EventTarget();
 
+/** @type {Set<number>} The questions for which the server may hold a draft, a hint or a try. */
+export const opened = new Set();
+
 let kept = nothingKept();
 export const loaded = load().then((found) => {
   kept = found;
@@ -44,7 +47,7 @@ function held(days) {
   return [...kept.cards.values()].flatMap((card) => {
     const entries = byCard.get(card.id) ?? [];
     const needsRenewing = entries.some(({ body }) => body.undoes ?? body.question_id) || (days === 1 && card.day !== today);
-    return needsRenewing ? [] : [[card.id, card.seq + entries.filter(({ event }) => event).length]];
+    return needsRenewing || (card.exercise && !card.exercise.panel) ? [] : [[card.id, card.seq + entries.filter(({ event }) => event).length]];
   });
 }
 
@@ -69,6 +72,7 @@ function merge(address, reply) {
   if (address) kept.listings = { [address]: reply.days, ...(everyDeck.length ? { "": everyDeck } : {}) };
   else kept.listings[""] = [...reply.days, ...everyDeck.slice(reply.days.length)];
   if (reply.days.length === DAYS_KEPT) kept.isWhole = reply.is_complete;
+  for (const id of reply.opened_question_ids) opened.add(id);
   kept.skewMs = Date.parse(reply.now) - Date.now();
   kept.learnAheadMs = 1000 * reply.learn_ahead_seconds;
   kept.laterStages = reply.later_stages;

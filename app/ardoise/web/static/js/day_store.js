@@ -6,6 +6,8 @@
  * @property {{seconds: number, label: string, next: number | null}[]} outcomes
  */
 
+/** @typedef {{id: number, front: string, back: string, panel: string}} Exercise A copy from an earlier release has no panel. */
+
 /**
  * @typedef {object} Card As POST /study/day gives it.
  * @property {number} id
@@ -21,7 +23,7 @@
  * @property {string | null} family
  * @property {string | null} due_at
  * @property {{deck: string, anchor: string} | null} lesson
- * @property {{id: number, front: string, back: string} | null} exercise
+ * @property {Exercise | null} exercise
  * @property {Stage[]} stages
  */
 

@@ -1,10 +1,9 @@
-// An exercise's or a lesson's page loads review.js in advance. The script waits here until that page turns into the review.
+// A lesson's page loads review.js in advance. The script waits here until that page turns into the review.
 
 /**
  * @typedef {object} Start
  * @property {boolean} [isOffline] The server was just found to be out of reach.
  * @property {string} [notice]
- * @property {{id: number, seen: object, spentMs: number}} [held] The exercise to go on with.
  */
 
 /** @type {((start: Start) => void) | null} Null if review.js has not arrived. */
@@ -16,15 +15,11 @@ export const untilReview = () =>
     startReview = resolve;
   });
 
-/**
- * Puts the review that the page carries in its place.
- * @param {Start} start
- * @param {boolean} [leavesNothing] Whether the page moves into the review. If not, Back leads to it, as after a link.
- */
-export function becomeReview(start, leavesNothing = false) {
+/** Puts the review that the page carries in its place. Back then leads to the page, as after a link. @param {Start} start */
+export function becomeReview(start) {
   const template = document.getElementById("rest-of-review");
   if (!(template instanceof HTMLTemplateElement)) return;
-  history[leavesNothing ? "replaceState" : "pushState"](null, "", template.dataset.address);
+  history.pushState(null, "", template.dataset.address);
   addEventListener("popstate", () => location.reload());
   document.title = String(template.dataset.title);
   document.querySelector("main")?.replaceChildren(template.content);

@@ -1,6 +1,6 @@
 // What the pages of a review share about the keyboard. A control names its key in aria-keyshortcuts.
 
-// It is looked up each time, since an exercise's page may give way to the review.
+// It is looked up each time, since a lesson's page may give way to the review.
 const list = () => /** @type {HTMLDialogElement | null} */ (document.getElementById("keys"));
 
 /**
@@ -21,6 +21,6 @@ export const digitOf = (event) => /^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.
  * @returns {HTMLElement | null}
  */
 export const controlFor = (event) =>
-  document.querySelector(`[aria-keyshortcuts="${CSS.escape(digitOf(event) ?? event.key)}" i]`);
+  document.querySelector(`[aria-keyshortcuts="${CSS.escape(digitOf(event) ?? event.key)}" i]:not([hidden])`);
 
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("#show-keys") && list()?.showModal());

@@ -1,4 +1,4 @@
-// A review moves between three pages: cards, an exercise and the end. A notice follows it to the next one.
+// A review has two pages: the cards and the end. A notice follows it from one to the other.
 
 const KEY = "review-notice";
 

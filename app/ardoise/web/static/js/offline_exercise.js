@@ -8,7 +8,7 @@ import { focusFirstBox, inputsOf, isEmpty, moveOnWithEnter, offerSymbols } from 
  * @typedef {object} Exercise
  * @property {string} front The statement and the form, as HTML.
  * @property {string} back The right answers and the solution, as HTML.
- * @property {{typed?: Answers, hints?: string, isTurned?: boolean}} seen How far the learner got, which is updated in place.
+ * @property {import("./review_exercise.js").Seen} seen It is updated in place.
  * @property {(answers: Answers) => void} commit Stores the answers. They are empty if the learner gave up.
  * @property {() => void} next
  */
@@ -74,8 +74,7 @@ function showSolution(form, { back, next }) {
   }
   find(panel, begun.size ? "[data-if-blank]" : "[data-if-answered]").remove();
   working.remove();
-  // The second half of a double tap on Commit would skip the solution.
-  find(panel, "[data-continue]").addEventListener("click", ({ detail }) => detail > 1 || next());
+  find(panel, "[data-continue]").addEventListener("click", next);
   panel.focus();
 }
 
@@ -90,20 +89,13 @@ function warnsOfEmptyBox(form) {
   return true;
 }
 
-/** The review's shortcuts are letters and digits, which a box needs. @param {KeyboardEvent} event */
-function keepKeyInBox(event) {
-  if (!(event.target instanceof HTMLInputElement)) return;
-  event.stopPropagation();
-  if (event.key === "Escape") event.target.blur();
-}
-
 /**
  * Shows the exercise in `holder`. `advance` is for Enter and Space outside a box.
  * @param {HTMLElement} holder
  * @param {Exercise} exercise
  * @returns {{advance: () => void}}
  */
-export function presentExercise(holder, exercise) {
+export function presentOffline(holder, exercise) {
   const { front, seen, commit, next } = exercise;
   holder.innerHTML = front;
   const form = /** @type {HTMLFormElement} */ (find(holder, "form"));
@@ -118,7 +110,6 @@ export function presentExercise(holder, exercise) {
     showSolution(form, exercise);
   }
 
-  form.addEventListener("keydown", keepKeyInBox);
   form.addEventListener("input", () => {
     seen.typed = answersIn(form);
     find(form, "[data-warning]").textContent = "";
@@ -127,8 +118,7 @@ export function presentExercise(holder, exercise) {
     event.preventDefault();
     if (!warnsOfEmptyBox(form)) handIn();
   });
-  find(form, "[data-give-up]").addEventListener("click", ({ detail }) => {
-    if (detail > 1) return; // A double tap on the previous card's grade.
+  find(form, "[data-give-up]").addEventListener("click", () => {
     form.reset();
     handIn();
   });

@@ -11,7 +11,8 @@ import * as journal from "./journal.js";
 const MOST_AT_ONCE = 100;
 // The day's first answers are sent as they come. The others go in batches, which cost the server far less.
 const SENT_SINGLY = 10;
-const BATCH_MS = 30_000;
+// Each batch waits from half to all of this time, so that a class that starts together does not send together.
+const LONGEST_BATCH_MS = 30_000;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5000;
 
@@ -41,7 +42,7 @@ export const size = () => journal.waiting().length;
 export function add(body, about) {
   journal.append({ body: { request_id: requestId(), ...body }, ...about });
   announce("change");
-  if (body.rating && journal.history().length > SENT_SINGLY) timer ||= setTimeout(send, BATCH_MS);
+  if (body.rating && journal.history().length > SENT_SINGLY) timer ||= setTimeout(send, LONGEST_BATCH_MS * (1 - Math.random() / 2));
   else send();
 }
 

@@ -2,7 +2,7 @@
 
 import { boxesOf, focusFirstBox, moveOnWithEnter, offerSymbols } from "./answer_form.js";
 import { call } from "./api.js";
-import { autosave, hasChanged } from "./autosave.js";
+import { autosave, hasChanged, submitOnceSaved } from "./autosave.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -17,7 +17,7 @@ function showReadings(form) {
 
     async function read() {
       const cells = typed();
-      if (!cells.length || !cells.every((cell) => cell.trim())) return;
+      if (!form.isConnected || !cells.length || !cells.every((cell) => cell.trim())) return;
       const body = { part: part.dataset.part, typed: cells.length > 1 ? cells : cells[0] };
       const reply = await call("POST", `/questions/${form.dataset.question}/readings`, body).catch(() => null);
       if (!reply || JSON.stringify(cells) !== JSON.stringify(typed())) return;
@@ -58,20 +58,26 @@ function spareTheSecondTry(form) {
   });
 }
 
-export function prepare(form) {
+// The review sends the form by itself, and keeps its own time.
+export function prepareBoxes(form) {
   showReadings(form);
   offerSymbols(form);
   spareTheSecondTry(form);
   autosave(form);
-  countTime(form);
   moveOnWithEnter(form);
+}
+
+export function prepare(form) {
+  prepareBoxes(form);
+  submitOnceSaved(form);
+  countTime(form);
 }
 
 const form = document.getElementById("answer");
 if (form) {
   prepare(form);
   addEventListener("load", () => focusFirstBox(form));
-} else {
+} else if (document.getElementById("continue")) {
   addEventListener("keydown", (event) => {
     const pressesAControl = event.target.closest("a, button, summary");
     if (event.key === "Enter" && !event.repeat && !pressesAControl) document.getElementById("continue")?.click();

@@ -8,9 +8,9 @@ import { untilReview } from "./hand_over.js";
 import { heldCard, holdCard } from "./held_card.js";
 import { guardLanguageSwitch, guardLinks } from "./links.js";
 import { passNotice, takeNotice } from "./notice.js";
-import { presentExercise } from "./offline_exercise.js";
 import { preload } from "./preload.js";
 import { reviewQuery, selectionIn } from "./review_address.js";
+import { hideExercise, isBegun, isMarked, showExercise } from "./review_exercise.js";
 import { onClick, onKeys } from "./review_input.js";
 
 const USUAL_RATING = 3;
@@ -25,10 +25,14 @@ const review = element("review");
 const page = review.dataset;
 // One copy of this page serves every review without a connection, so the address says which this is.
 const asked = new URLSearchParams(location.search);
+// The end of a review asks for a missed exercise that is not due yet. A reload must not ask again.
+let earlyId = Number(asked.get("card"));
+asked.delete("card");
 const isCram = asked.has("cram");
 const selection = selectionIn(asked);
 const isSelection = Object.keys(selection).length > 0;
 const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+if (earlyId) history.replaceState(null, "", withQuery(location.pathname, asked));
 const donePage = withQuery(page.done, isCram ? { cram: asked.get("cram"), ...selection } : selection);
 const feed = new Feed(reviewQuery(location.href), onChange);
 const hues = JSON.parse(page.hues);
@@ -38,7 +42,7 @@ const gradeButtons = [...element("grades").children];
 
 let turn = null;
 let card = null;
-let toResume = handedOver.held;
+let toResume;
 // A card that awaits its grade, but was not on the device when a slow server made the review start without it.
 let awaited = null;
 let seen = {};
@@ -47,25 +51,28 @@ let shownAt = 0;
 
 const isBusy = () => review.ariaBusy === "true";
 const isRevealed = () => !element("grades").hidden;
-const hideExercise = () => Object.assign(element("exercise"), { innerHTML: "", hidden: true });
-const say = (message) => (element("status").textContent = message);
 // A clock may be set back, and the server refuses a negative duration.
 const spentMs = () => Math.max(0, Math.round(performance.now() - shownAt));
-const isBegun = ({ isTurned, typed = {} }) => isTurned || Object.keys(typed).length > 0;
 const sessionOf = (queue) => ({ queue: donePage, day: queue?.listing.day });
 const find = (queue, id, seq) => queue?.turns.find((each) => each.card.id === id && seqOf(each) === seq);
+
+function say(message) {
+  element("status").textContent = message;
+  if (message) element("status").scrollIntoView({ block: "nearest" });
+}
 
 // The server has replied, or has failed to, or another tab has acted. The card on screen stays if it can.
 function onChange() {
   if (feed.isLeaving || "undoing" in page) return;
   if (feed.refusal) say(feed.refusal.message);
   const queue = feed.queue;
-  const same = turn && find(queue, card.id, seqOf(turn));
+  const same = turn && (seen.isEarly ? feed.turnInProgress(card.id, seen) : find(queue, card.id, seqOf(turn)));
   const isBeingAnswered = seen.typed !== undefined;
   const hasArrived = awaited && !seen.isTurned && !isBeingAnswered && find(queue, awaited.id, awaited.seq);
   if (hasArrived) toResume = awaited;
-  // An exercise that is still blank goes back to its own page, with its hints and its second try.
-  if (hasArrived || (card?.exercise && !isBegun(seen) && feed.isFresh && !feed.isOffline)) showNext();
+  if (hasArrived) showNext();
+  // An exercise that is still blank changes its form with the connection.
+  else if (same && seen.questionId && same.card.exercise?.id === seen.questionId && !isBegun(seen) && seen.isOnline === feed.isOffline) show(same, queue);
   else if (isBeingAnswered || (turn && feed.isLoading(card.id))) showProgress(queue);
   else if (!same) showNext();
   else if (same.card.exercise?.id !== card.exercise?.id) showNext();
@@ -86,13 +93,15 @@ function showNext() {
   const queue = feed.queue;
   // At first, only the server knows whether the device's copy is up to date.
   const isKnown = "started" in page || feed.isFresh || feed.isOffline;
+  if (earlyId && !isKnown) return;
+  const questionId = day.keptCard(earlyId)?.exercise?.id;
+  if (questionId) toResume = { id: earlyId, seen: { questionId, isEarly: true }, spentMs: 0 };
+  earlyId = 0;
   if (queue && toResume === undefined) toResume = heldCard(sessionOf(queue));
   if (toResume && feed.isLoading(toResume.id)) return;
   const resumed = toResume && (toResume.seen.questionId ? feed.turnInProgress(toResume.id, toResume.seen) : find(queue, toResume.id, toResume.seq));
   const next = isKnown ? resumed || queue?.turns[0] : null;
-  // With a connection, an exercise has its own page, and so has the end.
-  const hasOwnPage = !next || (next.card.exercise && !(resumed && isBegun(toResume.seen)));
-  if (hasOwnPage && !feed.isOffline) return leaveOnceFresh(next);
+  if (!next && !feed.isOffline) return leaveOnceFresh();
   page.started = "";
   if (!next) return showOfflineEnd(queue);
   awaited = !resumed && toResume?.seen.isTurned ? toResume : null;
@@ -103,15 +112,16 @@ function showNext() {
   scrollTo(0, 0);
 }
 
-function leaveOnceFresh(next) {
+// With a connection, the end has its own page.
+function leaveOnceFresh() {
   [turn, card, seen] = [null, null, {}];
   review.ariaBusy = "true";
   hideExercise();
   if (!feed.isFresh) return feed.refusal || feed.refresh();
-  if (!next && feed.queue?.unloaded && !feed.isSaved) return;
+  if (feed.queue?.unloaded && !feed.isSaved) return;
   toResume = null;
   hold();
-  leaveFor(next ? withQuery(`/questions/${next.card.exercise.id}`, selection) : donePage);
+  leaveFor(donePage);
 }
 
 function endOf(queue) {
@@ -133,7 +143,7 @@ function showOfflineEnd(queue) {
 
 function show(next, queue) {
   [turn, card] = [next, next.card];
-  hold();
+  hideExercise();
   review.ariaBusy = "false";
   review.toggleAttribute("data-ended", false);
   const isFirstTurn = !turn.standing.dueAtMs && !turn.standing.isLearnt;
@@ -144,11 +154,13 @@ function show(next, queue) {
   review.style.setProperty("--hue", hues[card.deck] ?? "");
   if (!isCram) showIntervals(turn.standing);
   const editor = withQuery(page.editor.replace("/0", `/${card.note_id}`), { back: location.pathname + location.search });
-  for (const link of review.querySelectorAll("[data-to-editor]")) link.href = editor;
-  element("rewrite").hidden = !card.needs_rewriting;
+  for (const link of review.querySelectorAll("[data-to-editor]")) Object.assign(link, { href: editor, hidden: Boolean(card.exercise) });
+  element("rewrite").hidden = !card.needs_rewriting || Boolean(card.exercise);
   showProgress(queue);
+  if (card.exercise) showQuestion();
+  else showPrompt();
   showLesson();
-  showPrompt();
+  hold();
 }
 
 function showIntervals({ outcomes, isEstimate }) {
@@ -161,8 +173,8 @@ function showIntervals({ outcomes, isEstimate }) {
 // Until the held card is back on screen, it stays held.
 function hold() {
   if (toResume !== null) return;
-  const held = turn && { id: card.id, seq: seqOf(turn), seen, spentMs: spentMs() };
-  holdCard(sessionOf(feed.queue), held);
+  const held = turn && !isMarked(seen) && { id: card.id, seq: seqOf(turn), seen, spentMs: spentMs() };
+  holdCard(sessionOf(feed.queue), held || null);
 }
 
 function leaveFor(address) {
@@ -180,30 +192,24 @@ function showProgress(queue) {
   Object.assign(element("progress"), { max: answered + ahead + learning, value: answered });
 }
 
-function showExercise() {
-  const { id, front, back } = card.exercise;
+function showQuestion() {
   const next = () => {
+    say("");
     showNext();
     showSaved();
   };
-  const commit = (answers) => {
-    const body = { action: "exercise", question_id: id, answers, language: document.documentElement.lang, duration_ms: spentMs() };
-    feed.act(turn, seen.requestId ? { ...body, request_id: seen.requestId } : body);
-    say("");
+  const changed = () => {
     hold();
+    if (card) showLesson();
     showProgress(feed.queue);
     showSaved();
   };
-  seen.questionId = id;
   for (const name of ["card", "reveal", "grades", "grades-help"]) element(name)?.toggleAttribute("hidden", true);
   element("proposal").textContent = "";
-  element("exercise").hidden = false;
-  presentation = presentExercise(element("exercise"), { front, back, seen, commit, next });
+  presentation = showExercise({ feed, turn, seen, selection, spentMs, say, changed, again: showQuestion, next });
 }
 
 function showPrompt() {
-  if (card.exercise) return showExercise();
-  hideExercise();
   const front = Object.assign(element("front"), { innerHTML: card.front, hidden: false });
   const back = Object.assign(element("back"), { innerHTML: card.back, hidden: true });
   const rename = (label) => (element("reveal").firstElementChild.textContent = label);
@@ -223,7 +229,8 @@ function showLesson() {
   element("lesson").hidden = !card.lesson;
   if (!card.lesson) return;
   const { deck, anchor, title } = card.lesson;
-  element("lesson").querySelector("a").href = `${withQuery(page.lesson, { reviewing: asked, deck })}#${anchor}`;
+  const from = isMarked(seen) ? { from_question: seen.questionId } : {};
+  element("lesson").querySelector("a").href = `${withQuery(page.lesson, { reviewing: asked, deck, ...from })}#${anchor}`;
   element("lesson-title").innerHTML = title;
 }
 

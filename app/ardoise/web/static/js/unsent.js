@@ -142,6 +142,13 @@ export function leaveToForm(question) {
   for (const entry of entriesOf(question)) waiting.delete(keyOf(entry));
 }
 
+/** The question is finished. A quiz's boxes are still sent, so that the learner is told if they came too late. */
+export function forget(/** @type {string | null | undefined} */ question) {
+  for (const entry of stored()) {
+    if (entry.question === question && !entry.quiz) store(entry, false);
+  }
+}
+
 /** At once, with what other tabs have left. */
 export function sendAll() {
   for (const entry of stored()) {
@@ -166,10 +173,7 @@ export function settled() {
 for (const entry of refusedEntries()) {
   if (Date.now() - Date.parse(entry.box.typed_at) > KEEP_REFUSED_MS) store(entry, false);
 }
-const finished = document.querySelector("[data-finished]")?.getAttribute("data-finished");
-for (const entry of stored()) {
-  if (entry.question === finished && !entry.quiz) store(entry, false);
-}
+forget(document.querySelector("[data-finished]")?.getAttribute("data-finished"));
 addEventListener("online", sendAll);
 document.addEventListener("visibilitychange", sendAll);
 sendAll();
