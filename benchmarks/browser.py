@@ -27,15 +27,15 @@ class Browser:
         content = json.dumps(body).encode()
         return json.loads(self.fetch("POST", address, content, "Content-Type: application/json\r\n"))
 
-    def fetch(self, method: str, path: str, body: bytes = b"", headers: str = "", status: int = 200) -> bytes:
-        """Any other status than the one given is an OSError, as a lost connection is."""
+    def fetch(self, method: str, path: str, body: bytes = b"", headers: str = "") -> bytes:
+        """Any other status than 200 is an OSError, as a lost connection is."""
         head = f"{method} {path} HTTP/1.1\r\n{self._headers}{headers}Content-Length: {len(body)}\r\n\r\n"
         try:
             reply_head, content = self._exchange(head.encode() + body)
         except OSError:
             self.close()
             raise
-        if int(reply_head[9:12]) != status:
+        if int(reply_head[9:12]) != 200:
             raise OSError(f"{path} gave {reply_head[9:12].decode()}: {content[:200]!r}")
         return gzip.decompress(content) if b"Content-Encoding: gzip" in reply_head else content
 

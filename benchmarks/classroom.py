@@ -25,9 +25,9 @@ from ardoise_cards.scheduling.state import EventKind
 from ardoise_engine.question import Part
 from ardoise_engine.stored_question import from_stored
 from benchmarks import seats
-from benchmarks.feed import BATCH, SENT_SINGLY
+from benchmarks.feed import BATCH_SIZES, SENT_SINGLY
 from benchmarks.programs import now
-from benchmarks.pupil import SINGLY_MEASURED, Pupil
+from benchmarks.pupil import Pupil
 from benchmarks.server import serving
 
 HEADER = (
@@ -35,6 +35,7 @@ HEADER = (
     *("An exercise: median, ms", "99th percentile, ms", "Saturates at, answers/s"),
 )
 PAUSE_SECONDS = 5
+_BATCH = max(BATCH_SIZES)
 _SECONDS_TO_TYPE_A_PART = 0.7
 _AT_ONCE = 12
 # Each set-up has its name, and its number of gunicorn workers.
@@ -46,7 +47,7 @@ def measure(folder: Path, postgresql: str | None, size: int, seconds: int) -> It
     """The class is set up once, on SQLite, and copied to PostgreSQL."""
     config = Config(folder / "data", None, has_accounts=True)
     # Everyone must have a card left after both set-ups of a database.
-    cards_each = 2 * (1 + ceil(seconds / PAUSE_SECONDS) + BATCH) + 1
+    cards_each = 2 * (1 + ceil(seconds / PAUSE_SECONDS) + _BATCH) + 1
     with closing(startup.open_data(config, now())) as database:
         taken = seats.fill(config, database, size, cards_each)
         with serving(config, workers=2) as server, ThreadPoolExecutor(_AT_ONCE) as threads:
@@ -77,8 +78,8 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
         # A server that had drawn the exercises would have loaded the engine by now.
         replace(lecture, pupils=pupils[: 5 * _AT_ONCE : 5]).in_turns(Pupil.answer)
         lecture.at_their_pace(seconds)
-        rate = lecture.saturation()
         lecture.in_turns(lambda pupil: pupil.feed.send())
+        rate = lecture.saturation()
         lecture.in_turns(lambda pupil: pupil.browser.close())
     with closing(Database(config.folder, config.database_url)) as database, database.reading() as session:
         logged = set(session.scalars(select(EventRow.request_id).filter_by(kind=EventKind.REVIEW)))
@@ -86,7 +87,7 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     for error in lecture.errors[:3]:
         print(error, file=sys.stderr)
     waits = [ms for own in lecture.waits.values() for ms in own]
-    later = [ms for own in lecture.waits.values() for ms in own[SINGLY_MEASURED:] or own]
+    later = [ms for own in lecture.waits.values() for ms in own[SENT_SINGLY:] or own]
     of_exercises = [ms for pupil, own in lecture.waits.items() if pupil.does_exercises for ms in own]
     ranks = (waits, 99), (later, 99), (of_exercises, 50), (of_exercises, 99)
     return len(waits), len(lecture.errors), lost, *(_percentile(*each) for each in ranks), rate
@@ -126,14 +127,15 @@ class _Lecture:
 
         def give_a_batch(pupil: Pupil) -> None:
             pupil.feed.given = SENT_SINGLY
-            for _ in range(BATCH):
+            for _ in range(_BATCH):
                 for part in pupil.to_type():
                     pupil.type(part)
                 pupil.answer()
+            pupil.feed.send()
 
         start = time.perf_counter()
         self.in_turns(give_a_batch)
-        return BATCH * len(self.pupils) / (time.perf_counter() - start)
+        return _BATCH * len(self.pupils) / (time.perf_counter() - start)
 
     def _try(self, step: Callable[[], object]) -> None:
         try:

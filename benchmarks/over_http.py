@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from ardoise.config import Config
 from benchmarks import collection
-from benchmarks.feed import BATCH, Feed
+from benchmarks.feed import BATCH_SIZES, Feed
 from benchmarks.measuring import median_ms, milliseconds
 from benchmarks.server import Client, serving
 
@@ -49,7 +49,7 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
         client.fetch("/worksheet?length=8&seed=1")  # Whoever studies meets an exercise, which loads sympy.
         yield "The day's cards, ms", median_ms(partial(Feed, client, collection.ROOT_DECK), runs)
         batch = partial(_send_a_batch, Feed(client, collection.ROOT_DECK))
-        yield f"A batch of {BATCH} answers, ms", median_ms(batch, min(5 * runs, cards // 1000 + 1))
+        yield f"A batch of {min(BATCH_SIZES)} answers, ms", median_ms(batch, min(5 * runs, cards // 1000 + 1))
         for name, path in _PATHS.items():
             yield f"{name}, ms", median_ms(partial(client.fetch, path), 2 * runs)
         yield "Peak memory after all that, MB", server.peak_megabytes()
@@ -66,6 +66,6 @@ def measure(folder: Path, cards: int, runs: int) -> Iterator[tuple[str, float]]:
 
 
 def _send_a_batch(feed: Feed) -> None:
-    for _ in range(BATCH):
+    for _ in range(min(BATCH_SIZES)):
         feed.rate()
     feed.send()

@@ -53,7 +53,9 @@ def fill(config: Config, database: Database, size: int, cards_each: int) -> list
         else:
             _give_exercises(config, database, learner, range(number, number + cards_each))
         cookie = signer.dumps({"secret": secret, "learner": learner.namespace})
-        seats.append(Seat(number, learner.namespace, f"ardoise={cookie}", None if number % 5 else _EXERCISE_DECK))
+        seats.append(
+            Seat(number, learner.namespace, f"ardoise={cookie}", None if number % 5 else _EXERCISE_DECK)
+        )
     return seats
 
 

@@ -46,11 +46,6 @@ class _Forms(HTMLParser):
         return self.by_id.setdefault(key, Form("", "get"))
 
 
-def without_review(html):
-    """An exercise's page as it shows, without the review that it carries for later."""
-    return re.sub(r'(?s)<template id="rest-of-review".*</template>', "", html)
-
-
 def submissions(address, html):
     """What each button of the page posts. A form with no button is sent by a script."""
     parser = _Forms(address)

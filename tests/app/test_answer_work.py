@@ -11,16 +11,18 @@ def transactions(learner, path, method="GET", **options):
     return sum(statement.startswith("BEGIN") for statement, _ in seen)
 
 
-def test_a_rating_takes_one_transaction_to_identify_the_learner_and_one_to_save(admin):
+def test_a_rating_takes_one_transaction(admin):
     card = admin.next()
     action = {"action": "answer", "request_id": "one", "card_id": card["id"], "seq": 0, "rating": 3}
-    assert transactions(admin, "/api/v1/study/actions", "POST", json={"actions": [action]}) == 2
+    assert transactions(admin, "/api/v1/study/actions", "POST", json={"actions": [action]}) == 1
 
 
-def test_the_result_of_an_exercise_reads_the_question_the_queue_and_the_decks_once_each(admin):
-    card = admin.reach_exercise()
-    admin.grade(card, 3)
-    assert transactions(admin, f"/questions/{card['question']['id']}") == 4
+def test_an_exercise_is_read_in_one_transaction_and_saved_in_another_with_its_marks_in_the_reply(admin):
+    question = admin.reach_exercise()["question"]
+    form = {f"part-{name}": key for name, key in admin.keys(question).items()} | {"request_id": "one"}
+    path = f"/questions/{question['id']}/answer"
+    assert transactions(admin, path, "POST", data=form, headers={"Ardoise-Panel": "1"}) == 2
+    assert admin.sql("SELECT outcome FROM questions") == [("unaided",)]
 
 
 @pytest.mark.parametrize("rating", [1, 4])

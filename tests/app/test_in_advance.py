@@ -341,7 +341,7 @@ def test_the_question_of_a_quiz_is_neither_given_nor_marked(ardoise, feedback_at
     given = [each["exercise"]["id"] for each in day["cards"] if each["exercise"]]
     assert given
     assert asked["id"] not in given
-    assert "rest-of-review" not in page(ardoise, f"/questions/{asked['id']}")
+    assert ardoise.client.get(f"/questions/{asked['id']}", headers={"Ardoise-Panel": "1"}).status_code == 422
     with pytest.raises(RefusalError, match="daily review"):
         commit(ardoise, asked["id"], {})
     assert ardoise.sql("SELECT outcome FROM questions WHERE id = ?", asked["id"]) == [(None,)]

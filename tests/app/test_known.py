@@ -10,7 +10,6 @@ from ardoise.services.studying import pace
 from ardoise.store import reviews
 from ardoise_cards.scheduling.state import Phase, State
 from tests.app.claiming import days_ahead, own, page_after, reach
-from tests.app.pages import without_review
 
 
 def test_marking_uses_up_no_limit_and_the_new_cards_refill(ardoise):
@@ -144,15 +143,13 @@ def test_an_exercise_left_open_is_kept_for_undo_and_its_check_has_a_fresh_questi
     exercise = ardoise.reach_exercise()
     question_id = exercise["question"]["id"]
     ardoise.submit_form(f"/questions/{question_id}/hint", number=1)
-    assert "I already know this" in without_review(ardoise.client.get(f"/questions/{question_id}").text)
     ardoise.submit_form("/review/known", card_id=exercise["id"])
     ardoise.post("/study/undo")
     assert ardoise.next()["question"]["id"] == question_id
     ardoise.submit_form("/review/known", card_id=exercise["id"])
     check = reach(ardoise, exercise)
     assert reach(ardoise, exercise)["question"]["id"] == check["question"]["id"] != question_id
-    page = without_review(ardoise.client.get(f"/questions/{check['question']['id']}").text)
-    assert ("Checking what you know" in page, "I already know this" in page) == (True, False)
+    assert "Checking what you know" in ardoise.client.get(f"/questions/{check['question']['id']}").text
     ardoise.solve(check["question"])
     assert days_ahead(ardoise, [check])[0] > 28
 

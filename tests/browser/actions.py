@@ -144,7 +144,7 @@ def add_deck_with_exercise(service, before, after=()):
 def open_exercise(page, cards_before):
     for _ in range(cards_before):
         review_by_keyboard(page, 4)
-    page.wait_for_url(re.compile("/questions/"))
+    expect(page.locator("#answer")).to_be_visible()
 
 
 def block(page, words):

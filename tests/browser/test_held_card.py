@@ -191,7 +191,7 @@ def test_a_look_at_another_tab_keeps_the_card_however_many_fell_due(service, ope
 def test_an_exercise_s_lesson_and_card_lead_back_to_its_correction_in_the_same_deck(service, open_page):
     page = open_page(f"{service.url}/review?deck=ml")
     actions.open_exercise(page, actions.cards_before_exercise(service))
-    address = f"{page.url}#feedback"
+    address = f"{service.url}/questions/{page.get_attribute('#answer', 'data-question')}?deck=ml#feedback"
     part, *_ = actions.required_parts(page, service)
     actions.type_values(page, part["id"], part["mistakes"][0]["value"])
     page.get_by_role("button", name="Voir le corrigé").click()

@@ -76,10 +76,15 @@ def answer_easy(page, front):
     page.locator("[data-rating='4']").click()
 
 
-def open_own_page(page):
+def open_online(page):
     answer_easy(page, "Before")
-    page.wait_for_url(re.compile("/questions/"))
-    page.wait_for_load_state()
+    expect(page.locator("#answer")).to_be_visible()
+    actions.wait_for_card(page)
+
+
+def open_offline(page):
+    answer_easy(page, "Before")
+    expect(page.locator("[data-give-up]")).to_be_visible()
 
 
 def press(page, name):
@@ -99,7 +104,7 @@ def test_an_exercise_answered_offline_is_marked_once_on_the_day_it_was_given(
 ):
     page = start()
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         page.fill("#half-0", typed or "0.5")
         expect(page.get_by_text("The two cancel out.")).to_have_count(0)
         press(page, "Commit my answer" if typed else "I don’t know")
@@ -119,7 +124,7 @@ def test_an_exercise_answered_offline_is_marked_once_on_the_day_it_was_given(
 def test_a_phone_fills_every_kind_of_box_offline(service, start):
     page = start(EVERY_BOX, **actions.PHONE, locale="fr-FR")
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         page.locator("#M-0").tap()
         for text in ("1", "2", "3", "4", "0,5", "3"):
             page.keyboard.type(text)
@@ -143,7 +148,7 @@ def test_a_phone_fills_every_kind_of_box_offline(service, start):
 def test_letters_and_digits_typed_in_a_box_are_no_shortcuts(service, start):
     page = start()
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         expect(page.locator("#half-0")).to_be_focused()
         page.keyboard.type("ubskex 14?")
         expect(page.locator("#half-0")).to_have_value("ubskex 14?")
@@ -157,7 +162,7 @@ def test_letters_and_digits_typed_in_a_box_are_no_shortcuts(service, start):
 def test_a_reload_keeps_what_was_typed_and_cannot_take_back_what_was_committed(service, start):
     page = start()
     unblock = actions.block(page, "/api/")
-    answer_easy(page, "Before")
+    open_offline(page)
     page.fill("#half-0", "2")
     page.reload()
     expect(page.locator("#half-0")).to_have_value("2")
@@ -173,7 +178,7 @@ def test_a_reload_keeps_what_was_typed_and_cannot_take_back_what_was_committed(s
 def test_undo_takes_the_answer_back_but_not_the_sight_of_the_solution(service, start):
     page = start()
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         seen = page.get_attribute("#exercise form", "data-question")
         press(page, "I don’t know")
         press(page, "Undo")
@@ -187,7 +192,7 @@ def test_undo_takes_the_answer_back_but_not_the_sight_of_the_solution(service, s
 def test_an_exercise_that_another_device_finished_is_refused_with_its_reason(service, start):
     page = start()
     unblock = actions.block(page, "/api/")
-    answer_easy(page, "Before")
+    open_offline(page)
     question = page.get_attribute("#exercise form", "data-question")
     service.api(f"/questions/{question}/answers", {"request_id": "other", "answers": {"half": "1/2"}})
     press(page, "I don’t know")
@@ -197,9 +202,9 @@ def test_an_exercise_that_another_device_finished_is_refused_with_its_reason(ser
 
 
 @pytest.mark.parametrize(("is_hinted", "rating"), [(False, 3), (True, 1)])
-def test_when_the_connection_drops_on_an_exercise_s_page_the_day_goes_on(service, start, is_hinted, rating):
+def test_when_the_connection_drops_during_an_exercise_the_day_goes_on(service, start, is_hinted, rating):
     page = start(**actions.PHONE)
-    open_own_page(page)
+    open_online(page)
     if is_hinted:
         press(page, "Hint")
         expect(page.locator("#last-hint")).to_be_visible()
@@ -216,13 +221,13 @@ def test_when_the_connection_drops_on_an_exercise_s_page_the_day_goes_on(service
         press(page, "Continue")
         answer_easy(page, "After")
         expect(page.locator("#selection-done")).to_be_visible()
-    page.wait_for_url(re.compile("/questions/" if is_hinted else "/review/done"))
+    expect(page.locator("#answer" if is_hinted else "[data-counts-answers]")).to_be_visible()
     assert (exercise_ratings(service), actions.logged(service)) == ([rating], ["review"] * 3)
 
 
 def test_an_exercise_finished_online_is_not_asked_again_offline_and_can_be_undone(service, start):
     page = start()
-    open_own_page(page)
+    open_online(page)
     page.fill("#half-0", "0.5")
     press(page, "Check")
     expect(page.locator("#feedback h2")).to_contain_text("Correct")
@@ -240,9 +245,9 @@ def test_an_exercise_finished_online_is_not_asked_again_offline_and_can_be_undon
     assert actions.logged(service) == ["review", "review", "undo", "review"]
 
 
-def test_an_exercise_is_put_off_from_its_own_page_without_a_connection(service, start):
+def test_an_exercise_is_put_off_without_a_connection(service, start):
     page = start()
-    open_own_page(page)
+    open_online(page)
     with service.stopped():
         page.click(".brand")
         expect(page.locator("#status")).to_contain_text("that page cannot open")
@@ -255,7 +260,7 @@ def test_an_exercise_is_put_off_from_its_own_page_without_a_connection(service, 
 
 def test_a_missed_exercise_that_is_done_early_also_outlasts_the_connection(service, start):
     page = start()
-    open_own_page(page)
+    open_online(page)
     press(page, "No paper now")
     answer_easy(page, "After")
     page.wait_for_url(re.compile("/review/done"))
@@ -265,8 +270,7 @@ def test_a_missed_exercise_that_is_done_early_also_outlasts_the_connection(servi
     press(page, "Show the solution")
     page.click("#continue")
     press(page, "Do it now")
-    page.wait_for_url(re.compile("/questions/"))
-    page.wait_for_load_state()
+    expect(page.locator("#answer")).to_be_visible()
     with service.stopped():
         page.fill("#half-0", "0.5")
         press(page, "Check")
@@ -277,7 +281,7 @@ def test_a_missed_exercise_that_is_done_early_also_outlasts_the_connection(servi
 
 def test_continue_opens_the_review_in_place_and_back_leads_to_the_finished_question(service, start):
     page = start()
-    open_own_page(page)
+    open_online(page)
     press(page, "Show the solution")
     expect(page.locator("#continue")).to_be_visible()
     page.wait_for_load_state()
@@ -292,7 +296,7 @@ def test_continue_opens_the_review_in_place_and_back_leads_to_the_finished_quest
 
 def test_a_connection_that_hangs_is_treated_as_lost(service, start):
     page = start()
-    open_own_page(page)
+    open_online(page)
     with offline.hanging(service):
         page.fill("#half-0", "0.5")
         press(page, "Check")
@@ -303,10 +307,10 @@ def test_a_connection_that_hangs_is_treated_as_lost(service, start):
     assert exercise_ratings(service) == [3]
 
 
-def test_a_blank_exercise_returns_to_its_own_page_with_the_connection(service, start):
+def test_a_blank_exercise_gets_its_hints_and_second_try_back_with_the_connection(service, start):
     page = start()
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         expect(page.locator("#exercise")).to_contain_text("cannot mark this right now")
         page.fill("#half-0", "2")
         page.fill("#half-0", "")
@@ -316,34 +320,31 @@ def test_a_blank_exercise_returns_to_its_own_page_with_the_connection(service, s
 def test_an_exercise_that_is_begun_stays_when_the_connection_returns(service, start):
     page = start()
     with service.stopped():
-        answer_easy(page, "Before")
+        open_offline(page)
         page.fill("#half-0", "2")
     actions.wait_for_card(page)
     expect(page.locator("#exercise #half-0")).to_have_value("2")
 
 
-def test_an_answer_whose_form_is_lost_is_still_in_its_box(service, start):
+def test_an_answer_that_a_gateway_loses_is_still_in_its_box(service, start):
     page = start()
-    open_own_page(page)
-    address = page.url
+    open_online(page)
     page.route("**/answer?*", lambda route: route.fulfill(status=502, body="Bad gateway"))
     page.fill("#half-0", "0.5")
     press(page, "Check")
-    expect(page.get_by_text("Bad gateway")).to_be_visible()
-    page.goto(address)
+    expect(page.locator("[data-give-up]")).to_be_visible()
+    page.reload()
     expect(page.locator("#half-0")).to_have_value("0.5")
-    page.unroute("**/answer?*")
+    press(page, "Commit my answer")
+    expect(page.locator("#reports")).to_contain_text("“Halving”: right.")
+
+
+def test_a_try_whose_reply_is_lost_counts_once(service, start):
+    page = start()
+    open_online(page)
+    page.route("**/answer?*", lambda route: (route.fetch(), route.abort()))
+    page.fill("#half-0", "0.5")
     press(page, "Check")
-    expect(page.locator("#feedback h2")).to_contain_text("Correct")
-    page.wait_for_load_state()
-    assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('answers/'))") == []
-
-
-def test_a_review_that_leaves_for_an_exercise_does_not_ask_for_the_next_days(service, open_page):
-    note = {"request_id": "only", "kind": "exercise", "fields": {"definition": {"*": HALF}}, "deck": "mine"}
-    service.api("/notes", note)
-    page, days = open_page("about:blank"), []
-    page.on("request", lambda sent: "/study/day" in sent.url and days.append(sent.post_data_json["days"]))
-    page.goto(f"{service.url}/review?deck=mine", wait_until="commit")
-    expect(page.locator("#answer")).to_be_visible()
-    assert set(days) == {1}
+    press(page, "Commit my answer")
+    expect(page.locator("#reports")).to_contain_text("“Halving”: right.")
+    assert exercise_ratings(service) == [3]

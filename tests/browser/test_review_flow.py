@@ -124,7 +124,7 @@ def test_keys_set_an_exercise_aside_and_bring_it_back_from_the_end(
     expect(page.locator("#status")).to_contain_text(f"Card {notice}")
     limit_new_cards(service, page, before + 1)
     press(page, "u")
-    page.wait_for_url(re.compile("/questions/"))
+    expect(page.locator("#answer")).to_be_visible()
     expect(page.locator("#status")).to_contain_text(f"is no longer {notice}")
     assert actions.logged(service)[before:] == [kind, "undo"]
     page.reload()
@@ -134,9 +134,8 @@ def test_keys_set_an_exercise_aside_and_bring_it_back_from_the_end(
 def test_azerty_s_4_rates_a_solved_exercise_easy_and_enter_leads_to_a_quiz(service, last_exercise):
     page = last_exercise
     actions.solve(page, service)
-    page.wait_for_load_state()
-    with page.expect_navigation():
-        page.dispatch_event("body", "keydown", {"key": "'", "code": "Digit4"})
+    page.dispatch_event("body", "keydown", {"key": "'", "code": "Digit4"})
+    expect(page.get_by_role("button", name="That was easy")).to_have_count(0)
     assert actions.column(service, "SELECT rating FROM events ORDER BY id")[-1] == 4
     press(page, "Enter")
     page.wait_for_url("**/done")
@@ -146,8 +145,11 @@ def test_azerty_s_4_rates_a_solved_exercise_easy_and_enter_leads_to_a_quiz(servi
 
 def test_an_undo_that_fails_is_not_reported_as_done(service, last_exercise):
     page = last_exercise
+    actions.solve(page, service)
+    page.click("#continue")
+    page.wait_for_url("**/done")
     service.api("/study/undo", {"request_id": "elsewhere"})
-    page.keyboard.press("u")
+    press(page, "u")
     expect(page.locator("main")).to_contain_text("only once")
     page.get_by_role("link", name="Back to Today").click()
     page.get_by_role("link", name="Continue reviewing").click()
@@ -156,7 +158,7 @@ def test_an_undo_that_fails_is_not_reported_as_done(service, last_exercise):
 
 
 def test_the_end_counts_down_to_a_missed_exercise_and_enter_does_it_now(service, last_exercise):
-    page, missed = last_exercise, last_exercise.url
+    page, missed = last_exercise, last_exercise.get_attribute("#answer", "data-question")
     page.get_by_role("button", name="Show the solution").click()
     expect(page.locator("#remaining")).to_have_text("Left: 1 learning")
     page.clock.install()
@@ -172,8 +174,12 @@ def test_the_end_counts_down_to_a_missed_exercise_and_enter_does_it_now(service,
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"[12]:\d\d"))
     actions.inspect(page)
     press(page, "Enter")
-    page.wait_for_url(re.compile("/questions/"))
-    assert page.url != missed
+    expect(page.locator("#check")).to_be_visible()
+    assert (page.get_attribute("#answer", "data-question") != missed, page.url) == (
+        True,
+        f"{service.url}/review",
+    )
+    page.reload()
     expect(page.locator("#check")).to_be_visible()
 
 

@@ -37,7 +37,7 @@ def test_an_exercise_s_lesson_leads_to_the_same_question_in_the_review(service, 
     page.click(".to-lesson a")
     page.wait_for_url("**/lesson*")
     with service.stopped():
-        page.get_by_role("link", name="Back to the question").click()
+        page.get_by_role("link", name="Back to the review").click()
         expect(page.locator("#exercise form")).to_have_attribute("data-question", question)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Lock, Semaphore
+from typing import Any
 from typing import TypeVar
 
-from sqlalchemy import Engine, bindparam, exc, select, true
+from sqlalchemy import Engine, Row, Select, bindparam, exc, select, true
 from sqlalchemy.orm import Session
 
 from ardoise.errors import StorageError
@@ -68,6 +69,11 @@ class Database:
     def reading(self) -> AbstractContextManager[Session]:
         """Opens a read transaction, which sees one snapshot of the database."""
         return self._transaction(self.engine)
+
+    def first(self, query: Select[*tuple[Any, ...]], **values: object) -> Row[*tuple[Any, ...]] | None:
+        """Reads one row of columns. A single statement needs no transaction, which costs more than it does."""
+        with self.explaining_failures(is_writing=False), self.engine.connect() as connection:
+            return connection.execution_options(one_statement=True).execute(query, values).first()
 
     @contextmanager
     def writing(self, user_id: int | None = None, *, keep_queue_cache: bool = False) -> Iterator[Session]:

@@ -83,6 +83,8 @@ def _require_utf8(connection: Any, _record: object) -> None:
 def _begin(lock_wait_ms: int, connection: Connection) -> None:
     """Gives the same guarantees as SQLite: a reader sees one snapshot, and a writer has exclusive access."""
     options = connection.get_execution_options()
+    if options.get("one_statement"):
+        return
     if not options.get("writes"):
         connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; {_NO_JIT}")
         return

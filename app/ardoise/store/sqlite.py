@@ -134,7 +134,10 @@ def _configure(wait_seconds: float, connection: sqlite3.Connection, _record: obj
 
 
 def _begin(wait_seconds: float, connection: Connection) -> None:
-    if not connection.get_execution_options().get("writes"):
+    options = connection.get_execution_options()
+    if options.get("one_statement"):
+        return
+    if not options.get("writes"):
         connection.exec_driver_sql("BEGIN")
         return
     # A plain BEGIN that later writes fails at once if another writer came first; IMMEDIATE waits its turn.

@@ -21,7 +21,9 @@ _TEMPLATES = {
 def as_json(question: QuestionInAdvance) -> dict[str, Any]:
     """The HTML is for the review's scripts. Only `back` gives the answer away."""
     values = {"question": question, "asked_at": now()}
-    faces = {name: current_app.jinja_env.get_template(file).render(values) for name, file in _TEMPLATES.items()}
+    faces = {
+        name: current_app.jinja_env.get_template(file).render(values) for name, file in _TEMPLATES.items()
+    }
     return {"id": question.id, "title": question.title, **faces}
 
 

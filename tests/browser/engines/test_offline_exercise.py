@@ -4,16 +4,15 @@ from selenium.webdriver import Keys
 
 from tests.browser import actions
 from tests.browser.engines.test_journeys import browser, shown  # noqa: F401
-from tests.running import wait_until
 
 
-def test_an_exercise_s_page_turns_into_the_review_and_its_answer_is_marked_later(browser, service):  # noqa: F811
+def test_an_answer_that_cannot_be_checked_is_committed_and_marked_later(browser, service):  # noqa: F811
     actions.add_deck_with_exercise(service, [], ["After"])
     browser.get(f"{service.url}/review?deck=mine")
     box = shown(browser, "#answer #mse-0")
-    wait_until(lambda: browser.execute_script("return document.readyState") == "complete")
     with service.stopped():
         box.send_keys("1000", Keys.ENTER)
+        shown(browser, "[data-give-up]")
         shown(browser, "#exercise #mse-0").send_keys(Keys.ENTER)
         shown(browser, "[data-own] code", "1000")
         shown(browser, "[data-continue]").click()

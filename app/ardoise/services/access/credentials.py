@@ -27,7 +27,7 @@ _HAS_TIMED_QUIZ = exists().where(
 )
 _AWAITS_RELEASE = exists().where(SubmissionRow.user_id == UserRow.id, SubmissionRow.released_at.is_(None))
 _OWNER = (
-    select(UserRow, CredentialRow.created_at, CredentialRow.used_at)
+    select(*learners.COLUMNS, CredentialRow.created_at, CredentialRow.used_at)
     .add_columns(_IS_IN_CLASS, _HAS_TIMED_QUIZ, _AWAITS_RELEASE)
     .join(CredentialRow)
     .filter_by(digest=bindparam("digest"), kind=bindparam("kind"))
@@ -101,11 +101,10 @@ def find_link(session: Session, secret: str, now: datetime) -> CredentialRow:
 
 def owner(database: Database, kind: Kind, secret: str, now: datetime) -> Learner | None:
     """The learner who owns a valid secret. Use is recorded at most daily, so that reads seldom write."""
-    with database.reading() as session:
-        found = session.execute(_OWNER, {"digest": digest(secret), "kind": kind, "now": now}).first()
-    if found is None:
+    user = database.first(_OWNER, digest=digest(secret), kind=kind, now=now)
+    if user is None:
         return None
-    user, created_at, used_at, is_in_class, has_timed_quiz, awaits_release = found
+    *_, created_at, used_at, is_in_class, has_timed_quiz, awaits_release = user
     last_use = used_at or (created_at if kind is Kind.SESSION else None)
     if last_use is None or now - last_use > timedelta(days=1):
         expires_at = now + timedelta(SESSION_IDLE_DAYS) if kind is Kind.SESSION else None

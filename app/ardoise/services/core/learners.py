@@ -4,10 +4,11 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import tzlocal
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from ardoise.store.database import ACCOUNTS, Database
 from ardoise.store.tables import UserRow
@@ -15,7 +16,12 @@ from ardoise_cards.scheduling.policy import Policy
 from ardoise_messages import machine_language
 
 _POLICY_COLUMNS = ("rollover_hour", "retention", "new_per_day", "reviews_per_day", "max_interval_days")
-_FIRST_USER = select(UserRow).order_by(UserRow.id).limit(1)
+COLUMNS = [
+    *(column for column in UserRow.__table__.c if column.name not in ("created_at", "password_hash")),
+    UserRow.may_teach,
+]
+"""What `from_row` needs. Every request reads it, so no object is made of it."""
+_FIRST_USER = select(*COLUMNS).order_by(UserRow.id).limit(1)
 
 
 @dataclass(frozen=True)
@@ -80,11 +86,12 @@ def ensure_solo(database: Database, now: datetime) -> None:
 
 def solo(database: Database) -> Learner:
     """The one user of an installation without accounts."""
-    with database.reading() as session:
-        return from_row(session.scalars(_FIRST_USER).one())
+    user = database.first(_FIRST_USER)
+    assert user  # The start made one.
+    return from_row(user)
 
 
-def from_row(user: UserRow) -> Learner:
+def from_row(user: UserRow | Row[*tuple[Any, ...]]) -> Learner:
     policy = Policy(
         zone=ZoneInfo(user.time_zone) if user.time_zone else _machine_zone(),
         fsrs_parameters=tuple(user.fsrs_parameters) if user.fsrs_parameters else None,

@@ -51,9 +51,8 @@ class News:
 
 def follow(database: Database, learner: Learner, now: datetime) -> None:
     """Brings the learner's plans up to date. It writes only if a publication or an audience has changed."""
-    with database.reading() as session:
-        if session.connection().execute(_TO_FOLLOW, {"user": learner.id}).first() is None:
-            return
+    if database.first(_TO_FOLLOW, user=learner.id) is None:
+        return
     today = learner.policy.day(now)
     with database.writing(learner.id) as session:
         before, to_give = exams.ahead(session, learner, today), []

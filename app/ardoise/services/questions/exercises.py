@@ -138,8 +138,7 @@ def reveal(database: Database, learner: Learner, question_id: int, now: datetime
 
 
 def read(database: Database, learner: Learner, question_id: int, part_id: str, typed: Typed) -> Reading:
-    with database.reading() as session:
-        question = from_stored(question_lookup.content(session, learner, question_id))
+    question = from_stored(question_lookup.content(database, learner, question_id))
     drafts.require_parts(question, [part_id])
     [part] = [part for part in question.parts if part.id == part_id]
     return part_view.reading_of(part, typed, learner.language, Writer.of(question, learner.language))

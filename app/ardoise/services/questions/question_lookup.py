@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from ardoise.errors import NotFoundError
 from ardoise.services.core.learners import Learner
+from ardoise.store.database import Database
 from ardoise.store.tables import AttemptRow, QuestionRow
 
 _Found = TypeVar("_Found")
@@ -39,11 +40,11 @@ def find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
     return _found(rows.unique().one_or_none(), question_id)
 
 
-def content(session: Session, learner: Learner, question_id: int) -> dict[str, Any]:
+def content(database: Database, learner: Learner, question_id: int) -> dict[str, Any]:
     """The stored question, without what the learner has done with it."""
-    values = {"question": question_id, "user": learner.id}
-    stored: dict[str, Any] | None = session.connection().scalar(_CONTENT, values)
-    return _found(stored, question_id)
+    stored: dict[str, Any]
+    [stored] = _found(database.first(_CONTENT, question=question_id, user=learner.id), question_id)
+    return stored
 
 
 def _found(value: _Found | None, question_id: int) -> _Found:

@@ -3,7 +3,8 @@
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, false
+from sqlalchemy import ColumnElement, ForeignKey, false
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from ardoise.store.base import Base
@@ -51,9 +52,14 @@ class UserRow(Base):
     # The import that is being saved or undone in turns, or that a crash left half done. See `store/turns.py`.
     unfinished_import_id: Mapped[int | None]
 
-    @property
+    @hybrid_property
     def may_teach(self) -> bool:
         return self.is_teacher or self.is_admin
+
+    @may_teach.inplace.expression
+    @classmethod
+    def _may_teach_in_sql(cls) -> ColumnElement[bool]:
+        return cls.is_teacher | cls.is_admin
 
 
 class DeckSettingRow(Base):

@@ -186,7 +186,9 @@ def _panel_values(panel: Panel, quiz_id: int | None = None) -> dict[str, Any]:
     question = panel.question
     may_edit = question.card_id and question.standing.is_closed
     return vars(panel) | {
-        "note_id": exercise_resolver.note_to_edit(database(), learner(), question.family) if may_edit else None,
+        "note_id": exercise_resolver.note_to_edit(database(), learner(), question.family)
+        if may_edit
+        else None,
         "onward": url_for("quiz.show", quiz_id=quiz_id)
         if quiz_id
         else url_for("review.show", **selection_query()),

@@ -54,10 +54,13 @@ def done() -> ResponseReturnValue:
 
 @blueprint.post("/now")
 def without_waiting() -> ResponseReturnValue:
+    """The pages of earlier releases send no `in_review`, and get the question's own page."""
     question = next_cards.without_waiting(database(), learner(), chosen_selection(), now(), rng())
     if question is None:
         return _back_to_review()
-    return see_other(".show", card=question.card_id, **selection_query())
+    if "in_review" in request.form:
+        return see_other(".show", card=question.card_id, **selection_query())
+    return see_other("question.show", question_id=question.id, **selection_query())
 
 
 @blueprint.post("/more")
