@@ -1,6 +1,5 @@
 """Every page of a furnished account, and the forms that a browser would find in it."""
 
-import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit

@@ -84,7 +84,8 @@ def test_the_marks_name_their_event_even_to_a_second_device(ardoise, card):
 def test_a_question_that_an_edit_has_replaced_is_still_marked_but_makes_no_second_review(
     ardoise, card, is_replacement_answered
 ):
-    edit(ardoise, card["note_id"], {"definition": {"*": HINTED.replace("twice <<", "two times <<")}})
+    fields = {"definition": {"*": HINTED.replace("twice <<", "two times <<")}}
+    edit(ardoise, ardoise.get(f"/notes/{card['note_id']}"), fields=fields)
     [replacement] = (each["exercise"] for each in day(ardoise)["cards"])
     assert replacement["id"] != card["exercise"]["id"]
     ardoise.wait(seconds=1)

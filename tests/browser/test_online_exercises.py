@@ -70,13 +70,9 @@ def test_undo_brings_a_marked_exercise_straight_back_with_new_numbers(service, s
 
 def test_the_answers_that_wait_arrive_before_an_exercise_s(service, start):
     page = start()
-    page.evaluate(
-        """learner => {
-            for (let n = 0; n < 10; n++) localStorage.setItem(`arrived/${learner}/${n}`, earlier(n));
-            function earlier(n) { return JSON.stringify({body: {request_id: `${n}`}, event: null, day: "9"}); }
-        }""",
-        page.get_attribute("body", "data-learner"),
-    )
+    learner, earlier = page.get_attribute("body", "data-learner"), '{"body": {}, "event": null, "day": "9"}'
+    for number in range(10):  # After ten actions, ratings go in batches.
+        page.evaluate("entry => localStorage.setItem(...entry)", [f"arrived/{learner}/{number}", earlier])
     answer_easy(page, "Before")
     assert page.evaluate(actions.WAITING) == 1
     solve(page)

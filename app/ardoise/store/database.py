@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from threading import Lock, Semaphore
-from typing import Any
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Engine, Row, Select, bindparam, exc, select, true
 from sqlalchemy.orm import Session
@@ -71,7 +70,7 @@ class Database:
         return self._transaction(self.engine)
 
     def first(self, query: Select[*tuple[Any, ...]], **values: object) -> Row[*tuple[Any, ...]] | None:
-        """Reads one row of columns. A single statement needs no transaction, which costs more than it does."""
+        """Reads one row of columns, with no transaction: that would cost more than the statement."""
         with self.explaining_failures(is_writing=False), self.engine.connect() as connection:
             return connection.execution_options(one_statement=True).execute(query, values).first()
 
