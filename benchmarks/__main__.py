@@ -100,7 +100,7 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=3, help="of the longest work; the shorter gets more")
     parser.add_argument("--learners", type=int, default=200, help="who do the homework")
     parser.add_argument("--seats", type=int, default=600, help="of the class")
-    parser.add_argument("--seconds", type=int, default=80, help="for which the class answers")
+    parser.add_argument("--seconds", type=int, default=60, help="for which the class answers")
     parser.add_argument("--students", type=int, default=60, help="who sit the exam")
     parser.add_argument("--questions", type=int, default=20, help="of the exam, the homework and the results")
     parser.add_argument(

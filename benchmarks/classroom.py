@@ -25,13 +25,13 @@ from ardoise_cards.scheduling.state import EventKind
 from ardoise_engine.question import Part
 from ardoise_engine.stored_question import from_stored
 from benchmarks import seats
-from benchmarks.feed import BATCH_SIZES, SENT_SINGLY
+from benchmarks.feed import BATCH_SIZES
 from benchmarks.programs import now
 from benchmarks.pupil import Pupil
 from benchmarks.server import serving
 
 HEADER = (
-    *("Server", "Answers", "Errors", "Lost", "99th percentile, ms", "The same, once ratings go in batches"),
+    *("Server", "Answers", "Errors", "Lost", "99th percentile, ms"),
     *("An exercise: median, ms", "99th percentile, ms", "Saturates at, answers/s"),
 )
 PAUSE_SECONDS = 5
@@ -87,9 +87,8 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     for error in lecture.errors[:3]:
         print(error, file=sys.stderr)
     waits = [ms for own in lecture.waits.values() for ms in own]
-    later = [ms for own in lecture.waits.values() for ms in own[SENT_SINGLY:] or own]
     of_exercises = [ms for pupil, own in lecture.waits.items() if pupil.does_exercises for ms in own]
-    ranks = (waits, 99), (later, 99), (of_exercises, 50), (of_exercises, 99)
+    ranks = (waits, 99), (of_exercises, 50), (of_exercises, 99)
     return len(waits), len(lecture.errors), lost, *(_percentile(*each) for each in ranks), rate
 
 
@@ -123,10 +122,9 @@ class _Lecture:
             list(threads.map(follow, range(size)))
 
     def saturation(self) -> float:
-        """Answers a second, once ratings go in batches. Everyone gives one batch's worth."""
+        """Answers a second, with no pause. Everyone gives one batch's worth."""
 
         def give_a_batch(pupil: Pupil) -> None:
-            pupil.feed.given = SENT_SINGLY
             for _ in range(_BATCH):
                 for part in pupil.to_type():
                     pupil.type(part)

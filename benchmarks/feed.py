@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from urllib.parse import urlencode
 from uuid import uuid4
 
-SENT_SINGLY = 10
 BATCH_SIZES = (4, 5, 6)
 """A batch leaves 15 to 30 seconds after its first answer, and a card takes 5 seconds."""
 _GOOD, _DAY_SECONDS = 3, 86_400
@@ -26,7 +25,7 @@ class Feed:
         self._version: str | None = None
         self._cards: dict[int, dict[str, Any]] = {}
         self._waiting: list[dict[str, object]] = []
-        self.given, self._rng = 0, Random(seed)
+        self._rng = Random(seed)
         self._batch_size = self._rng.choice(BATCH_SIZES)
         self.refresh()
 
@@ -53,10 +52,9 @@ class Feed:
         card.update(after=[*card["after"], request_id], stage=outcomes[_GOOD - 1]["next"])
         if card["stage"] is not None:
             self._queue.append(card["id"])
-        self.given += 1
         if not self._queue:
             self.refresh()
-        elif self.given <= SENT_SINGLY or len(self._waiting) >= self._batch_size:
+        elif len(self._waiting) >= self._batch_size:
             self.send()
 
     def note_marked(self, request_id: str, comes_back: bool) -> None:

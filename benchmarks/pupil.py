@@ -2,7 +2,7 @@
 
 | The learner | The requests |
 |---|---|
-| Rates a card | `POST /study/actions`, for each of the day's first 10 answers and then for each batch |
+| Rates a card | `POST /study/actions`, for each batch |
 | Is shown an exercise | None: the device has it |
 | Types a part of it | `POST /questions/ID/readings` |
 | Checks the answer | The form's post, whose reply has the marks or the second try |
@@ -37,7 +37,7 @@ class Pupil:
     def arrive(self, port: int) -> None:
         """Starts a day's review, on a device that holds its cards."""
         self.browser.close()
-        self.browser.port, self.feed.given = port, 0
+        self.browser.port = port
         self.feed.refresh()
 
     def to_type(self) -> list[Part]:

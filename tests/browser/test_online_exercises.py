@@ -97,7 +97,7 @@ def test_edit_waits_for_the_solution(start):
     page.keyboard.press("e")
     solve(page)
     page.keyboard.press("e")
-    page.wait_for_url("**/notes/*")
+    page.wait_for_url("**/notes/**")
 
 
 def test_a_double_tap_on_a_grade_does_not_give_up_the_next_exercise(service, start):

@@ -23,6 +23,7 @@ def before(service, page):
 @pytest.fixture
 def last_exercise(service, page, before):
     limit_new_cards(service, page, before + 1)
+    page.reload()
     actions.open_exercise(page, before)
     expect(first_box(service, page)).to_be_focused()
     return page

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
+from ardoise.services.core.card_lookup import RatedCard
 from ardoise.services.core.learners import Learner
 from ardoise.store import due, log, review_history
 from ardoise.store.tables import CardRow, EventRow
@@ -20,6 +21,7 @@ from ardoise_cards.scheduling.memory import recall_on
 from ardoise_cards.scheduling.policy import Policy
 from ardoise_cards.scheduling.state import EventKind, Rating, State, replay
 
+_Card = CardRow | RatedCard
 # A longer answer means that the learner walked away, so its duration is capped.
 _MAX_CARD_MS = 2 * 60_000
 _MAX_EXERCISE_MS = 20 * 60_000
@@ -97,14 +99,14 @@ def require_seq(session: Session, learner: Learner, card_id: int, seq: int) -> l
     return current
 
 
-def policy_for(learner: Learner, card: CardRow) -> Policy:
-    return learner.policy.for_exercises() if card.note.kind == Kind.EXERCISE else learner.policy
+def policy_for(learner: Learner, card: _Card) -> Policy:
+    return learner.policy.for_exercises() if card.kind == Kind.EXERCISE else learner.policy
 
 
 def review(
     session: Session,
     learner: Learner,
-    card: CardRow,
+    card: _Card,
     rating: Rating,
     action: Action,
     question_id: int | None = None,
@@ -122,7 +124,7 @@ def review(
 
 def scheduled(
     learner: Learner,
-    card: CardRow,
+    card: _Card,
     state: State,
     rating: Rating,
     action: Action,
@@ -136,9 +138,7 @@ def scheduled(
     return _review_event(learner, card, state, rating, action, at, question_id), after
 
 
-def late_review(
-    session: Session, learner: Learner, card: CardRow, rating: Rating, action: Action
-) -> EventRow:
+def late_review(session: Session, learner: Learner, card: _Card, rating: Rating, action: Action) -> EventRow:
     """Logs an answer, given at `action.now`, that later events have overtaken. They are scheduled again."""
     seq, state = log.current(session, learner.id, card.id)
     entries = review_history.entries(session, learner.id, [card.id])[card.id]
@@ -156,7 +156,7 @@ def as_given(action: Action, earliest: datetime | None = None) -> Action:
 
 def _review_event(
     learner: Learner,
-    card: CardRow,
+    card: _Card,
     state: State,
     rating: Rating,
     action: Action,

@@ -1,6 +1,7 @@
 """Finding a card that a learner may see."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, contains_eager, joinedload
@@ -9,7 +10,7 @@ from ardoise.errors import NotFoundError, RefusalError
 from ardoise.services.core import decks
 from ardoise.services.core.learners import Learner
 from ardoise.store import visibility
-from ardoise.store.tables import CardRow
+from ardoise.store.tables import CardRow, NoteRow
 from ardoise_cards.notes.note import Kind
 
 _VISIBLE = (
@@ -20,11 +21,24 @@ _VISIBLE = (
 )
 _CARD = _VISIBLE.where(CardRow.id == bindparam("card"))
 _CARDS = _VISIBLE.where(CardRow.id.in_(bindparam("cards")))
+_KINDS = (
+    select(CardRow.id, NoteRow.kind)
+    .join(CardRow.note)
+    .where(visibility.of_card(bindparam("user")), CardRow.id.in_(bindparam("cards")))
+)
 _WHOLE = (
     select(CardRow)
     .options(joinedload(CardRow.note), joinedload(CardRow.deck))
     .filter_by(id=bindparam("card"))
 )
+_Found = TypeVar("_Found")
+
+
+class RatedCard(NamedTuple):
+    """All that scheduling needs of a card. A write holds its lock for less time than with a whole row."""
+
+    id: int
+    kind: str
 
 
 def with_note_and_deck(session: Session, card_id: int) -> CardRow:
@@ -36,7 +50,7 @@ def find_card(session: Session, learner: Learner, card_id: int) -> CardRow:
     return _found(session.scalar(_CARD, {"card": card_id, "user": learner.id}), card_id)
 
 
-def _found(card: CardRow | None, card_id: int) -> CardRow:
+def _found(card: _Found | None, card_id: int) -> _Found:
     if card is None:
         raise NotFoundError("There is no card %(id)s.", id=card_id)
     return card
@@ -53,14 +67,19 @@ def find_cards(session: Session, learner: Learner, card_ids: Sequence[int]) -> S
     return list(cards.values())
 
 
-def find_rated_card(session: Session, learner: Learner, card_id: int) -> CardRow:
-    return as_rated(find_card(session, learner, card_id), card_id)
+def rated_cards(session: Session, learner: Learner, card_ids: Sequence[int]) -> dict[int, RatedCard]:
+    rows = session.connection().execute(_KINDS, {"cards": card_ids, "user": learner.id})
+    return {card_id: RatedCard(card_id, kind) for card_id, kind in rows}
 
 
-def as_rated(found: CardRow | None, card_id: int) -> CardRow:
+def find_rated_card(session: Session, learner: Learner, card_id: int) -> RatedCard:
+    return as_rated(rated_cards(session, learner, [card_id]).get(card_id), card_id)
+
+
+def as_rated(found: RatedCard | None, card_id: int) -> RatedCard:
     """Refuses a card that was not found, or that takes no rating."""
     card = _found(found, card_id)
-    if card.note.kind == Kind.EXERCISE:
+    if card.kind == Kind.EXERCISE:
         raise RefusalError("An exercise is marked by the server: send its answers, not a rating.")
     return card
 

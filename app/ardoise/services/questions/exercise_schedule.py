@@ -8,13 +8,15 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError
-from ardoise.services.core import card_events, card_lookup
+from ardoise.services.core import card_events
 from ardoise.services.core.card_events import Action
+from ardoise.services.core.card_lookup import RatedCard
 from ardoise.services.core.learners import Learner
 from ardoise.services.library import exercise_resolver, spoken_cards
 from ardoise.store import log
 from ardoise.store.tables import CardRow, EventRow, QuestionRow
 from ardoise.store.tables.exercises import HOMEWORK, PLACEMENT
+from ardoise_cards.notes.note import Kind
 from ardoise_cards.scheduling.state import EventKind, Rating
 from ardoise_engine.standing import Standing
 
@@ -52,7 +54,7 @@ def update(
         if row.replaced_at and has_moved_on(session, row, row.replaced_at):
             row.card_id = None
         elif row.card_id is not None:
-            scheduled = card_lookup.with_note_and_deck(session, row.card_id)
+            scheduled = RatedCard(row.card_id, Kind.EXERCISE)
             event = card_events.review(session, learner, scheduled, rating, action, row.id)
         elif card := cards.get(row.family):
             event = _after_quiz_question(session, learner, card, row, rating, action)

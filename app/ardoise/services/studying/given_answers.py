@@ -74,7 +74,7 @@ class _Run:
         self._session, self._learner, self._answers = session, learner, answers
         card_ids = [answer.card_id for answer in answers]
         self._done = log.by_requests(session, learner.id, [answer.action.request_id for answer in answers])
-        self._cards = card_lookup.visible_cards(session, learner, card_ids)
+        self._cards = card_lookup.rated_cards(session, learner, card_ids)
         self._versions = log.versions(session, learner.id, card_ids)
         values = {"user": learner.id, "cards": card_ids, "seq": min(answer.seq for answer in answers)}
         self._recent = session.connection().execute(_SINCE, values).all() if self._versions else []

@@ -195,3 +195,7 @@ class CardRow(Base):
 
     note: Mapped[NoteRow] = relationship(back_populates="cards")
     deck: Mapped[DeckRow] = relationship()
+
+    @property
+    def kind(self) -> str:
+        return self.note.kind

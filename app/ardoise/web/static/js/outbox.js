@@ -9,8 +9,8 @@ import * as journal from "./journal.js";
 /** @typedef {import("./journal.js").Stored} Stored */
 
 const MOST_AT_ONCE = 100;
-// The day's first answers are sent as they come. The others go in batches, which cost the server far less.
-const SENT_SINGLY = 10;
+// Ratings go in batches, which cost the server far less. A server for one learner gets the day's first ones as they come.
+const SENT_SINGLY = "shared" in document.body.dataset ? 0 : 10;
 // Each batch waits from half to all of this time, so that a class that starts together does not send together.
 const LONGEST_BATCH_MS = 30_000;
 const FIRST_RETRY_MS = 500;
@@ -42,7 +42,8 @@ export const size = () => journal.waiting().length;
 export function add(body, about) {
   journal.append({ body: { request_id: requestId(), ...body }, ...about });
   announce("change");
-  if (body.rating && journal.history().length > SENT_SINGLY) timer ||= setTimeout(send, LONGEST_BATCH_MS * (1 - Math.random() / 2));
+  // If the browser knows that it has no network, a failure tells the learner so at once.
+  if (body.rating && navigator.onLine && journal.history().length > SENT_SINGLY) timer ||= setTimeout(send, LONGEST_BATCH_MS * (1 - Math.random() / 2));
   else send();
 }
 
