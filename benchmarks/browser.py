@@ -15,7 +15,7 @@ _LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
 
 class Browser:
     def __init__(self, seat: Seat) -> None:
-        self.port = 0
+        self.port = self.requests = 0
         self._socket: socket.socket | None = None
         self._headers = (
             f"Host: {_HOST}\r\nCookie: {seat.cookie}\r\nArdoise-Learner: {seat.namespace}\r\n"
@@ -30,6 +30,7 @@ class Browser:
     def fetch(self, method: str, path: str, body: bytes = b"", headers: str = "") -> bytes:
         """Any other status than 200 is an OSError, as a lost connection is."""
         head = f"{method} {path} HTTP/1.1\r\n{self._headers}{headers}Content-Length: {len(body)}\r\n\r\n"
+        self.requests += 1
         try:
             reply_head, content = self._exchange(head.encode() + body)
         except OSError:

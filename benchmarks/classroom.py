@@ -6,6 +6,7 @@ Each learner has fetched the day's cards before the clock starts, so their exerc
 import gc
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -89,14 +90,18 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     waits = [ms for own in lecture.waits.values() for ms in own]
     of_exercises = [ms for pupil, own in lecture.waits.items() if pupil.does_exercises for ms in own]
     ranks = (waits, 99), (of_exercises, 50), (of_exercises, 99)
-    return len(waits), len(lecture.errors), lost, *(_percentile(*each) for each in ranks), rate
+    return lecture.given.total(), len(lecture.errors), lost, *(_percentile(*each) for each in ranks), rate
 
 
 @dataclass
 class _Lecture:
     pupils: Sequence[Pupil]
     waits: dict[Pupil, list[float]] = field(default_factory=dict)
-    """In milliseconds, from when the learner was due to answer until the answer's last request is served."""
+    """In milliseconds, from when the learner was due to answer until the answer's last request is served.
+
+    A rating that only joins its batch makes no request, and is left out.
+    """
+    given: Counter[Pupil] = field(default_factory=Counter)
     errors: list[OSError] = field(default_factory=list)
 
     def in_turns(self, step: Callable[[Pupil], object]) -> None:
@@ -114,8 +119,11 @@ class _Lecture:
                     _sleep_until(due - left * _SECONDS_TO_TYPE_A_PART)
                     self._try(partial(pupil.type, part))
                 _sleep_until(due)
+                before = pupil.browser.requests
                 self._try(pupil.answer)
-                self.waits.setdefault(pupil, []).append(1000 * (time.perf_counter() - due))
+                self.given[pupil] += 1
+                if pupil.browser.requests > before:
+                    self.waits.setdefault(pupil, []).append(1000 * (time.perf_counter() - due))
                 due += PAUSE_SECONDS
 
         with ThreadPoolExecutor(size) as threads:
