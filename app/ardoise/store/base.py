@@ -1,7 +1,7 @@
 """The base class and the column types that all tables share."""
 
+import json
 import re
-from _json import encode_basestring, make_encoder
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -15,9 +15,7 @@ MAX_KEY_CHARACTERS = 500
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _JSON_ESCAPE = re.compile(r"(\\\\)|\\u0000")
-# This is what `json.dumps(default=str, ensure_ascii=False, separators=(",", ":"))` builds at every call,
-# which takes three times as long as encoding a small value.
-_encode = make_encoder(None, str, encode_basestring, None, ":", ",", False, False, True)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str, ensure_ascii=False, check_circular=False)
 
 
 def storable(text: str) -> str:
@@ -34,7 +32,7 @@ def is_indexable(text: str) -> bool:
 
 
 def as_json(value: object) -> str:
-    text = storable("".join(_encode(value, 0)))
+    text = storable(_ENCODER.encode(value))
     # PostgreSQL would accept an escaped NUL, then fail every query that looks into that column.
     return _JSON_ESCAPE.sub(lambda found: found[1] or "\ufffd", text) if r"\u0000" in text else text
 
