@@ -32,6 +32,7 @@ _DATES = {
     "A goal, in 30 days": (True, 0, 30),
     "A goal, in 2 days": (True, 0, 2),
     "The same, set 28 days ago": (True, 28, 2),
+    "The same, on its eve": (True, 29, 1),
 }
 
 

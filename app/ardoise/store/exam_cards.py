@@ -138,13 +138,18 @@ def coverage(cards: WaitingCards, since: date, decks: Decks) -> dict[int, Covera
         for deck_id, *exact in cards.run(in_full.where(CardRow.deck_id.in_(shared))):
             found[deck_id] = Coverage(*exact)
     if own:
-        as_usual = by_deck.add_columns(func.count(), func.count().filter(CardRow.is_started))
-        for deck_id, total, started in cards.run(as_usual.where(CardRow.deck_id.in_(own))):
-            found[deck_id] = _as_usual(total, started)
-        others = as_usual.add_columns(*counts).join(StateRow, (StateRow.card_id + 0 == CardRow.id))
+        in_deck = select(func.count()).where(CardRow.deck_id == DeckRow.id, CardRow.retired_at.is_(None))
+        kinds = IS_UNSTARTED, CardRow.is_started == true()
+        as_usual = (in_deck.where(kind, cards.narrowing).scalar_subquery() for kind in kinds)
+        for deck_id, unstarted, started in cards.run(
+            select(DeckRow.id, *as_usual).where(DeckRow.id.in_(own))
+        ):
+            found[deck_id] = _as_usual(unstarted, started)
+        others = by_deck.add_columns(*(func.count().filter(kind) for kind in kinds), *counts)
+        others = others.join(StateRow, StateRow.card_id + 0 == CardRow.id)
         others = others.where(StateRow.user_id == USER, _is_unusual(cards, since), _DECK_ID.in_(own))
-        for deck_id, total, started, *exact in cards.run(others):
-            found[deck_id] = added([found[deck_id], Coverage(*exact), _as_usual(-total, -started)])
+        for deck_id, unstarted, started, *exact in cards.run(others):
+            found[deck_id] = added([found[deck_id], Coverage(*exact), _as_usual(-unstarted, -started)])
     return found
 
 
@@ -158,8 +163,8 @@ def _own_and_shared(cards: WaitingCards, decks: Decks) -> tuple[list[int], list[
     return [each for each in decks if each in own], [each for each in decks if each not in own]
 
 
-def _as_usual(total: int, started: int) -> Coverage:
-    return Coverage(unseen=total - started, seen=started, unrevised=started, new=total - started)
+def _as_usual(unstarted: int, started: int) -> Coverage:
+    return Coverage(unseen=unstarted, seen=started, unrevised=started, new=unstarted)
 
 
 def _is_unusual(cards: WaitingCards, since: date) -> ColumnElement[bool]:

@@ -1,7 +1,7 @@
 """The order of today's cards, and the limits on how many."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from itertools import chain
@@ -51,6 +51,11 @@ class Allowance:
 
     def room(self, deck_id: int) -> int:
         return min(limit.left for limit in self._over(deck_id))
+
+    def room_in(self, deck_ids: Collection[int]) -> int:
+        """How many more cards these decks can get between them."""
+        trial = Allowance([replace(limit) for limit in self._limits])
+        return trial.count(dict.fromkeys(deck_ids, self.most()), deck_ids)
 
     def most(self) -> int:
         """An upper bound on the number of cards that any deck can still get."""

@@ -8,6 +8,7 @@ from ardoise.services.core.exams import PlannedExam
 from ardoise.services.studying import queue
 from ardoise.store import exam_cards
 from ardoise_cards.scheduling.queue import Allowance, from_list
+from ardoise_cards.scheduling.state import Phase
 
 
 class NearExam:
@@ -16,7 +17,9 @@ class NearExam:
     def __init__(self, today: queue.StudyDay, planned: PlannedExam, studied: Collection[int]) -> None:
         self._today, self._exam = today, planned.calendar
         self.deck_ids = planned.deck_ids.intersection(studied)
-        self._cards = cards = replace(today.cards, expected=today.most_reviews(self.deck_ids))
+        self._cards = cards = replace(
+            today.cards, expected=today.allowance(Phase.REVIEW).room_in(self.deck_ids)
+        )
         self._is_eve = self._exam.days_left(today.date) == 1
         learning, due = cards.learning(self.deck_ids), list(cards.reviews(self.deck_ids))
         checks = list(cards.checks(self.deck_ids)) if self._is_eve else []
@@ -34,9 +37,8 @@ class NearExam:
         due = allowance.take(self._due, deck_ids) + allowance.take(
             self._checks, deck_ids, siblings_wait=False
         )
-        queued = [*self._learning(deck_ids), *due]
-        if not (owed := queue.revisions_owed(self._today, self._cards, self._exam, deck_ids, queued)):
-            return len(due)
+        queued, room = [*self._learning(deck_ids), *due], allowance.room_in(deck_ids)
+        owed = queue.revisions_owed(self._today, self._cards, self._exam, deck_ids, queued, room)
         taken = {entry.card_id if self._is_eve else entry.note_id for entry in due}
         early = 0
         for deck_id in deck_ids:

@@ -160,10 +160,6 @@ class StudyDay:
             0, (more.new_until if phase is Phase.NEW else more.reviews_until) - self.answered[phase].total()
         )
 
-    def most_reviews(self, deck_ids: Collection[int]) -> int:
-        """The most reviews that the limits leave to any one of these decks."""
-        return max(map(self.allowance(Phase.REVIEW).room, deck_ids), default=0)
-
     def is_near(self, exam: PlannedExam) -> bool:
         return exam.calendar.introduction_days(self.date) <= 1
 
@@ -204,7 +200,8 @@ def waiting(today: StudyDay, selection: Selection) -> Groups:
     is_goal_only = selection == Selection() and today.holds_back_new_cards
 
     def reviews(ids: Collection[int]) -> Iterable[QueuedCard]:
-        return replace(cards, expected=today.most_reviews(ids) if today.exams() else 0).reviews(ids)
+        expected = today.allowance(Phase.REVIEW).room_in(ids) if today.exams() else 0
+        return replace(cards, expected=expected).reviews(ids)
 
     return _within_limits(today, cards, deck_ids, cards.learning, reviews, is_goal_only)
 
@@ -269,8 +266,9 @@ def revisions_owed(
     exam: Exam,
     deck_ids: Collection[int],
     queued: Sequence[QueuedCard],
+    room: int,
 ) -> int:
-    """The size of the day's share of the last round, apart from the cards that are queued already.
+    """The size of the day's share of the last round, apart from the queued cards, and at most `room`.
 
     The share must stay the same as the day's cards are answered. So the queued cards count as already
     reviewed, and the cards introduced today do not count until tomorrow.
@@ -278,8 +276,10 @@ def revisions_owed(
     if today.date < exam.revision_day:
         return 0
     (_, seen, unrevised, introduced, _), wanted = today.coverage(exam, deck_ids, cards), set(deck_ids)
-    coming = today.count_unrevised(exam, [entry for entry in queued if entry.deck_id in wanted])
-    return exam.revisions_owed(today.date, seen - introduced, unrevised - introduced - coming)
+    owed = exam.revisions_owed(today.date, seen - introduced, unrevised - introduced)
+    if owed - len(queued) < room:  # Otherwise the room is filled, however many of the queued cards count.
+        owed -= today.count_unrevised(exam, [entry for entry in queued if entry.deck_id in wanted])
+    return max(0, min(owed, room))
 
 
 def _last_round(
@@ -291,13 +291,11 @@ def _last_round(
     queued: Sequence[QueuedCard],
 ) -> list[QueuedCard]:
     """The day's share of the cards that would not be due again before the exam."""
-    if cards.day < exam.revision_day or not any(map(allowance.room, deck_ids)):
+    if cards.day < exam.revision_day or not allowance.room_in(deck_ids):
         return []
-    seen, owed = (
-        today.coverage(exam, deck_ids, cards).seen,
-        revisions_owed(today, cards, exam, deck_ids, queued),
-    )
-    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1, expected=min(owed, allowance.most()))
+    owed = revisions_owed(today, cards, exam, deck_ids, queued, allowance.room_in(deck_ids))
+    seen = today.coverage(exam, deck_ids, cards).seen
+    early = replace(cards, siblings_wait=exam.days_left(cards.day) > 1, expected=owed)
     source = partial(exam_cards.unrevised, early, exam.revision_day, seen)
     return allowance.take(source, deck_ids, owed, early.siblings_wait)
 
