@@ -44,10 +44,15 @@ def inspect(page):
     assert [(each["id"], each["nodes"][0]["html"]) for each in page.evaluate(VIOLATIONS)] == []
 
 
-def wait_for_card(page):
-    """On screen, and the server has everything. A long review's batch is sent now, as `online` asks."""
-    expect(page.locator("#review[aria-busy=false]")).to_be_attached()
+def send_now(page):
+    """Sends the ratings that wait for their batch, as a page does when the network comes back."""
     page.evaluate("dispatchEvent(new Event('online'))")
+
+
+def wait_for_card(page):
+    """On screen, and the server has everything."""
+    expect(page.locator("#review[aria-busy=false]")).to_be_attached()
+    send_now(page)
     expect(page.locator("#review[aria-busy=false][data-saved]")).to_be_attached()
 
 

@@ -72,6 +72,7 @@ def test_an_answer_given_after_a_sign_out_waits_for_its_own_user(service, open_p
     actions.inspect(other_tab)
     send(other_tab, "lecturer")
     actions.review_by_keyboard(page, 4)
+    actions.send_now(page)
     expect(page.locator("#signed-out")).to_be_visible()
     assert actions.logged(service) == []
     if sender == "the new tab":
@@ -84,7 +85,7 @@ def test_an_answer_given_after_a_sign_out_waits_for_its_own_user(service, open_p
     assert actions.column(service, "SELECT name FROM events JOIN users ON users.id = user_id") == ["student"]
 
 
-def test_an_exercise_met_while_signed_out_returns_to_its_own_page(service, open_page):
+def test_an_exercise_met_while_signed_out_gets_its_second_try_back(service, open_page):
     page = join(service, open_page, "reset-password", "lecturer", locale="en-GB")
     for kind, fields in (("basic", basic("Before")), ("exercise", {"family": {"*": "line-mse"}})):
         note = {"request_id": kind, "kind": kind, "fields": fields, "deck": "mine"}
@@ -93,8 +94,32 @@ def test_an_exercise_met_while_signed_out_returns_to_its_own_page(service, open_
     actions.wait_for_card(page)
     page.context.clear_cookies()
     actions.review_by_keyboard(page, 4)
+    actions.send_now(page)
     expect(page.locator("#exercise")).to_contain_text("cannot mark this right now")
     with page.expect_popup() as opened:
         page.click("#signed-out a")
     send(opened.value, "lecturer")
     expect(page.locator("#answer")).to_be_visible()
+
+
+def test_a_shared_server_gets_even_the_first_ratings_in_a_batch_unless_the_network_is_gone(
+    service, open_page
+):
+    page, sent = join(service, open_page, "reset-password", "lecturer", locale="en-GB"), []
+    page.clock.install()
+    page.goto(f"{service.url}/review")
+    actions.wait_for_card(page)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
+    page.on("request", lambda request: "/actions" in request.url and sent.append(request.post_data_json))
+    for _ in range(2):
+        page.keyboard.press("Space")
+        page.click("[data-rating='4']")
+    page.clock.run_for(14_999)
+    assert page.evaluate(actions.WAITING) == 2
+    page.clock.run_for(15_001)
+    expect(page.locator("#review[data-saved]")).to_be_attached()
+    assert [len(body["actions"]) for body in sent] == [2]
+    page.context.set_offline(True)
+    page.keyboard.press("Space")
+    page.click("[data-rating='4']")
+    expect(page.locator("#sending")).to_contain_text("1 answer")

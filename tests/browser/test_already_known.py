@@ -52,8 +52,9 @@ def test_k_skips_a_new_exercise(service, open_page):
     actions.add_deck_with_exercise(service, ["Before"], ["After"])
     page = open_page(f"{service.url}/review?deck=mine", locale="en-GB")
     actions.open_exercise(page, 1)
-    page.wait_for_load_state()
     page.keyboard.press("Escape")
     page.keyboard.press("k")
     expect(page.locator("#status")).to_contain_text("Marked as known.")
+    actions.wait_for_card(page)
+    expect(page.locator("#front")).to_have_text("After")
     assert actions.logged(service)[-1] == "known"

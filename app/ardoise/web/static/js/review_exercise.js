@@ -74,9 +74,12 @@ function keepKeyInBox(event) {
   if (event.key === "Escape") box.blur();
 }
 
-/** The second half of a double tap lands on whichever button has just appeared. @param {MouseEvent} event */
+/**
+ * The second half of a double tap lands on whichever button has just appeared. On Check it does no harm.
+ * @param {MouseEvent} event
+ */
 function ignoreSecondTap(event) {
-  if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest(".actions, .go-on"))) return;
+  if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest(".actions button:not(#check), .go-on"))) return;
   event.preventDefault();
   event.stopPropagation();
 }
