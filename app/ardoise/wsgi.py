@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from functools import cache
 
 from ardoise import config
+from ardoise.services.library import exercise_resolver
 from ardoise.services.maintenance import backups, startup
 from ardoise.web import logs
 from ardoise.web.app import create_app
-from ardoise_engine.families import catalogue
 
 _config = config.from_environment()
 logs.configure(_config)
@@ -20,7 +20,7 @@ for _handler in logging.getLogger("gunicorn.error").handlers:
 
 _database = startup.open_data(_config, datetime.now(UTC))
 app = create_app(_config, _database)
-catalogue()  # Otherwise each worker would stop for a second at its first exercise, to load sympy.
+exercise_resolver.installed()  # Otherwise each worker would stop at its first exercise, to load sympy.
 gc.freeze()  # What exists by now lasts, so the garbage collector need never go through it.
 
 # With --preload the workers are forked from here, and each must open connections of its own.

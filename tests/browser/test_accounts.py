@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.app.installation import PASSWORD
 from tests.app.own_notes import basic
-from tests.browser import actions
+from tests.browser import actions, offline
 from tests.running import ThreadedService, invoke
 
 
@@ -107,19 +107,22 @@ def test_a_shared_server_gets_even_the_first_ratings_in_a_batch_unless_the_netwo
 ):
     page, sent = join(service, open_page, "reset-password", "lecturer", locale="en-GB"), []
     page.clock.install()
+    # Fetching the next days would send the ratings that wait.
+    page.route(
+        "**/study/day*",
+        lambda way: way.abort() if way.request.post_data_json["days"] > 1 else way.continue_(),
+    )
     page.goto(f"{service.url}/review")
     actions.wait_for_card(page)
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
     page.on("request", lambda request: "/actions" in request.url and sent.append(request.post_data_json))
     for _ in range(2):
-        page.keyboard.press("Space")
-        page.click("[data-rating='4']")
+        offline.grade(page, 4)
     page.clock.run_for(14_999)
     assert page.evaluate(actions.WAITING) == 2
     page.clock.run_for(15_001)
     expect(page.locator("#review[data-saved]")).to_be_attached()
     assert [len(body["actions"]) for body in sent] == [2]
     page.context.set_offline(True)
-    page.keyboard.press("Space")
-    page.click("[data-rating='4']")
+    offline.grade(page, 4)
     expect(page.locator("#sending")).to_contain_text("1 answer")

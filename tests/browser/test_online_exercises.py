@@ -16,6 +16,15 @@ from tests.browser.test_offline_exercises import (  # noqa: F401
 # ruff: noqa: F811
 
 
+def wait_for_next_days(page):
+    """A review fetches them as it starts, and each such request first sends the ratings that wait."""
+    is_whole = """async () => {
+        const day = await import(new URL("day.js", document.querySelector("[src$='/review.js']").src));
+        while (!day.isWhole()) await new Promise((resolve) => setTimeout(resolve, 20));
+    }"""
+    page.evaluate(is_whole)
+
+
 def solve(page):
     page.fill("#half-0", "0.5")
     press(page, "Check")
@@ -24,7 +33,7 @@ def solve(page):
 
 def test_an_exercise_shows_with_no_request_and_is_marked_in_one(start):
     page, paths = start(), []
-    page.wait_for_load_state("networkidle")
+    wait_for_next_days(page)
     page.on("request", lambda sent: paths.append(sent.url.partition("?")[0].rpartition("/")[2]))
     open_online(page)
     solve(page)
@@ -70,6 +79,7 @@ def test_undo_brings_a_marked_exercise_straight_back_with_new_numbers(service, s
 
 def test_the_answers_that_wait_arrive_before_an_exercise_s(service, start):
     page = start()
+    wait_for_next_days(page)
     learner, earlier = page.get_attribute("body", "data-learner"), '{"body": {}, "event": null, "day": "9"}'
     for number in range(10):  # After ten actions, ratings go in batches.
         page.evaluate("entry => localStorage.setItem(...entry)", [f"arrived/{learner}/{number}", earlier])

@@ -63,8 +63,8 @@ class Moment(TypeDecorator[datetime]):
             return super().bind_processor(dialect)
 
         def as_text(value: datetime | None) -> str | None:
-            value = value and value.astimezone(UTC)
-            return value and datetime.combine(value, value.time()).isoformat(" ", "microseconds")
+            utc = value and value.astimezone(UTC)
+            return datetime.combine(utc, utc.time()).isoformat(" ", "microseconds") if utc else None
 
         return as_text
 

@@ -42,8 +42,8 @@ def find(session: Session, learner: Learner, question_id: int) -> QuestionRow:
 
 def content(database: Database, learner: Learner, question_id: int) -> dict[str, Any]:
     """The stored question, without what the learner has done with it."""
-    stored: dict[str, Any]
-    [stored] = _found(database.first(_CONTENT, question=question_id, user=learner.id), question_id)
+    row = _found(database.first(_CONTENT, question=question_id, user=learner.id), question_id)
+    stored: dict[str, Any] = row.content
     return stored
 
 

@@ -50,8 +50,8 @@ def _boundary(points: Floats, labels: Floats, k: int) -> Iterator[Point]:
     pairs = list(product(np.flatnonzero(labels > 0), np.flatnonzero(labels < 0)))
     # Each row below is about one pair, a and b, and the other examples.
     a, b = points[np.transpose(pairs)]
-    others = np.nonzero((np.arange(len(points)) != np.array(pairs)[..., None]).all(axis=1))[1]
-    others = others.reshape(len(pairs), -1)
+    is_other = (np.arange(len(points)) != np.array(pairs)[..., None]).all(axis=1)
+    others = np.nonzero(is_other)[1].reshape(len(pairs), -1)
     middle, along = (a + b) / 2, (b - a)[:, ::-1] * [-1, 1] / np.linalg.norm(a - b, axis=1, keepdims=True)
     # At middle + t * along, an example is nearer than both a and b when offset < t * slope.
     rest = points[others] - middle[:, None]
