@@ -292,6 +292,9 @@ def test_continue_opens_the_review_in_place_and_back_leads_to_the_finished_quest
     expect(page.locator("#keys")).to_contain_text("Show the answer")
     page.go_back()
     expect(page.locator("#feedback h2")).to_have_text("Solution shown")
+    page.wait_for_load_state()
+    page.go_forward()
+    expect(page.locator("#front")).to_have_text("After")
 
 
 def test_a_connection_that_hangs_is_treated_as_lost(service, start):

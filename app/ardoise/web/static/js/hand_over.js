@@ -1,5 +1,7 @@
 // A lesson's page loads review.js in advance. The script waits here until that page turns into the review.
 
+import { setAddress } from "./address_bar.js";
+
 /**
  * @typedef {object} Start
  * @property {boolean} [isOffline] The server was just found to be out of reach.
@@ -19,8 +21,7 @@ export const untilReview = () =>
 export function becomeReview(start) {
   const template = document.getElementById("rest-of-review");
   if (!(template instanceof HTMLTemplateElement)) return;
-  history.pushState(null, "", template.dataset.address);
-  addEventListener("popstate", () => location.reload());
+  setAddress("pushState", String(template.dataset.address));
   document.title = String(template.dataset.title);
   document.querySelector("main")?.replaceChildren(template.content);
   startReview?.(start);

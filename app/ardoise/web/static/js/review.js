@@ -1,5 +1,6 @@
 // The review loop: show a card, reveal its back, take a grade. The cards come from the device.
 
+import { here, setAddress } from "./address_bar.js";
 import { isFinal } from "./api.js";
 import { Feed, seqOf } from "./card_feed.js";
 import { present } from "./card_kinds.js";
@@ -32,7 +33,7 @@ const isCram = asked.has("cram");
 const selection = selectionIn(asked);
 const isSelection = Object.keys(selection).length > 0;
 const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
-if (earlyId) history.replaceState(null, "", withQuery(location.pathname, asked));
+if (earlyId) setAddress("replaceState", withQuery(location.pathname, asked));
 const donePage = withQuery(page.done, isCram ? { cram: asked.get("cram"), ...selection } : selection);
 const feed = new Feed(reviewQuery(location.href), onChange);
 const hues = JSON.parse(page.hues);
@@ -153,7 +154,7 @@ function show(next, queue) {
   if (!isCram) element("known").hidden = element("known").disabled = isLearnt;
   review.style.setProperty("--hue", hues[card.deck] ?? "");
   if (!isCram) showIntervals(turn.standing);
-  const editor = withQuery(page.editor.replace("/0", `/${card.note_id}`), { back: location.pathname + location.search });
+  const editor = withQuery(page.editor.replace("/0", `/${card.note_id}`), { back: here() });
   for (const link of review.querySelectorAll("[data-to-editor]")) Object.assign(link, { href: editor, hidden: Boolean(card.exercise) });
   element("rewrite").hidden = !card.needs_rewriting || Boolean(card.exercise);
   showProgress(queue);

@@ -1,5 +1,6 @@
 // An exercise in the review. With a connection the server marks it at once, and without one it has a single try.
 
+import { here, setAddress } from "./address_bar.js";
 import { presentOffline } from "./offline_exercise.js";
 import { presentOnline } from "./online_exercise.js";
 
@@ -37,13 +38,6 @@ export const isBegun = ({ isTurned, typed = {} }) => isTurned || Object.keys(typ
 export const isMarked = (seen) => Boolean(seen.isOnline && seen.isTurned);
 
 const holder = () => /** @type {HTMLElement} */ (document.getElementById("exercise"));
-const here = () => location.pathname + location.search;
-
-/** @param {"pushState" | "replaceState"} how @param {string} address */
-function setAddress(how, address) {
-  history[how](null, "", address);
-  document.querySelector(".masthead [name=back]")?.setAttribute("value", here());
-}
 
 /** A reload, Back and a change of language then lead to the marks, on the question's own page. @param {string} address */
 function takeAddress(address) {
@@ -51,13 +45,10 @@ function takeAddress(address) {
   setAddress("replaceState", `${address}#feedback`);
 }
 
-const reload = () => location.reload();
-
 export function hideExercise() {
   Object.assign(holder(), { innerHTML: "", hidden: true });
   if (reviewAddress === null) return;
   setAddress("pushState", reviewAddress);
-  addEventListener("popstate", reload);
   reviewAddress = null;
 }
 

@@ -1,5 +1,6 @@
 // The keys and notices of a review's other pages: a finished exercise, and the end.
 
+import "./address_bar.js";
 import { controlFor, isPlainKey } from "./keys.js";
 import { passNotice, takeNotice } from "./notice.js";
 
