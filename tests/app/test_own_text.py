@@ -39,6 +39,7 @@ def test_an_unchanged_file_leaves_the_learners_text_and_tags_alone(ardoise, sour
 
 
 @pytest.mark.parametrize("has_bases", [True, False])
+@pytest.mark.sweep
 def test_corrections_reach_a_text_that_the_learner_only_tagged(ardoise, source, has_bases):
     cards = own(ardoise, "cards.id")
     for answer in (CORRECTED, AGAIN, ANSWER):
@@ -63,6 +64,7 @@ def test_a_correction_of_the_answer_joins_an_edit_of_the_question_and_can_be_und
 
 
 @pytest.mark.parametrize("has_bases", [True, False])
+@pytest.mark.sweep
 def test_a_conflict_shows_both_texts_and_keeps_the_learners_until_they_ask(ardoise, source, has_bases):
     note = rewrite(ardoise, answer=MINE)
     if not has_bases:

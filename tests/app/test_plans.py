@@ -36,6 +36,7 @@ def back_from_a_break(ardoise):
     return learner
 
 
+@pytest.mark.long
 def test_a_catch_up_plan_keeps_to_its_minutes_and_its_days_and_falsifies_no_date(ardoise, back_from_a_break):
     [offer, *_] = overview(ardoise).backlog.offers
     assert f"10 minutes a day for {offer.days} days" in ardoise.client.get("/").text

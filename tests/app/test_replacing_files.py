@@ -77,6 +77,7 @@ def test_restoring_asks_nothing_where_there_is_no_installation(ardoise, backup, 
 @pytest.mark.parametrize(
     "command", [("backup", "thesis.txt"), ("export", "thesis.md"), ("export", "marks.csv")]
 )
+@pytest.mark.sweep
 def test_an_unrelated_file_is_replaced_only_on_a_yes_and_the_commands_own_without_a_question(
     ardoise, tmp_path, command
 ):

@@ -77,6 +77,7 @@ def file(tmp_path_factory):
 @example(
     [("d", "t", [tidied(Kind.BASIC, {"question": {"*": '"""\n```'}, "answer": {"*": "## a"}}, ["```"])])]
 )
+@pytest.mark.long
 def test_sound_drafts_read_back_from_their_deck_file_unchanged(file, decks):
     revised, parts = datetime(2027, 1, 2, 3, 4, 5, tzinfo=UTC), []
     for number, (name, title, typed) in enumerate(decks):

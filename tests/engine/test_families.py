@@ -34,6 +34,7 @@ def test_the_numbers_vary(family, drawn):
         assert len({json.dumps(question.given) for question in questions[:300]}) >= 150
 
 
+@pytest.mark.sweep
 def test_keys_pass_mistakes_are_named_and_all_wording_renders_in_both_languages(family, drawn):
     for question in distinct(drawn(family, 60 if family in WIDE else 40)):
         assert_sound(question)
