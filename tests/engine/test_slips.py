@@ -91,6 +91,7 @@ def exact_then_rounded(questions):
             yield question, slip, rounded
 
 
+@pytest.mark.sweep
 def test_one_slip_carried_through_every_box_is_diagnosed_as_that_slip_alone(family, drawn):
     for question, slip, boxes in exact_then_rounded(drawn(family, DRAWS)):
         marks = mark_handed_in(question, boxes, "en")
@@ -106,6 +107,7 @@ def test_one_slip_carried_through_every_box_is_diagnosed_as_that_slip_alone(fami
         assert not unexplained, (question.seed, slip, boxes)
 
 
+@pytest.mark.sweep
 def test_a_slip_is_still_diagnosed_alone_when_the_steps_are_skipped(family, drawn):
     for question, slip in slips(drawn(family, DRAWS)):
         boxes = answers(question, slip)
@@ -114,6 +116,7 @@ def test_a_slip_is_still_diagnosed_alone_when_the_steps_are_skipped(family, draw
         assert named(marks) == (set() if is_right else {slip}), (question.seed, boxes)
 
 
+@pytest.mark.sweep
 def test_no_box_on_its_own_is_taken_for_another_slip(family, drawn):
     for question in distinct(drawn(family, DRAWS)):
         found = {}  # A box that a slip leaves alone is the same for most slips.
