@@ -107,7 +107,6 @@ def test_one_slip_carried_through_every_box_is_diagnosed_as_that_slip_alone(fami
         assert not unexplained, (question.seed, slip, boxes)
 
 
-@pytest.mark.sweep
 def test_a_slip_is_still_diagnosed_alone_when_the_steps_are_skipped(family, drawn):
     for question, slip in slips(drawn(family, DRAWS)):
         boxes = answers(question, slip)
