@@ -20,6 +20,7 @@ from ardoise_cards.exchange.anki.model import AnkiCard, AnkiNote
 from ardoise_cards.exchange.messages import DELETED
 from ardoise_cards.exchange.tables import anki_rows, entries
 from ardoise_cards.exchange.tables.columns import Layout
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_cards.notes.draft import Draft
 from ardoise_messages import Message
 
@@ -52,9 +53,11 @@ class _Reader:
 
     def by_guid(self, rows: Sequence[TableRow]) -> dict[int, Found]:
         duplicates, sharing = DuplicateGuids(self._job), defaultdict(list)
+        # Earlier releases kept a zero-width space before a guid.
+        as_stored = {plain_lines(guid): guid for guid in self._known}
         for place, row in enumerate(rows):
-            if row.entry.id:
-                sharing[row.entry.id].append(place)
+            if guid := row.entry.id:
+                sharing[guid if guid in self._known else as_stored.get(guid, guid)].append(place)
         found: dict[int, Found] = {}
         for guid, places in sharing.items():
             guids = [guid]

@@ -1,13 +1,14 @@
 """Finding the notes of rows that carry no id, for tables and for Anki's text files alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ardoise.store.tables import NoteRow
 from ardoise_cards.exchange.pairing import Pairing
 from ardoise_cards.exchange.tables import entries
 from ardoise_cards.exchange.tables.entries import ParsedRow
+from ardoise_cards.notes.characters import plain_lines
 from ardoise_messages import Message
 
 _CORRECTS = Message("This row corrects the same question in another deck. To keep both, name a deck.")
@@ -111,7 +112,7 @@ class _Finder:
         self._candidates, self._taken = candidates, set[NoteRow]()
         self._by_question: dict[str, dict[str, list[NoteVersion]]] = defaultdict(lambda: defaultdict(list))
         decks_by_cells: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for version in (each for note in notes for each in candidates.versions(note)):
+        for version in (each for note in notes for each in self._versions(note)):
             self._by_question[entries.question_key(version.cells[0])][version.deck].append(version)
             decks_by_cells[version.cells].add(version.deck)
         # If a deck holds at least half of the rows word for word, the file is that deck's, under a new name.
@@ -122,10 +123,8 @@ class _Finder:
         self, group: Mapping[int, TableRow], made: list[Found], free_ids: list[str]
     ) -> dict[int, Found]:
         first = next(iter(group.values()))
-        by_deck = self._by_question.get(entries.question_key(first.cells[0]), {})
-        own = _texts(
-            version for each in made if each.note for version in self._candidates.versions(each.note)
-        )
+        by_deck = self._by_question.get(entries.question_key(plain_lines(first.cells[0])), {})
+        own = _texts(version for each in made if each.note for version in self._versions(each.note))
         same_deck = _texts(each for each in by_deck.get(first.deck, ()) if not each.note.retired_at)
         pairing = Pairing({place: "\n".join(row.cells) for place, row in group.items()}, self._taken)
         pairing.with_same(own | same_deck)
@@ -140,6 +139,19 @@ class _Finder:
             remarks = dict.fromkeys(pairing.pairs, _CORRECTS) | remarks
         found = {place: Found(new_id) for place, new_id in zip(pairing.left, free_ids, strict=False)}
         return found | {place: Found("", note, remarks[place]) for place, note in pairing.pairs.items()}
+
+    def _versions(self, note: NoteRow) -> Iterator[NoteVersion]:
+        """Earlier releases kept a zero-width space before a row, and so the quotation marks behind it."""
+        for version in self._candidates.versions(note):
+            yield version
+            stored = (version.deck, *version.cells)
+            if (plain := tuple(map(plain_lines, stored))) != stored:
+                for deck, question, answer in (plain, map(_unquoted, plain)):
+                    yield replace(version, deck=deck.strip(), cells=(question.strip(), answer.strip()))
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') and cell.endswith('"') else cell
 
 
 def _texts(versions: Iterable[NoteVersion]) -> dict[NoteRow, list[str]]:
