@@ -3,8 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import text
 
 from ardoise.services.maintenance import startup
+from ardoise.services.teaching import items
+from ardoise.store import turns
 from tests.app import authored, own_notes
 from tests.app.setting_homework import attempt, set_homework, terms
 
@@ -50,6 +53,29 @@ def test_a_command_freezes_what_is_due_before_it_changes_a_note(classroom, note,
     teacher.sql(
         "UPDATE cards SET retired_at = (SELECT max(retired_at) FROM notes) WHERE note_id = ?", note["id"]
     )
+    assert "Before the opening" in statement(classroom.students[0], planned)
+
+
+@pytest.mark.sqlite
+def test_an_assignment_that_opens_during_a_reimport_asks_the_text_from_before_it(classroom, monkeypatch):
+    def bring(question):
+        authored.bring(teacher, f"## one\nQ: {question}\nChoices:\n- [x] two\n- [ ] three\n")
+
+    def open_if_half_saved(_connection):
+        with teacher.database.reading() as session:
+            is_half_saved = session.scalar(text("SELECT id FROM notes WHERE fields LIKE '%Half saved%'"))
+        if is_half_saved:
+            items.refresh_copies(teacher.database, planned["id"], opens_at)
+
+    teacher = classroom.teacher
+    bring("As it was set")
+    opens_at = teacher.now + timedelta(hours=1)
+    planned = set_homework(classroom, opens_at=opens_at.isoformat())
+    bring("Before the opening")
+    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    monkeypatch.setattr(turns, "_give_way", open_if_half_saved)
+    bring("Half saved")
+    teacher.wait(hours=1)
     assert "Before the opening" in statement(classroom.students[0], planned)
 
 

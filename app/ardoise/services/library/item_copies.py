@@ -27,6 +27,10 @@ from ardoise_cards.notes.note import ANY_LANGUAGE, LANGUAGES, Kind
 _DUE = select(AssignmentRow).where(
     AssignmentRow.frozen_at.is_(None), AssignmentRow.opens_at <= bindparam("now")
 )
+_FOLLOWING = select(AssignmentRow).where(
+    AssignmentRow.frozen_at.is_(None),
+    AssignmentRow.id.in_(select(ItemRow.assignment_id).filter_by(taken_by=bindparam("teacher"))),
+)
 
 
 @dataclass(frozen=True)
@@ -84,18 +88,35 @@ def freeze_due(database: Database, now: datetime) -> None:
 
 
 def follow(session: Session, assignment: AssignmentRow, now: datetime) -> None:
-    """Copies the notes again, unless the assignment is frozen. An item whose note is gone keeps its copy."""
+    """Copies the notes again, unless the assignment is frozen."""
     if assignment.frozen_at:
         return
+    _copy_again(session, assignment)
+    if assignment.opens_at <= now:
+        assignment.frozen_at = now
+
+
+def before_import(database: Database, teacher: Learner) -> None:
+    """Brings the teacher's copies up to date, for an assignment that opens while their import is saved."""
+    with database.reading() as session:
+        if session.scalar(_FOLLOWING, {"teacher": teacher.namespace}) is None:
+            return
+    with database.writing(ACCOUNTS) as session:
+        for assignment in session.scalars(_FOLLOWING, {"teacher": teacher.namespace}).all():
+            _copy_again(session, assignment)
+
+
+def _copy_again(session: Session, assignment: AssignmentRow) -> None:
+    """An item keeps its copy if its note is gone, or if its teacher's import is only half saved."""
     for teacher in _teachers_of(session, assignment.items):
+        if teacher.has_unfinished_import:
+            continue
         taken = [item for item in assignment.items if item.taken_by == teacher.namespace]
         copies = take(session, teacher, dict.fromkeys(item.key for item in taken))
         for item in taken:
             for column, value in vars(copies[item.key]).items() if item.key in copies else ():
                 setattr(item, column, value)
     keep_images(session, assignment)
-    if assignment.opens_at <= now:
-        assignment.frozen_at = now
 
 
 def keep_images(session: Session, assignment: AssignmentRow) -> None:

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from ardoise.errors import ConflictError, RefusalError
 from ardoise.services.core.learners import Learner
 from ardoise.services.core.names import tidy_name
-from ardoise.services.library import deck_tree
+from ardoise.services.library import deck_tree, item_copies
 from ardoise.services.library.deck_sync import Changes
 from ardoise.services.questions.samples import PrintedQuestion
 from ardoise.services.transfer.findings import Findings
@@ -253,6 +253,7 @@ def _save(database: Database, job: Job, record: Columns, planned_on: imports.Ver
         job.request.advance(round(1000 * share), 1000)
 
     [converted] = bulk.batches(database.engine.dialect, ImportRow.__table__, [record])
+    item_copies.before_import(database, job.learner)
     with database.writing_long(job.learner.id) as write:
         now = imports.version(write.session, job.learner.id)
         # An answer given meanwhile matters only to an import that adds to the history of existing cards.

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from ardoise.errors import ConflictError, NotFoundError, RefusalError
 from ardoise.services.core.learners import Learner
+from ardoise.services.library import item_copies
 from ardoise.services.transfer import (
     anki_import,
     course_notes_import,
@@ -151,6 +152,7 @@ def _undo(database: Database, learner: Learner, import_id: int, advance: Advance
             raise OutdatedPlanError(import_job.OUTDATED)
         record = _undoable(session, learner, import_id)
         prepared = undoing.prepare(session, record)
+    item_copies.before_import(database, learner)
     with database.writing_long(learner.id) as write:
         has_changed = imports.version(write.session, learner.id) != planned_on
         if has_changed or imports.was_opened(write.session, record):  # An opened question changes no version.
