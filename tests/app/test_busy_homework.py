@@ -86,6 +86,8 @@ def test_a_save_and_a_hand_in_that_arrived_in_time_count_though_served_after_the
     path, draft = f"/api/v1/questions/{total['id']}/draft", {"answers": right(total)}
     assert student.client.put(path, json=draft, environ_base=having_waited(31)).status_code == 204
     assert scores(classroom, assignment_id)[-1] == 1
+    student.wait(days=2)
+    assert student.get(f"/quizzes/{quiz['id']}")["score"] == 1
 
 
 def test_each_draft_is_marked_once_however_often_it_is_handed_in(classroom, monkeypatch):

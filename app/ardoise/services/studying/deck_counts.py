@@ -26,7 +26,10 @@ class DeckCounts(deck_tree.DeckNode):
 
 
 def count_decks(today: queue.StudyDay, levels: Sequence[deck_tree.DeckNode]) -> list[DeckCounts]:
-    """All decks are counted together. A deck's queue is built only if a plan chooses its cards."""
+    """All decks are counted together. A deck's queue is built only if a plan chooses its cards.
+
+    A note with cards in two subdecks may count twice in their parent, though the queue serves it once a day.
+    """
     studied = {deck_id for level in levels for deck_id in level.ids}.intersection(today.deck_ids())
     near = [NearExam(today, exam, studied) for exam in today.exams() if today.is_near(exam)]
     usual = studied.difference(*(exam.deck_ids for exam in near))
