@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -81,7 +80,6 @@ _ANSWERED = (
 )
 
 Decks = Collection[int]
-_queued_card = partial(tuple.__new__, QueuedCard)
 
 USER, DAY = bindparam("user", type_=Integer), bindparam("day", type_=StateRow.due_day.type)
 """`WaitingCards.run` gives these their values, so that a condition is built only once."""
@@ -187,7 +185,7 @@ class WaitingCards:
             return self.cards_in_decks(ranked, decks, condition)
         # Nearly every card would be checked anyway, so the query that ranks them checks them too.
         checked = ranked.with_only_columns(*_AMONG_MANY.selected_columns, StateRow.due_at).where(condition)
-        return map(_queued_card, chain.from_iterable(self._pages(checked, _REVIEW_PAGE)))
+        return map(QueuedCard._make, chain.from_iterable(self._pages(checked, _REVIEW_PAGE)))
 
     def as_new(
         self, ranked: Select[int], decks: Decks, condition: ColumnElement[bool]
@@ -227,7 +225,7 @@ class WaitingCards:
         for page in self._pages(ranked, size):
             for at in range(0, len(page), _CHECKED_AT_ONCE):
                 ids = [card_id for (card_id,) in page[at : at + _CHECKED_AT_ONCE]]
-                entries = map(_queued_card, self.run(checked, cards=ids).all())
+                entries = map(QueuedCard._make, self.run(checked, cards=ids).all())
                 found = {entry.card_id: entry for entry in entries if entry.deck_id in wanted}
                 yield from filter(None, map(found.get, ids))
 

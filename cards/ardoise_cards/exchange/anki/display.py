@@ -118,8 +118,8 @@ class SideRenderer:
         self._macros = dict(header_macros(latex_header))
 
     def render(self, html: str, rules: tuple[hiding.Rule, ...] = ()) -> str:
-        html = _FONT_COLOUR.sub('<font style="color:{0[1]}">'.format, _SPEECH.sub("", html))
-        html = _within_tag_limit(_SOUND_TAG.sub("[sound:{0[1]}]".format, html))
+        html = _FONT_COLOUR.sub(r'<font style="color:\1">', _SPEECH.sub("", html))
+        html = _within_tag_limit(_SOUND_TAG.sub(r"[sound:\1]", html))
         html = hiding.applied(_CLEANER_WITH_NAMES.clean(html), rules) if rules else _CLEANER.clean(html)
         html = _SPECIAL.sub(self._replacement, html)
         html = _TABLE.sub('<div class="table"><table>', html)
