@@ -99,3 +99,12 @@ def test_a_question_that_an_edit_has_replaced_is_still_marked_but_makes_no_secon
 def test_a_refusal_comes_as_data_for_the_review_to_show(ardoise):
     reply = ardoise.client.get("/questions/99", headers=PANEL)
     assert reply.json == {"error": {"status": 404, "message": "There is no question 99."}}
+
+
+@pytest.mark.parametrize(
+    ("cells", "notice"), [(["1", ""], "An answer is missing"), (["1", "2/"], "not be read")]
+)
+def test_a_vector_with_an_empty_box_is_called_missing_and_not_unreadable(ardoise, cells, notice):
+    bring(ardoise, "## pair\nQ: Give the pair.\nAnswer: v = [1, 2]\n")
+    [card] = day(ardoise)["cards"]
+    assert notice in press(ardoise, card["exercise"], "answer", **{"part-v": cells})

@@ -320,16 +320,20 @@ def test_a_blank_exercise_gets_its_hints_and_second_try_back_with_the_connection
     expect(page.locator("#answer")).to_be_visible()
 
 
-def test_an_exercise_that_is_begun_stays_when_the_connection_returns(service, start):
+def test_an_exercise_that_is_begun_stays_when_the_connection_returns_and_gets_its_second_try(service, start):
     page = start()
     with service.stopped():
         open_offline(page)
         page.fill("#half-0", "2")
     actions.wait_for_card(page)
     expect(page.locator("#exercise #half-0")).to_have_value("2")
+    expect(page.get_by_text("cannot mark this right now")).to_be_hidden()
+    press(page, "Commit my answer")
+    expect(page.locator("#feedback")).to_contain_text("one more try")
+    expect(page.locator("#half-0")).to_have_value("2")
 
 
-def test_an_answer_that_a_gateway_loses_is_still_in_its_box(service, start):
+def test_an_answer_that_a_gateway_always_loses_stays_in_its_box_and_can_be_committed(service, start):
     page = start()
     open_online(page)
     page.route("**/answer?*", lambda route: route.fulfill(status=502, body="Bad gateway"))
@@ -337,17 +341,26 @@ def test_an_answer_that_a_gateway_loses_is_still_in_its_box(service, start):
     press(page, "Check")
     expect(page.locator("[data-give-up]")).to_be_visible()
     page.reload()
+    actions.wait_for_card(page)
     expect(page.locator("#half-0")).to_have_value("0.5")
+    with page.expect_response("**/answer?*"):
+        press(page, "Commit my answer")
     press(page, "Commit my answer")
     expect(page.locator("#reports")).to_contain_text("“Halving”: right.")
 
 
-def test_a_try_whose_reply_is_lost_counts_once(service, start):
+@pytest.mark.parametrize(("typed", "shown", "ratings"), [("0.5", "Correct", [3]), ("2", "not changed", [])])
+def test_a_try_whose_reply_is_lost_counts_once(service, start, typed, shown, ratings):
     page = start()
     open_online(page)
-    page.route("**/answer?*", lambda route: (route.fetch(), route.abort()))
-    page.fill("#half-0", "0.5")
+    page.route("**/answer?*", lambda route: (route.fetch(), route.abort()), times=1)
+    page.fill("#half-0", typed)
     press(page, "Check")
+    expect(page.locator("[data-give-up]")).to_be_visible()
+    actions.wait_for_card(page)
     press(page, "Commit my answer")
-    expect(page.locator("#reports")).to_contain_text("“Halving”: right.")
-    assert exercise_ratings(service) == [3]
+    expect(page.locator("#feedback")).to_contain_text(shown)
+    assert (exercise_ratings(service), actions.column(service, "SELECT count(*) FROM attempts")) == (
+        ratings,
+        [1],
+    )

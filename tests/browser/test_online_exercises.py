@@ -15,14 +15,14 @@ from tests.browser.test_offline_exercises import (  # noqa: F401
 
 # ruff: noqa: F811
 
+DAY = """await import(new URL("day.js", document.querySelector("[src$='/review.js']").src))"""
+
 
 def wait_for_next_days(page):
     """A review fetches them as it starts, and each such request first sends the ratings that wait."""
-    is_whole = """async () => {
-        const day = await import(new URL("day.js", document.querySelector("[src$='/review.js']").src));
-        while (!day.isWhole()) await new Promise((resolve) => setTimeout(resolve, 20));
-    }"""
-    page.evaluate(is_whole)
+    page.evaluate(
+        f"async () => {{ while (!({DAY}).isWhole()) await new Promise((go) => setTimeout(go, 20)); }}"
+    )
 
 
 def solve(page):
@@ -110,9 +110,37 @@ def test_edit_waits_for_the_solution(start):
     page.wait_for_url("**/notes/**")
 
 
-def test_a_double_tap_on_a_grade_does_not_give_up_the_next_exercise(service, start):
+def test_the_second_half_of_a_double_tap_does_nothing_to_what_has_just_appeared(service, start):
+    double_tap = """selectors => selectors.forEach((selector, place) => document.querySelector(selector)
+        .dispatchEvent(new MouseEvent("click", {detail: place + 1, bubbles: true, cancelable: true})))"""
     page = start()
-    open_online(page)
-    page.get_by_role("button", name="Show the solution").dispatch_event("click", {"detail": 2})
+    page.click("#reveal")
+    page.evaluate(double_tap, ["[data-rating='4']", "#answer .quiet"])
     solve(page)
-    assert exercise_ratings(service) == [3]
+    page.evaluate(double_tap, ["#continue", "#known"])
+    actions.wait_for_card(page)
+    expect(page.locator("#front")).to_have_text("After")
+    assert (exercise_ratings(service), actions.logged(service)) == ([3], ["review", "review"])
+
+
+def test_the_keys_work_from_an_option(service, start):
+    page = start("Title: Parity\nQ: What is four?\nAnswer: parity\nChoices:\n- [x] even\n- [ ] odd\n")
+    open_online(page)
+    page.keyboard.press("Space")
+    expect(page.locator("#answer :checked")).to_have_count(1)
+    page.keyboard.press("u")
+    expect(page.locator("#front")).to_have_text("Before")
+
+
+def test_an_exercise_that_is_fetched_again_for_a_later_day_does_not_come_back_today(service, start):
+    page = start()
+    wait_for_next_days(page)
+    open_online(page)
+    solve(page)
+    page.evaluate(f"async () => void (await ({DAY}).keepDays())")
+    drawn = "SELECT count(*) FROM questions WHERE card_id = (SELECT card_id FROM questions WHERE credit = 1)"
+    assert actions.column(service, drawn) == [2]
+    page.click("#continue")
+    expect(page.locator("#remaining")).to_have_text("Left: 1")
+    answer_easy(page, "After")
+    page.wait_for_url("**/done*")

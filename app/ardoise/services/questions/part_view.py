@@ -75,6 +75,14 @@ class PartView:
         return self._write_key()
 
     @property
+    def is_incomplete(self) -> bool:
+        """Whether it is blank, or cannot be read for want of one of its boxes."""
+        filled = [
+            bool(cell.strip()) for cell in ([self.typed] if isinstance(self.typed, str) else self.typed)
+        ]
+        return not any(filled) or (self.status is Status.INVALID and not all(filled))
+
+    @property
     def option_names(self) -> list[str]:
         """The options as plain text, since a screen reader may take no name from a formula."""
         return [plain_text(formulas_in_line(option)).strip() for option in self.options]

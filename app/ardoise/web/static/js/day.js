@@ -62,12 +62,10 @@ function merge(address, reply) {
   for (const card of reply.cards) kept.cards.set(card.id, card);
   // A card that was changed elsewhere leaves the older listings, unless it is still being learnt.
   const isStill = (/** @type {number} */ id) => !dropped.has(id) || kept.cards.get(id)?.due_at;
-  const everyDeck = (kept.listings[""] ?? []).map((day) => ({
-    ...day,
-    learning: day.learning.filter(isStill),
-    reviews: day.reviews.filter(isStill),
-    new: day.new.filter(isStill),
-  }));
+  for (const day of Object.values(kept.listings).flat()) {
+    Object.assign(day, { learning: day.learning.filter(isStill), reviews: day.reviews.filter(isStill), new: day.new.filter(isStill) });
+  }
+  const everyDeck = kept.listings[""] ?? [];
   // Besides the review of every deck, only the latest other review is kept.
   if (address) kept.listings = { [address]: reply.days, ...(everyDeck.length ? { "": everyDeck } : {}) };
   else kept.listings[""] = [...reply.days, ...everyDeck.slice(reply.days.length)];

@@ -92,7 +92,9 @@ export function queueOf(kept, address, history, nowMs) {
   const groups = days.length > 1 ? ofLaterDay(days, [...byCard.keys()], turnOf) : listing;
   const ids = [...new Set([...groups.learning, ...groups.reviews, ...groups.new, ...touched])];
   const [today, reviewIds] = [dayNumber(listing.day), new Set(groups.reviews)];
-  const waiting = ids.flatMap((id) => turnOf(id)).filter((turn) => turn.standing.backOn <= today);
+  // A card that was answered since this listing may have been fetched again, for a later day.
+  const isForLater = (/** @type {Turn} */ { card }) => card.day > listing.day && touched.includes(card.id);
+  const waiting = ids.flatMap((id) => turnOf(id)).filter((turn) => turn.standing.backOn <= today && !isForLater(turn));
   const isNew = (/** @type {Turn} */ { card }) => card.phase === "new" && !reviewIds.has(card.id);
   const learning = waiting.filter((turn) => turn.standing.dueAtMs);
   const others = waiting.filter((turn) => !turn.standing.dueAtMs);

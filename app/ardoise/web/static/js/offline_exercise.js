@@ -9,6 +9,7 @@ import { focusFirstBox, inputsOf, isEmpty, moveOnWithEnter, offerSymbols } from 
  * @property {string} front The statement and the form, as HTML.
  * @property {string} back The right answers and the solution, as HTML.
  * @property {import("./review_exercise.js").Seen} seen It is updated in place.
+ * @property {() => boolean} checkOnline If the connection has returned, the server marks what is typed instead.
  * @property {(answers: Answers) => void} commit Stores the answers. They are empty if the learner gave up.
  * @property {() => void} next
  */
@@ -33,7 +34,7 @@ function typedIn(part) {
 export const answersIn = (form) => Object.fromEntries(partsOf(form).flatMap(([name, part]) => (isBlank(part) ? [] : [[name, typedIn(part)]])));
 
 /** @param {HTMLElement} form @param {Answers} answers */
-function fill(form, answers) {
+export function fill(form, answers) {
   // An author may name a part "constructor", which every object inherits.
   for (const [name, part] of partsOf(form).filter(([each]) => Object.hasOwn(answers, each))) {
     const cells = [answers[name]].flat();
@@ -96,7 +97,7 @@ function warnsOfEmptyBox(form) {
  * @returns {{advance: () => void}}
  */
 export function presentOffline(holder, exercise) {
-  const { front, seen, commit, next } = exercise;
+  const { front, seen, checkOnline, commit, next } = exercise;
   holder.innerHTML = front;
   const form = /** @type {HTMLFormElement} */ (find(holder, "form"));
   find(form, "#unsaved").remove(); // No draft is saved from here.
@@ -116,7 +117,7 @@ export function presentOffline(holder, exercise) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!warnsOfEmptyBox(form)) handIn();
+    if (!warnsOfEmptyBox(form) && !checkOnline()) handIn();
   });
   find(form, "[data-give-up]").addEventListener("click", () => {
     form.reset();

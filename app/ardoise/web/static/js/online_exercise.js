@@ -7,7 +7,7 @@ import { PATIENCE_MS } from "./card_feed.js";
 import { elapsedMs } from "./clock.js";
 import * as day from "./day.js";
 import { isReachable } from "./links.js";
-import { answersIn } from "./offline_exercise.js";
+import { answersIn, fill } from "./offline_exercise.js";
 import * as outbox from "./outbox.js";
 import { prepareBoxes } from "./question.js";
 import * as unsent from "./unsent.js";
@@ -79,6 +79,8 @@ export function presentOnline(holder, exercise) {
   holder.innerHTML = exercise.front;
   let panel = /** @type {HTMLElement} */ (holder.querySelector(".working"));
   let isSending = false;
+  let { toCheck } = seen;
+  seen.toCheck = undefined;
 
   /** @param {string} selector */
   const find = (selector) => /** @type {HTMLElement | null} */ (panel.querySelector(selector));
@@ -112,6 +114,12 @@ export function presentOnline(holder, exercise) {
     focused?.focus({ preventScroll: true });
     focused?.scrollIntoView();
     if (form) focusFirstBox(form);
+    if (form && toCheck) {
+      fill(form, toCheck);
+      form.dispatchEvent(new Event("input"));
+      find("#check")?.click();
+    }
+    toCheck = undefined;
     find("#continue")?.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();

@@ -12,7 +12,7 @@ import { passNotice, takeNotice } from "./notice.js";
 import { preload } from "./preload.js";
 import { reviewQuery, selectionIn } from "./review_address.js";
 import { hideExercise, isBegun, isMarked, showExercise } from "./review_exercise.js";
-import { onClick, onKeys } from "./review_input.js";
+import { ignoreSecondTaps, onClick, onKeys } from "./review_input.js";
 
 const USUAL_RATING = 3;
 // A question is on the slate and its answer on paper, unless the answer takes the question's place.
@@ -87,6 +87,7 @@ function onChange() {
 
 function showSaved() {
   review.toggleAttribute("data-saved", feed.isSaved);
+  review.toggleAttribute("data-offline", feed.isOffline);
   element("undo").disabled = !feed.canUndo;
 }
 
@@ -207,6 +208,7 @@ function showQuestion() {
   };
   for (const name of ["card", "reveal", "grades", "grades-help"]) element(name)?.toggleAttribute("hidden", true);
   element("proposal").textContent = "";
+  showSaved();
   presentation = showExercise({ feed, turn, seen, selection, spentMs, say, changed, again: showQuestion, next });
 }
 
@@ -310,6 +312,7 @@ function pressDigit(digit) {
 }
 
 onKeys({ pressDigit, tick: () => presentation?.tick, advance: () => (isRevealed() ? undefined : reveal), shown: () => seen });
+ignoreSecondTaps(() => seen);
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return hold();
   feed.refresh();

@@ -11,6 +11,8 @@ import { presentOnline } from "./online_exercise.js";
  * @property {string} [hints] As HTML.
  * @property {string} [requestId] That of the last try, which may have arrived.
  * @property {boolean} [isOnline] Whether it is in the form that the server marks.
+ * @property {import("./offline_exercise.js").Answers} [toCheck] What was handed in once the connection had returned.
+ * @property {boolean} [wasRetried] Whether that has happened.
  * @property {boolean} [isEarly] Whether the learner asked for it before it was due.
  * @property {boolean} [isTurned] Whether the solution is shown.
  */
@@ -23,7 +25,7 @@ import { presentOnline } from "./online_exercise.js";
  * @property {Record<string, string>} selection
  * @property {() => number} spentMs
  * @property {(message: string) => void} say
- * @property {() => void} changed Called when the exercise has been answered.
+ * @property {() => void} changed Called when the exercise has been answered, or the connection lost.
  * @property {() => void} again Shows the same exercise afresh.
  * @property {() => void} next
  */
@@ -53,26 +55,16 @@ export function hideExercise() {
 }
 
 /**
- * The review's shortcuts are letters and digits, which a box needs. U still undoes from an empty box, unless
- * an answer can begin with that letter.
+ * The review's shortcuts are letters and digits, which a text box needs. U still undoes from an empty box, unless
+ * an answer can begin with that letter. An option needs only Space and Enter.
  * @param {KeyboardEvent} event
  */
 function keepKeyInBox(event) {
   const box = event.target;
   if (!(box instanceof HTMLInputElement)) return;
   const undoes = event.key.toLowerCase() === "u" && !box.value && document.querySelector("#answer .parts:not([data-has-u])");
-  if (!undoes) event.stopPropagation();
+  if (box.type === "text" ? !undoes : [" ", "Enter"].includes(event.key)) event.stopPropagation();
   if (event.key === "Escape") box.blur();
-}
-
-/**
- * The second half of a double tap lands on whichever button has just appeared. On Check it does no harm.
- * @param {MouseEvent} event
- */
-function ignoreSecondTap(event) {
-  if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest(".actions button:not(#check), .go-on"))) return;
-  event.preventDefault();
-  event.stopPropagation();
 }
 
 /** @param {Review} review */
@@ -98,13 +90,14 @@ function online({ feed, turn, seen, selection, spentMs, say, changed, again, nex
     if (seen.isTurned) say(String(document.getElementById("review")?.dataset.needsConnection));
     // What was typed is not committed yet: the learner pressed Check expecting a second try.
     else again();
+    changed();
   }
 
   return presentOnline(holder(), { ...exercise, seen, address, spentMs, marked, cutOff, say, next });
 }
 
 /** @param {Review} review */
-function offline({ feed, turn, seen, spentMs, say, changed, next }) {
+function offline({ feed, turn, seen, spentMs, say, changed, again, next }) {
   const exercise = /** @type {import("./day_store.js").Exercise} */ (turn.card.exercise);
 
   /** @param {import("./offline_exercise.js").Answers} answers */
@@ -115,16 +108,23 @@ function offline({ feed, turn, seen, spentMs, say, changed, next }) {
     changed();
   }
 
-  return presentOffline(holder(), { ...exercise, seen, commit, next });
+  // This is tried only once, so that a request that always fails cannot hold the learner back.
+  function checkOnline() {
+    if (feed.isOffline || seen.wasRetried || !exercise.panel) return false;
+    Object.assign(seen, { isOnline: true, wasRetried: true, toCheck: seen.typed });
+    again();
+    return true;
+  }
+
+  return presentOffline(holder(), { ...exercise, seen, checkOnline, commit, next });
 }
 
-/** An exercise that was begun without a connection is finished in the same form. @param {Review} review */
+/** An exercise that was begun without a connection keeps its form until it is handed in. @param {Review} review */
 export function showExercise(review) {
   const { feed, turn, seen } = review;
   hideExercise();
   holder().hidden = false;
   holder().addEventListener("keydown", keepKeyInBox);
-  holder().addEventListener("click", ignoreSecondTap, { capture: true });
   seen.questionId = turn.card.exercise?.id;
   seen.isOnline = !feed.isOffline && Boolean(turn.card.exercise?.panel) && (seen.isOnline || !isBegun(seen));
   return seen.isOnline ? online(review) : offline(review);

@@ -28,6 +28,25 @@ export function onClick(button, action) {
 }
 
 /**
+ * The same for links, and for an exercise's own buttons, if the first tap has changed what is on screen.
+ * @param {Keys["shown"]} shown
+ */
+export function ignoreSecondTaps(shown) {
+  /** @type {{target: Element, at: number, shown: unknown} | null} */
+  let last = null;
+  /** @param {MouseEvent} event */
+  function check(event) {
+    const isSecond = last && event.detail > 1 && event.timeStamp - last.at < DOUBLE_TAP_MS;
+    if (isSecond && !(last?.target.isConnected && last.shown === shown())) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = { target: /** @type {Element} */ (event.target), at: event.timeStamp, shown: shown() };
+  }
+  addEventListener("click", check, { capture: true });
+  addEventListener("input", () => (last = null));
+}
+
+/**
  * @param {KeyboardEvent} event
  * @param {Keys} keys
  */
