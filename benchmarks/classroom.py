@@ -77,7 +77,9 @@ def _run(config: Config, workers: int | None, pupils: Sequence[Pupil], seconds: 
     with serving(config, workers) as server:
         lecture.in_turns(lambda pupil: pupil.arrive(server.port))
         # A server that had drawn the exercises would have loaded the engine by now.
-        replace(lecture, pupils=pupils[: 5 * _AT_ONCE : 5]).in_turns(Pupil.answer)
+        replace(lecture, pupils=pupils[: 2 * _AT_ONCE]).in_turns(
+            lambda pupil: pupil.browser.fetch("GET", "/worksheet?length=8&seed=1")
+        )
         lecture.at_their_pace(seconds)
         lecture.in_turns(lambda pupil: pupil.feed.send())
         rate = lecture.saturation()

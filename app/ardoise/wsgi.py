@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from functools import cache
 
 from ardoise import config
-from ardoise.services.library import exercise_resolver
 from ardoise.services.maintenance import backups, startup
 from ardoise.web import logs
 from ardoise.web.app import create_app
@@ -20,7 +19,6 @@ for _handler in logging.getLogger("gunicorn.error").handlers:
 
 _database = startup.open_data(_config, datetime.now(UTC))
 app = create_app(_config, _database)
-exercise_resolver.installed()  # Otherwise each worker would stop at its first exercise, to load sympy.
 gc.freeze()  # What exists by now lasts, so the garbage collector need never go through it.
 
 # With --preload the workers are forked from here, and each must open connections of its own.

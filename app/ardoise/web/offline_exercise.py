@@ -20,7 +20,8 @@ _TEMPLATES = {
 
 def as_json(question: QuestionInAdvance) -> dict[str, Any]:
     """The HTML is for the review's scripts. Only `back` gives the answer away."""
-    values = {"question": question, "asked_at": now()}
+    # The form may be shown more than once, so its script gives it a request id each time.
+    values = {"question": question, "asked_at": now(), "new_request_id": str}
     faces = {
         name: current_app.jinja_env.get_template(file).render(values) for name, file in _TEMPLATES.items()
     }

@@ -64,6 +64,7 @@ function actionForKey(event, keys) {
 /** @param {Keys} keys */
 export function onKeys(keys) {
   let last = { code: "", at: 0, shown: keys.shown() };
+  addEventListener("input", () => (last.code = ""));
   addEventListener("keydown", (event) => {
     const action = actionForKey(event, keys);
     if (!action) return;
