@@ -44,6 +44,7 @@ def test_a_busy_port_is_named(folder):
         assert f"Port {port} cannot be used" in refusal(run(folder, "serve", "--no-browser", "--port", port))
 
 
+@pytest.mark.long
 def test_a_data_folder_that_cannot_be_made_or_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     (tmp_path / "blocked" / "ardoise.sqlite3").mkdir(parents=True)
@@ -87,6 +88,7 @@ def test_a_failed_export_says_why_and_spares_the_earlier_file(folder, tmp_path):
     )
 
 
+@pytest.mark.long
 def test_the_course_and_each_of_its_exercises_pass_the_authors_check(tmp_path):
     result = invoke(tmp_path, "check")
     assert (result.returncode, result.stderr) == (0, "")

@@ -72,6 +72,7 @@ def test_notes_added_at_once_to_a_new_deck_make_one_deck(ardoise):
     assert ardoise.sql(own) == [(1, 6)]
 
 
+@pytest.mark.long
 def test_processes_that_start_together_on_an_empty_database_set_it_up_once(ardoise, new_database, tmp_path):
     folder, url = tmp_path / "empty", new_database()
     command = [sys.executable, "-c", START, folder, url or ""]

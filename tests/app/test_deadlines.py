@@ -147,6 +147,7 @@ def behind_gunicorn(ardoise):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells when a connection's last byte came")
 @pytest.mark.parametrize("server", [behind_waitress, behind_gunicorn])
+@pytest.mark.long
 def test_a_real_server_goes_by_the_last_byte_of_a_request_that_waits_for_a_thread(ardoise, server):
     quiz = ardoise.quiz("line-mse", length=3, kind="exam", minutes=1)
     other, in_time, slow = quiz["questions"]

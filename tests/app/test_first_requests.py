@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 # A thread can be set aside at any instruction. Here it always is, halfway through an index of columns.
 TOGETHER = """
 import sys, time, warnings
@@ -72,6 +74,7 @@ def printed_by(script, *arguments, cwd):
     return done.stdout.split()
 
 
+@pytest.mark.long
 def test_first_requests_that_arrive_together_all_get_the_days_twenty_cards(fresh_folder, tmp_path, request):
     folder = shutil.copytree(fresh_folder, tmp_path / "data")
     assert printed_by(TOGETHER, folder, cwd=request.config.rootpath) == ["20"] * 7

@@ -41,6 +41,7 @@ def colleague(admin):
     return other
 
 
+@pytest.mark.long
 def test_no_form_of_any_page_writes_into_another_account(admin, colleague):
     pages = every_page(admin, furnish(admin))
     before, walked = held(admin), set()

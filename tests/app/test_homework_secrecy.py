@@ -97,6 +97,7 @@ def leaks(replies, markers):
     return {(path, marker) for path, text in replies for marker in markers if marker in text}
 
 
+@pytest.mark.long
 def test_nothing_shows_before_the_close_and_no_definition_after_it(classroom):
     student, assignment_id = classroom.students[0], assign(classroom, feedback_at_end=True)
     student.settle(language="en")

@@ -244,6 +244,7 @@ def test_an_answer_outlasts_a_change_to_a_published_exercise(admin, change):
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.sqlite
 @pytest.mark.sweep
+@pytest.mark.long
 def test_every_family_and_every_example_has_its_boxes_in_front_and_its_answers_behind(ardoise, language):
     ardoise.settle(language=language)
     examples = gallery.examples(language)

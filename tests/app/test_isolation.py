@@ -88,6 +88,7 @@ def test_a_visitor_is_turned_away_from_every_route_but_the_ways_in(admin, reques
 
 @pytest.mark.parametrize("is_admin", [False, True])
 @pytest.mark.every_case
+@pytest.mark.long
 def test_another_user_reads_and_changes_nothing_through_any_route(admin, requests, is_admin):
     """Nor does an administrator, outside the page of people and invitations."""
     stranger, owner_id = admin.invited("stranger"), admin.learner.id
@@ -122,6 +123,7 @@ def test_another_user_finds_nothing_by_search_or_filter(admin, requests):
 
 
 @pytest.mark.sqlite
+@pytest.mark.long
 def test_each_of_those_requests_succeeds_for_the_owner(admin, requests):
     admin.submit_form(f"/admin/people/{admin.invited('successor').learner.id}/role", is_admin="")
     showing, failing = set(), {}

@@ -24,6 +24,7 @@ def last_line(reply):
     return json.loads(reply.text.splitlines()[-1])
 
 
+@pytest.mark.long
 def test_a_child_gives_the_same_refusal_and_report_and_its_import_can_be_undone(ardoise, monkeypatch):
     def refusal():
         return last_line(ardoise.client.post("/import?name=a.csv&dry_run", data="one\ntwo\n"))

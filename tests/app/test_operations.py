@@ -22,7 +22,10 @@ from ardoise.web import logs
 from tests.app.installation import PASSWORD
 from tests.running import COMMAND, environment_of, exchange, run, serving, wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and all of 127.0.0.0/8")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and all of 127.0.0.0/8"),
+]
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 PUBLIC_URL = "https://cards.example.org"

@@ -21,7 +21,10 @@ from ardoise.web.app import create_app
 from tests.app.populated import contents, held
 from tests.running import COMMAND, Service, environment_of, exchange, invoke, run
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the emulations rely on Linux")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(sys.platform != "linux", reason="the emulations rely on Linux"),
+]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def questions_of(path):
     return (moodle_xml if path.suffix == ".xml" else gift).read(read_text(path.read_bytes()))
 
 
+@pytest.mark.long
 def test_nine_tenths_of_the_supported_questions_arrive_with_their_maths_typeset(ardoise):
     supported = arrived = 0
     for path in banks():
