@@ -71,10 +71,11 @@ def read_alike(first: Fields, second: Fields) -> bool:
     """Whether the fields say the same in each language. A shared text equals that text written twice."""
     if first == second:
         return True
-    differing = (name for name in {*first, *second} if first.get(name) != second.get(name))
-    return all(
-        field_text(first, n, code) == field_text(second, n, code) for n in differing for code in LANGUAGES
-    )
+    for name in first.keys() | second.keys():
+        one, other = first.get(name, {}), second.get(name, {})
+        if one != other and any(in_language(one, code) != in_language(other, code) for code in LANGUAGES):
+            return False
+    return True
 
 
 def slots(note: Note) -> list[str]:

@@ -36,6 +36,8 @@ def as_markdown(cell: str) -> str:
 
 def as_cell(markdown: str) -> str:
     """Remove the escapes that `as_markdown` would put back."""
+    if "\\" not in markdown and "&#" not in markdown:
+        return markdown
     typed = markdown.replace(r"\$\$", "$$")
     masked = _masked(typed)  # In a formula, a backslash is TeX.
     typed = re.sub(r"\\([-+*_#>=<.)])", lambda sign: sign[masked[sign.start()] == "\\"], typed)
