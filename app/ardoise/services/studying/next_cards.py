@@ -49,7 +49,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class ReviewStatus:
-    """Where a review stands, for the pages that show no card: an exercise, and the end."""
+    """Where a review stands, for the page at its end."""
 
     progress: Progress
     last_action: LastAction | None

@@ -3,7 +3,7 @@
 import * as day from "./day.js";
 import { becomeReview, startReview } from "./hand_over.js";
 import * as journal from "./journal.js";
-import { canOpenPages, guardLinks } from "./links.js";
+import { canOpenPages, guardLinks, opensElsewhere } from "./links.js";
 import { preload } from "./preload.js";
 import { reviewQuery } from "./review_address.js";
 
@@ -24,7 +24,7 @@ async function backToQuestion() {
 }
 
 wayBack.addEventListener("click", (event) => {
-  if (!startReview || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (!startReview || opensElsewhere(event)) return;
   event.preventDefault();
   if (questionId) backToQuestion();
   else becomeReview({ notice: "" });

@@ -21,11 +21,13 @@ export function canOpenPages() {
   return unlessSlow(outbox.send()).then(() => true);
 }
 
+// With one of these keys held, a click opens a link in another tab or window.
+export const opensElsewhere = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+
 export function guardLinks(onUnreachable) {
   addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]:not([href^='#'])");
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || link?.target;
-    if (link?.origin !== location.origin || opensElsewhere || event.defaultPrevented) return;
+    if (link?.origin !== location.origin || opensElsewhere(event) || link.target || event.defaultPrevented) return;
     event.preventDefault();
     const { href } = link; // The next card may change it meanwhile.
     if (await canOpenPages()) location.assign(href);

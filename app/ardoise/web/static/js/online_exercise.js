@@ -6,7 +6,7 @@ import { fetchAsLearner, isFinal, Refusal, requestId, TIMEOUT_MS } from "./api.j
 import { PATIENCE_MS } from "./card_feed.js";
 import { elapsedMs } from "./clock.js";
 import * as day from "./day.js";
-import { isReachable } from "./links.js";
+import { isReachable, opensElsewhere } from "./links.js";
 import { answersIn, fill } from "./offline_exercise.js";
 import * as outbox from "./outbox.js";
 import { prepareBoxes } from "./question.js";
@@ -121,7 +121,7 @@ export function presentOnline(holder, exercise) {
     }
     toCheck = undefined;
     find("#continue")?.addEventListener("click", (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+      if (opensElsewhere(event)) return;
       event.preventDefault();
       exercise.next();
     });

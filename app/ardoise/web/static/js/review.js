@@ -10,7 +10,7 @@ import { heldCard, holdCard } from "./held_card.js";
 import { guardLanguageSwitch, guardLinks } from "./links.js";
 import { passNotice, takeNotice } from "./notice.js";
 import { preload } from "./preload.js";
-import { reviewQuery, selectionIn } from "./review_address.js";
+import { reviewQuery, selectionIn, withQuery } from "./review_address.js";
 import { hideExercise, isBegun, isMarked, showExercise } from "./review_exercise.js";
 import { ignoreSecondTaps, onClick, onKeys } from "./review_input.js";
 
@@ -32,7 +32,6 @@ asked.delete("card");
 const isCram = asked.has("cram");
 const selection = selectionIn(asked);
 const isSelection = Object.keys(selection).length > 0;
-const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
 if (earlyId) setAddress("replaceState", withQuery(location.pathname, asked));
 const donePage = withQuery(page.done, isCram ? { cram: asked.get("cram"), ...selection } : selection);
 const feed = new Feed(reviewQuery(location.href), onChange);

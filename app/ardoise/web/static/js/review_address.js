@@ -1,5 +1,8 @@
 // Which cards the address of a review's page asks for.
 
+/** @param {string} path @param {Record<string, string> | URLSearchParams} query */
+export const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+
 /**
  * An empty skill is the deck's remaining skill, but an empty deck or tag is none.
  * @param {URLSearchParams} asked

@@ -3,6 +3,7 @@
 import { here, setAddress } from "./address_bar.js";
 import { presentOffline } from "./offline_exercise.js";
 import { presentOnline } from "./online_exercise.js";
+import { withQuery } from "./review_address.js";
 
 /**
  * @typedef {object} Seen How far the learner got. The tab keeps it through a reload.
@@ -70,8 +71,7 @@ function keepKeyInBox(event) {
 /** @param {Review} review */
 function online({ feed, turn, seen, selection, spentMs, say, changed, again, next }) {
   const exercise = /** @type {import("./day_store.js").Exercise} */ (turn.card.exercise);
-  const query = `?${new URLSearchParams(selection)}`.replace(/\?$/, "");
-  const address = (action = "") => `/questions/${exercise.id}${action && "/"}${action}${query}`;
+  const address = (action = "") => withQuery(`/questions/${exercise.id}${action && "/"}${action}`, selection);
 
   /** @param {DOMStringMap} marks */
   function marked(marks) {
